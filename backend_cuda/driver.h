@@ -1,0 +1,39 @@
+/* The CUDA driver, loaded on first need, so that the library itself loads without one. */
+#ifndef PAR_CUDA_DRIVER_H
+#define PAR_CUDA_DRIVER_H
+
+#include "dispatch/call.h"
+
+#include <cuda.h>
+
+// clang-format off
+#define PAR_DRIVER_FUNCTIONS(X)                                                                                        \
+    X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString)                                              \
+    X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetName) X(cuDeviceTotalMem)                  \
+    X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxGetState)                                                          \
+    X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetId) X(cuCtxGetDevice)                          \
+    X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)                  \
+    X(cuStreamGetCtx) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize)                        \
+    X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) X(cuMemsetD8Async)                  \
+    X(cuPointerGetAttributes)                                                                                          \
+    X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuLaunchKernel)
+// clang-format on
+
+#define PAR_DRIVER_SLOT(name) __typeof__(name) *name;
+typedef struct {
+    PAR_DRIVER_FUNCTIONS(PAR_DRIVER_SLOT)
+} par_driver_table;
+
+/* Valid once par_driver_absence has returned NULL, or par_driver_running true. */
+extern par_driver_table par_driver;
+
+/* Loads and starts the driver. NULL if there is a GPU to run on, else why not and what to do. */
+const char *par_driver_absence(void);
+
+/* Whether anyone in this process has started the driver. Asking does not start it. */
+bool par_driver_running(void);
+
+/* PAR_OK for CUDA_SUCCESS; otherwise records the failure of `action`, such as "copying to the GPU". */
+par_status par_driver_check(const par_call *call, CUresult result, const char *action);
+
+#endif

@@ -1,0 +1,2 @@
+openmp = dependency('openmp', language: 'c', required: get_option('openmp'))
+library_dependencies += openmp

@@ -1,0 +1,158 @@
+/* Expressions: how dispatch tells a backend what element i is.
+ *
+ * Views, functors and conversions all become one tree. The CPU backends evaluate it a block at a time, and the CUDA
+ * backend spells it as a C++ type. Dispatch has checked it and made every conversion explicit. A node may have
+ * several parents, and is then evaluated for each. */
+#ifndef PAR_EXPR_H
+#define PAR_EXPR_H
+
+#include <parallel.h>
+
+enum {
+    PAR_MAX_ELEMENT = 4096,    /* bytes */
+    PAR_MAX_ACCUMULATOR = 256, /* bytes */
+    PAR_MAX_PARAMETERS = 64,
+    PAR_MAX_DEPTH = 16,      /* of maps inside maps */
+    PAR_MAX_ARGUMENTS = 256, /* of all the maps and bindings in one call */
+    PAR_MAX_RADIUS = 32,
+};
+
+typedef enum {
+    PAR_VOID,
+    PAR_BOOL,
+    PAR_I8,
+    PAR_U8,
+    PAR_I16,
+    PAR_U16,
+    PAR_I32,
+    PAR_U32,
+    PAR_I64,
+    PAR_U64,
+    PAR_F32,
+    PAR_F64,
+    PAR_STRUCT,
+} par_type_id;
+
+typedef struct {
+    par_type_id id;
+    uint16_t size, align;
+} par_type;
+
+static inline par_type par_number(par_type_id id) {
+    static const uint8_t sizes[] = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 0};
+    return (par_type){id, sizes[id], sizes[id]};
+}
+
+static inline bool par_is_float(par_type t) { return t.id == PAR_F32 || t.id == PAR_F64; }
+static inline bool par_is_integer(par_type t) { return t.id >= PAR_BOOL && t.id <= PAR_U64; }
+static inline bool par_is_signed(par_type t) { return t.id >= PAR_I8 && t.id <= PAR_I64 && t.id % 2 == 0; }
+static inline bool par_same_type(par_type a, par_type b) {
+    return a.id == b.id && a.size == b.size && a.align == b.align;
+}
+
+/* Where the elements of an array lie. Steps and pitches are in bytes, and may be negative. A field of a packed struct
+ * may lie at less than its type's alignment. */
+typedef struct {
+    char *base;
+    int64_t step;  /* 0 repeats one element */
+    int64_t width; /* elements in a row, or 0 when there are no rows */
+    int64_t pitch;
+    int64_t skip; /* elements of the first row that come before element 0 */
+} par_layout;
+
+static inline char *par_address_of(const par_layout *l, int64_t i) {
+    int64_t offset = i * l->step;
+    if (l->width) offset = (i + l->skip) / l->width * l->pitch + (i + l->skip) % l->width * l->step;
+    /* A staged chunk's base may lie outside any object, so the sum is taken as an integer. */
+    return (char *)((uintptr_t)l->base + (uintptr_t)offset);
+}
+
+static inline par_layout par_dense_layout(const void *base, par_type type) {
+    return (par_layout){.base = (char *)base, .step = type.size};
+}
+
+/* The alignment that every element really has, at most its type's. */
+static inline unsigned par_alignment_of(const par_layout *l, par_type type) {
+    unsigned bits = (unsigned)((uintptr_t)l->base | (uintptr_t)l->step | (uintptr_t)l->pitch) | type.align;
+    return bits & -bits;
+}
+
+typedef enum { PAR_HOST, PAR_PINNED, PAR_MANAGED, PAR_DEVICE } par_place;
+
+/* How two numbers can stand to each other. A comparison is the set of relations for which it is true. */
+enum {
+    PAR_BELOW = 1,
+    PAR_EQUAL = 2,
+    PAR_ABOVE = 4,
+    PAR_LEFT_NAN = 8,
+    PAR_RIGHT_NAN = 16,
+    PAR_BOTH_NAN = 32,
+    PAR_ANY_RELATION = 63,
+    PAR_ASCENDING = PAR_BELOW | PAR_RIGHT_NAN, /* the built-in orders, with NaNs last */
+    PAR_DESCENDING = PAR_ABOVE | PAR_RIGHT_NAN,
+};
+
+typedef enum {
+    /* Element i of `layout`. */
+    PAR_ARRAY,
+    /* A pointer to all `length` elements at layout.base. Only a child of PAR_CALL. */
+    PAR_TABLE,
+    /* *value, which is aligned host memory. */
+    PAR_CONSTANT,
+    /* i, as PAR_I64. */
+    PAR_INDEX,
+    /* Value number `operand`, 0 or 1, of those that the job or an enclosing PAR_SEARCH supplies. */
+    PAR_OPERAND,
+    /* child[0] as another number type: as in C, but floats saturate into integers, with NaN giving 0. */
+    PAR_CONVERT,
+    /* Arithmetic `op` (a PAR_OP_*_; no comparison, no identity) on children of this node's type. It is computed in the
+     * promoted type, or in double for the root of an integer, then converted back. Integers wrap and x / 0 is 0. The
+     * children of min and max may also be a PAR_I64 and a PAR_U64; min then gives a PAR_I64, and max a PAR_U64. */
+    PAR_OPERATOR,
+    /* Whether child[0] stands to child[1] in one of `relations`. They have one type, or are a PAR_I64 and a PAR_U64. */
+    PAR_COMPARE,
+    /* child[0] ? child[1] : child[2], of any element type. Both may be evaluated. */
+    PAR_CHOOSE,
+    /* A pointer to child[0]'s value, or to a copy. If `writable`, child[0] is a PAR_ARRAY and a copy is written back.
+     * Only a child of PAR_CALL. */
+    PAR_ADDRESS,
+    /* `function` on the children, which have its parameters' types. */
+    PAR_CALL,
+    /* child[0] at max(i - 1, 0). */
+    PAR_PREVIOUS,
+    /* child[0], of `length` elements, at the PAR_I64 child[1]. A negative index reads element 0 and stores nothing. */
+    PAR_AT,
+    /* The PAR_I64 child[0] if it lies in [0, length). Otherwise -1, and *flag becomes 1. */
+    PAR_CHECKED,
+    /* A binary search, as PAR_I64: how many of child[0]'s `length` (at least 1) elements satisfy child[2], which gets
+     * the element as operand 0 and the query child[1] as operand 1. With a child[3] of the same form, the PAR_BOOL
+     * instead that says whether the search stopped at an element and child[3] holds for it. */
+    PAR_SEARCH,
+} par_expr_kind;
+
+typedef struct par_expr {
+    par_expr_kind kind;
+    par_type type; /* for the two pointer kinds, of what they point to */
+    int children;
+    struct par_expr **child;
+    int64_t length;
+    bool writable; /* of an array, a table or an address */
+    par_place place;
+    union {
+        par_layout layout;
+        const void *value;
+        int operand;
+        int op;
+        int relations;
+        par_definition *function;
+        int *flag;
+    };
+} par_expr;
+
+/* Whether e is an ordinary aligned C array. */
+static inline bool par_is_dense(const par_expr *e) {
+    return e->kind == PAR_ARRAY && !e->layout.width && e->layout.step == e->type.size &&
+           par_alignment_of(&e->layout, e->type) == e->type.align;
+}
+
+#endif

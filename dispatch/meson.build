@@ -1,0 +1,6 @@
+library_sources += files(
+  'math.c',
+  'random.c',
+  'registry.c',
+  'settings.c',
+)

@@ -1,0 +1,67 @@
+project('parallel', 'c',
+  version: '0.1.0',
+  meson_version: '>=0.61',
+  default_options: ['c_std=gnu11', 'cpp_std=c++17', 'buildtype=release', 'optimization=2', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+public_includes = include_directories('include')
+private_includes = include_directories('.', 'include')
+libm = cc.find_library('m', required: false)
+
+# Each folder adds to these.
+library_sources = []
+library_dependencies = [libm, dependency('threads'), cc.find_library('dl', required: false)]
+library_args = ['-D_GNU_SOURCE', '-Wconversion', '-Wshadow', '-ffp-contract=off', '-fno-math-errno']
+library_parts = []
+
+subdir('dispatch')
+subdir('backend_serial')
+subdir('backend_omp')
+subdir('backend_cuda')
+
+# Tests of the insides link this; everyone else gets the shared library.
+internals = static_library('parallel-internals', library_sources,
+  c_args: library_args,
+  dependencies: library_dependencies,
+  include_directories: private_includes,
+  link_whole: library_parts,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+internals_dep = declare_dependency(
+  compile_args: '-D_GNU_SOURCE',
+  dependencies: library_dependencies,
+  include_directories: private_includes,
+  link_with: internals,
+)
+
+# Never unloaded: OpenMP's threads and CUDA's exit handlers outlive a dlclose.
+exports = meson.current_source_dir() / 'dispatch' / 'exports.map'
+libparallel = shared_library('parallel',
+  dependencies: library_dependencies,
+  link_whole: internals,
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
+  link_depends: exports,
+  version: meson.project_version(),
+  soversion: 0,
+  install: true,
+)
+parallel_dep = declare_dependency(link_with: libparallel, include_directories: public_includes, dependencies: libm)
+meson.override_dependency('parallel', parallel_dep)
+
+install_headers('include/parallel.h')
+install_subdir('include/parallel', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  name: 'parallel',
+  description: 'STL-style algorithms for C, on one core, all cores or the GPU',
+  libraries: ['-L${libdir}', '-lparallel', '-lm'],
+)
+
+if not meson.is_subproject()
+  foreach folder, option : {'examples': 'examples', 'bench': 'benchmarks', 'tests': 'tests'}
+    if get_option(option).allowed()
+      subdir(folder)
+    endif
+  endforeach
+endif
