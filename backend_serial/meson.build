@@ -1,0 +1,28 @@
+library_sources += files(
+  'isa.c',
+)
+
+# Compiled once for each instruction set: see isa.h.
+isa_templates = files(
+)
+
+isas = [['base', []]]
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mfma', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx512 = avx2 + ['-mavx512f', '-mavx512vl', '-mavx512bw', '-mavx512dq', '-mprefer-vector-width=512']
+  isas += [['avx2', avx2], ['avx512', avx512]]
+endif
+
+# At -O2, GCC vectorises only loops whose length it knows, and none that selects between floats.
+vectorise = cc.get_supported_arguments('-ftree-vectorize', '-fvect-cost-model=dynamic', '-fno-trapping-math')
+
+isa_level = 0
+foreach isa : isa_templates.length() > 0 ? isas : []
+  library_parts += static_library('parallel-' + isa[0], isa_templates,
+    c_args: library_args + vectorise + isa[1] + ['-DPAR_ISA_LEVEL=@0@'.format(isa_level), '-DPAR_ISA_SUFFIX=_' + isa[0]],
+    include_directories: private_includes,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+  isa_level += 1
+endforeach
