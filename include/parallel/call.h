@@ -5,6 +5,10 @@
 #include "abi.h"
 #include "each.h"
 
+#define PAR_BACKEND_COMES_LAST_ \
+    "the last argument is the backend: add USING_AUTO, USING_SERIAL, USING_MULTI_CORE, USING_CUDA or a par_queue *"
+#define PAR_VIEW_NEEDS_POINTER_ "a view is made from a pointer: pass an array, or the address of a variable"
+
 #ifdef __cplusplus
 #include "describe.hpp"
 #else

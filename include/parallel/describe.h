@@ -58,8 +58,7 @@
 #define PAR_LIST_ARG_(k, x) PAR_CHECKED_ARG_(x, (void)0),
 #define PAR_CALL_ARG_(k, x)                                                                                            \
     PAR_CHECKED_ARG_(x, PAR_ASSERT_(k > 1 || PAR_IS_INTEGER_(par_x_) || PAR_SAME_(par_x_, struct par_queue *),         \
-                                    "the last argument is the backend: add USING_AUTO, USING_SERIAL, "                 \
-                                    "USING_MULTI_CORE, USING_CUDA or a par_queue *")),
+                                    PAR_BACKEND_COMES_LAST_)),
 
 /* An array of n par_args, made by `describe`. */
 #define PAR_ARGS_(n, describe, ...) (__extension__(const par_arg[]){PAR_EACH_(n, describe, __VA_ARGS__)})
@@ -68,10 +67,8 @@
 #define PAR_LIST_(type, n, ...) ((type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}})
 
 #define PAR_VIEW_(kind, p, a, b)                                                                                       \
-    par_make_view_(kind,                                                                                               \
-                   PAR_DESCRIBE_(p, PAR_ASSERT_(PAR_IS_POINTER_(par_x_), "a view is made from a pointer: pass an "     \
-                                                                         "array, or the address of a variable")),      \
-                   (p), (int64_t)(a), (int64_t)(b))
+    par_make_view_(kind, PAR_DESCRIBE_(p, PAR_ASSERT_(PAR_IS_POINTER_(par_x_), PAR_VIEW_NEEDS_POINTER_)), (p),         \
+                   (int64_t)(a), (int64_t)(b))
 
 #define PAR_FIELD_(p, member)                                                                                          \
     par_make_view_(PAR_VIEW_FIELD_, PAR_DESCRIBE_((__typeof__((p)->member) *)0, (void)0), (p), (int64_t)sizeof *(p),   \
