@@ -1,0 +1,47 @@
+#include "support/check.h"
+
+#include "support/arrays.h"
+#include "support/random.h"
+#include "support/target.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void fail_at(const char *file, int line, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    fprintf(stderr, "%s:%d: ", file, line);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\n  on %s, ", target_name(target));
+    print_seed();
+    print_arrays();
+    end_failed_test(file, line);
+}
+
+void check_equal(const char *file, int line, const char *text, long double got, long double wanted) {
+    if (got != wanted && !(isnan(got) && isnan(wanted)))
+        fail_at(file, line, "%s is %.21Lg, not %.21Lg", text, got, wanted);
+}
+
+void check_ok(const char *file, int line, par_status status) {
+    if (status != PAR_OK) fail_at(file, line, "%s: %s", par_status_name(status), par_last_error());
+}
+
+void check_ran(const char *file, int line, par_status status) {
+    check_ok(file, line, status);
+    if (target.backend != USING_AUTO && par_last_backend() != target.backend)
+        fail_at(file, line, "the call ran on %s", par_backend_name(par_last_backend()));
+}
+
+void check_refused(const char *file, int line, par_status status, par_status wanted, const char *words) {
+    const char *message = status == PAR_OK ? "" : par_last_error();
+    if (status != wanted)
+        fail_at(file, line, "got %s, not %s: %s", par_status_name(status), par_status_name(wanted), message);
+    if (!strstr(message, file)) fail_at(file, line, "the message names no file: %s", message);
+    if (!strstr(message, words)) fail_at(file, line, "the message lacks \"%s\": %s", words, message);
+    if (!strstr(message, "; ")) fail_at(file, line, "the message has no remedy: %s", message);
+}
