@@ -5,6 +5,11 @@ endif
 
 library_dependencies += openmp
 library_sources += files(
+  'merge.c',
   'quota.c',
+  'set.c',
+  'sort.c',
+  'sort_merge.c',
+  'sort_radix.c',
   'team.c',
 )

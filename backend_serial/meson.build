@@ -1,9 +1,19 @@
 library_sources += files(
   'isa.c',
+  'merge.c',
+  'merge_orders.c',
+  'set.c',
+  'sort.c',
+  'sort_merge.c',
+  'sort_radix.c',
 )
 
 # Compiled once for each instruction set: see isa.h.
 isa_templates = files(
+  'sort_keys16_tmpl.c',
+  'sort_keys32_tmpl.c',
+  'sort_keys64_tmpl.c',
+  'sort_keys8_tmpl.c',
 )
 
 isas = [['base', []]]

@@ -1,0 +1,18 @@
+/* The numbers that tune the multi-core backend. */
+#ifndef PAR_OMP_TUNING_H
+#define PAR_OMP_TUNING_H
+
+/* Sorting. Each minimum is some 50 us of work for one thread, several times what its rounds of waking a team cost. */
+enum {
+    PAR_OMP_MERGE_MIN = 1 << 14,      /* items in a merge or set operation */
+    PAR_OMP_MERGE_SORT_MIN = 1 << 11, /* items in a sort with a comparator */
+    PAR_OMP_RADIX_MIN = 1 << 15,      /* keys in a sort in a built-in order; half as many with values */
+    PAR_OMP_SORT_RUN = 256,           /* the fewest items for each thread of a merge sort */
+    PAR_OMP_SORT_BATCHES = 16,        /* of segments, for each thread */
+    PAR_OMP_RADIX_PART = 2048,        /* the fewest items for each thread of a radix sort */
+    PAR_OMP_RADIX_BITS = 12,          /* of the bins: no bin then holds over 2% of uniform floats */
+    PAR_OMP_RADIX_BUCKET = 1 << 14,   /* items that a bucket should hold */
+    PAR_OMP_RADIX_BUCKETS = 256,      /* the most to aim for: their write streams still fit the L1 cache */
+};
+
+#endif
