@@ -63,8 +63,9 @@
 /* An array of n par_args, made by `describe`. */
 #define PAR_ARGS_(n, describe, ...) (__extension__(const par_arg[]){PAR_EACH_(n, describe, __VA_ARGS__)})
 
-/* A par_map_needs_par_keep or a par_bind_needs_par_keep. */
-#define PAR_LIST_(type, n, ...) ((type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}})
+/* A par_map_needs_par_keep or a par_bind_needs_par_keep. GCC says only "invalid initializer", but quotes the line. */
+#define PAR_LIST_(type, n, ...)                                                                                        \
+    (/* to store this temporary, write par_keep(...) around it */ (type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}})
 
 #define PAR_VIEW_(kind, p, a, b)                                                                                       \
     par_make_view_(kind, PAR_DESCRIBE_(p, PAR_ASSERT_(PAR_IS_POINTER_(par_x_), PAR_VIEW_NEEDS_POINTER_)), (p),         \
@@ -107,7 +108,6 @@
 #define PAR_SIGNATURE_(name, n, ...)                                                                                   \
     enum { par_arity_ = n };                                                                                           \
     PAR_EACH_(n, PAR_DECLARE_PARAMETER_, __VA_ARGS__)
-#define PAR_CHECK_SIGNATURE_(n, ...) PAR_EACH_(n, PAR_CHECK_PARAMETER_, __VA_ARGS__)
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
 #define PAR_POINTER_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_POINTER_BIT_, __VA_ARGS__))
 #define PAR_ROW_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_ROW_BIT_, __VA_ARGS__))
@@ -125,6 +125,7 @@
 #define PAR_CALL_WITH_(name, nothing, ...) name(__VA_ARGS__)
 #define PAR_STEP_BODY_(type, name, n, ...)                                                                             \
     PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
+    PAR_EACH_(n, PAR_CHECK_PARAMETER_, __VA_ARGS__)                                                                    \
     PAR_STORE_RESULT_(type, PAR_CAT_(PAR_INVOKE_, PAR_NO_PARAMETERS_(__VA_ARGS__))(name, n, __VA_ARGS__))
 #define PAR_INVOKE_0(name, n, ...) PAR_INVOKE_WITH_(name, PAR_EACH_(n, PAR_ARGUMENT_, __VA_ARGS__))
 #define PAR_INVOKE_1(name, n, ...) name()

@@ -211,7 +211,8 @@ template <class Parameter> struct parameter {
     using value = std::remove_cv_t<std::remove_reference_t<Parameter>>;
     using element = std::remove_pointer_t<value>;
     static constexpr bool is_pointer = std::is_pointer_v<value>;
-    static_assert(!std::is_reference_v<Parameter> || std::is_same_v<Parameter, const element &>,
+    static_assert(!std::is_reference_v<Parameter> ||
+                      std::is_same_v<Parameter, std::add_lvalue_reference_t<const element>>,
                   "a PAR_FUNCTION changes an element through a pointer: write `T *x` for `T &x`");
     static_assert(std::is_object_v<element> && !std::is_pointer_v<element> && !std::is_array_v<element>,
                   "a PAR_FUNCTION takes numbers, structs and pointers to them: change the parameter, or define a "
@@ -291,8 +292,9 @@ PAR_ATOMIC_OVERLOADS_(d, double)
         ::par_::hold(p), offsetof(::par_::target<decltype(::par_::hold(p))>, member))
 #define PAR_KEEP_(x) ::par_::keep(PAR_HERE_, ::par_::hold(x))
 
-#define PAR_SIGNATURE_(name, n, ...) using par_signature_ = decltype(::par_::signature_of<n>(name));
-#define PAR_CHECK_SIGNATURE_(n, ...) enum { par_arity_ = n };
+#define PAR_SIGNATURE_(name, n, ...)                                                                                   \
+    enum { par_arity_ = n };                                                                                           \
+    using par_signature_ = decltype(::par_::signature_of<n>(name));
 #define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes[par_arity_ - k],
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
 #define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits

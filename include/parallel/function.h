@@ -44,7 +44,11 @@ static par_unit par_unit_ __attribute__((unused));
     PAR_END_USER_CODE_                                                                                                 \
     PAR_ASSERT_(1, "")
 
+#define PAR_FOUND_LIST_(...) ~, 1
+
 #define PAR_FUNCTION_(type, name, parameters, ...)                                                                     \
+    PAR_ASSERT_(PAR_PROBE_(PAR_FOUND_LIST_ parameters, 0, ~),                                                          \
+                "put the parameters in parentheses: PAR_FUNCTION(float, f, (float x), { return x; });");               \
     PAR_BEGIN_USER_CODE_                                                                                               \
     PAR_ASSERT_(PAR_ARITY_ parameters <= 64, "a PAR_FUNCTION takes up to 64 parameters: gather some in a struct");     \
     static type name parameters __VA_ARGS__ PAR_BEGIN_GENERATED_                                                       \
@@ -119,7 +123,6 @@ static par_unit par_unit_ __attribute__((unused));
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \
     PAR_ON_LOAD_(name) {                                                                                               \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
-        PAR_CHECK_SIGNATURE_(n, __VA_ARGS__)                                                                           \
         enum {                                                                                                         \
             par_stands_ = ~PAR_TABLES_STAND_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_ROW_BITS_(n, __VA_ARGS__)) != 0,   \
             par_pair_ = PAR_TAKES_PAIR_(n, __VA_ARGS__),                                                               \
