@@ -50,13 +50,7 @@ libparallel = shared_library('parallel',
 parallel_dep = declare_dependency(link_with: libparallel, include_directories: public_includes, dependencies: libm)
 meson.override_dependency('parallel', parallel_dep)
 
-install_headers('include/parallel.h')
-install_subdir('include/parallel', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
-  name: 'parallel',
-  description: 'STL-style algorithms for C, on one core, all cores or the GPU',
-  libraries: ['-L${libdir}', '-lparallel', '-lm'],
-)
+subdir('packaging')
 
 if not meson.is_subproject()
   foreach folder, option : {'examples': 'examples', 'bench': 'benchmarks', 'tests': 'tests'}
