@@ -18,7 +18,7 @@ static void run_part(void *context, int64_t index, int member) {
     (void)member;
     const set_pass *pass = context;
     set_part *part = &pass->parts[index];
-    part->room = pass->comparer->set(pass->comparer, part->a, part->b, pass->keep, part->out, part->room);
+    part->room = par_set_runs(pass->comparer, part->a, part->b, pass->keep, part->out, part->room);
 }
 
 par_status par_omp_set(par_call *call, const par_set_job *job) {

@@ -17,6 +17,7 @@ typedef struct {
     size_t heavy; /* a bucket larger than this is for the whole team */
     par_digit digit;
     size_t *counts, row;
+    size_t *totals; /* of each bin, over all parts */
     par_survey *surveys;
     uint16_t *bucket_of;
     size_t buckets, starts[MAX_BUCKETS + 1];
@@ -62,7 +63,8 @@ static par_survey survey_all(dealing *d) {
     for (size_t p = 1; p < d->parts; p++) {
         if (d->surveys[p].low < all.low) all.low = d->surveys[p].low;
         if (d->surveys[p].high > all.high) all.high = d->surveys[p].high;
-        all.falls |= d->surveys[p].falls;
+        all.rises |= d->surveys[p].rises, all.falls |= d->surveys[p].falls;
+        all.stays |= d->surveys[p].stays, all.twins |= d->surveys[p].twins;
     }
     return all;
 }
@@ -76,6 +78,13 @@ static void bring_part_home(void *context, int64_t index, int member) {
                    par_items_at(sizes, d->home, par_part_start(d->count, d->parts, (size_t)index)));
 }
 
+static void mirror_part(void *context, int64_t index, int member) {
+    (void)member;
+    const dealing *d = context;
+    par_mirror(d->team->sorter, d->home, d->count, par_part_start(d->count / 2, d->parts, (size_t)index),
+               par_part_start(d->count / 2, d->parts, (size_t)index + 1));
+}
+
 static void count_part(void *context, int64_t index, int member) {
     (void)member;
     const dealing *d = context;
@@ -85,15 +94,28 @@ static void count_part(void *context, int64_t index, int member) {
     par_radix_count(d->team->sorter, d->digit, part.items.keys, part.count, counts);
 }
 
+static void count_all(dealing *d) {
+    each_part(d, count_part);
+    memset(d->totals, 0, d->digit.bins * sizeof *d->totals);
+    for (size_t p = 0; p < d->parts; p++)
+        for (size_t bin = 0; bin < d->digit.bins; bin++) d->totals[bin] += d->counts[p * d->row + bin];
+}
+
+static void spell_out_part(void *context, int64_t index, int member) {
+    (void)member;
+    const dealing *d = context;
+    const par_sorter *sorter = d->team->sorter;
+    sorter->kernels->spell_out(sorter->order, d->digit.low, d->totals,
+                               par_part_start(d->count, d->parts, (size_t)index),
+                               par_part_start(d->count, d->parts, (size_t)index + 1), d->home.keys);
+}
+
 /* Joins the bins into buckets, and turns each part's counts by bin into its first places by bucket. */
 static void plan_buckets(dealing *d) {
     size_t wanted = (size_t)par_min64(par_max64((int64_t)d->count / PAR_OMP_RADIX_BUCKET, 8 * (int64_t)d->parts),
                                       PAR_OMP_RADIX_BUCKETS);
     size_t target = d->count / wanted + 1, place = 0, bins = d->digit.bins;
-    size_t *totals = d->counts + d->parts * d->row;
-    memset(totals, 0, bins * sizeof *totals);
-    for (size_t p = 0; p < d->parts; p++)
-        for (size_t bin = 0; bin < bins; bin++) totals[bin] += d->counts[p * d->row + bin];
+    const size_t *totals = d->totals;
 
     d->buckets = 0;
     for (size_t first = 0, last; first < bins; first = last, d->buckets++) {
@@ -136,16 +158,23 @@ static void sort_range(const par_sort_team *team, par_items home, par_items spar
     int bits = bin_bits(count, team->threads);
     d.row = (size_t)1 << bits;
     d.counts = team->plan;
-    d.surveys = (par_survey *)(d.counts + (d.parts + 1) * d.row);
+    d.totals = d.counts + d.parts * d.row;
+    d.surveys = (par_survey *)(d.totals + d.row);
     d.bucket_of = (uint16_t *)(d.surveys + d.parts);
 
     par_survey survey = survey_all(&d);
-    if (!survey.falls) {
+    if (!survey.falls || par_is_reversed(team->sorter, survey)) {
         if (in_spare) each_part(&d, bring_part_home);
+        if (survey.falls) each_part(&d, mirror_part);
         return;
     }
     d.digit = par_leading_digit(survey, bits);
-    each_part(&d, count_part);
+    count_all(&d);
+    if (!d.digit.shift && par_is_countable(team->sorter)) {
+        for (size_t bin = 1; bin < d.digit.bins; bin++) d.totals[bin] += d.totals[bin - 1];
+        each_part(&d, spell_out_part);
+        return;
+    }
     plan_buckets(&d);
     each_part(&d, scatter_part);
     par_omp_for(team->call, team->threads, (int64_t)d.buckets, sort_light_bucket, &d);

@@ -1,5 +1,6 @@
 /* Merging two runs, and cutting a merge into parts that are independent. */
 #include "backend_serial/sort.h"
+#include "backend_serial/tuning.h"
 
 par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total) {
     size_t low = total > runs[1].count ? total - runs[1].count : 0, high = total - previous.taken[1];
@@ -15,6 +16,17 @@ par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_c
     return (par_cut){{low, total - low}};
 }
 
+static void merge_in_halves(const par_comparer *comparer, par_run a, par_run b, par_items to) {
+    const par_run runs[2] = {a, b};
+    size_t half = (a.count + b.count) / 2;
+    par_cut start = {{0, 0}}, middle = par_merge_cut(comparer, runs, start, half), end = {{a.count, b.count}};
+    par_merge_runs(comparer, par_run_between(comparer, runs, 0, start, middle),
+                   par_run_between(comparer, runs, 1, start, middle), to);
+    par_merge_runs(comparer, par_run_between(comparer, runs, 0, middle, end),
+                   par_run_between(comparer, runs, 1, middle, end), par_items_at(comparer->sizes, to, half));
+}
+
+/* Halving finds the long stretches that come from one run, as with few distinct keys, and those are only copied. */
 void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_items to) {
     par_item_sizes sizes = comparer->sizes;
     if (!a.count || !b.count || !par_precedes(comparer, b.items, 0, a.items, a.count - 1)) {
@@ -23,6 +35,8 @@ void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_item
     } else if (par_precedes(comparer, b.items, b.count - 1, a.items, 0)) {
         par_copy_items(sizes, b.items, b.count, to);
         par_copy_items(sizes, a.items, a.count, par_items_at(sizes, to, b.count));
+    } else if (a.count + b.count > PAR_MERGE_PIECE || par_are_lopsided(a, b)) {
+        merge_in_halves(comparer, a, b, to);
     } else {
         struct par_merge_task task = {{a.items, b.items}, to, {a.count, b.count}, 1, sizes.value, comparer->records};
         comparer->merge(&task, comparer->args);

@@ -2,6 +2,7 @@
 #ifndef PAR_SERIAL_MERGE_H
 #define PAR_SERIAL_MERGE_H
 
+#include "backend_serial/tuning.h"
 #include "dispatch/backend.h"
 
 #include <string.h>
@@ -30,13 +31,18 @@ typedef struct {
     size_t count;
 } par_run;
 
+static inline bool par_are_lopsided(par_run a, par_run b) {
+    return a.count / PAR_MERGE_LOPSIDED > b.count || b.count / PAR_MERGE_LOPSIDED > a.count;
+}
+
 /* How many items of each of two runs come before some point of their merge. */
 typedef struct {
     size_t taken[2];
 } par_cut;
 
-/* Writes at most `room` keys unless `out` is NULL, and returns how many. */
 struct par_comparer;
+
+/* Keeps at most `room` keys, writes them unless `out` is NULL, and returns how many. */
 typedef size_t par_set_loop(const struct par_comparer *comparer, par_run a, par_run b, int keep, char *out,
                             size_t room);
 
@@ -72,6 +78,8 @@ par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_c
 par_cut par_set_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total);
 
 void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_items to);
+
+par_set_loop par_set_runs;
 
 static inline par_run par_merge_input(const par_merge_job *job, int side) {
     return (par_run){{(char *)job->keys[side], (char *)job->values[side]}, (size_t)job->count[side]};

@@ -20,15 +20,14 @@ void par_sorter_init(par_sorter *sorter, const par_sort_job *job) {
         par_comparer_init(&sorter->comparer, job->order, type, value_size, job->records);
         sorter->sizes = sorter->comparer.sizes;
         sorter->kernels = NULL;
-        sorter->quick = sorter->minds_twins = false;
         return;
     }
     sorter->sizes = (par_item_sizes){type.size, value_size};
     sorter->kernels = kernels_for(type.size);
-    sorter->sort_tagged = kernels_for(4)->sort_tagged;
+    sorter->value_kernels = value_size ? kernels_for(value_size) : NULL;
+    sorter->tag_kernels = kernels_for(sizeof(uint32_t));
     sorter->order = (par_key_order){par_is_float(type), par_is_signed(type), job->order->relations == PAR_DESCENDING};
-    sorter->quick = sorter->kernels->quicksort && !value_size;
-    sorter->minds_twins = job->stable && par_is_float(type);
+    sorter->stable = job->stable;
 }
 
 par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare) {
@@ -40,7 +39,7 @@ par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t cou
 }
 
 bool par_sort_needs_spare(const par_sorter *sorter, size_t count) {
-    if (sorter->quick && !sorter->minds_twins) return false;
+    if (par_is_always_quick(sorter)) return false;
     return count * sorter->sizes.key > STACK_BYTES || count * sorter->sizes.value > STACK_BYTES;
 }
 

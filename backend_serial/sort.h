@@ -1,7 +1,7 @@
 /* Sorting on one thread, and the pieces of it that the multi-core backend runs side by side.
  *
- * A comparator gets a merge sort. A built-in order gets a vector quicksort if the keys are alone and their ties cannot
- * be told apart, and else a stable radix sort. All work on items that lie at `home` and an equally large `spare`. */
+ * A comparator gets a merge sort. A built-in order gets a counting sort or a vector quicksort if ties cannot be told
+ * apart, and else a stable radix sort. All work on items that lie at `home` and an equally large `spare`. */
 #ifndef PAR_SERIAL_SORT_H
 #define PAR_SERIAL_SORT_H
 
@@ -17,14 +17,36 @@ typedef struct {
     par_item_sizes sizes;
     par_items items;
     const par_key_kernels *kernels; /* NULL with a comparator */
-    void (*sort_tagged)(uint32_t *digits, size_t count, int shift);
+    const par_key_kernels *value_kernels, *tag_kernels;
     par_key_order order;
-    bool quick;       /* the quicksort can take these items... */
-    bool minds_twins; /* ...unless a survey finds twins */
+    bool stable;
     par_comparer comparer;
 } par_sorter;
 
 void par_sorter_init(par_sorter *sorter, const par_sort_job *job);
+
+/* Whether it matters in which order tied items end up, given whether there are twins among the keys. */
+static inline bool par_minds_ties(const par_sorter *sorter, bool twins) {
+    return sorter->sizes.value || (twins && sorter->stable);
+}
+
+/* Whether the quicksort can take the items, whatever their keys are. */
+static inline bool par_is_always_quick(const par_sorter *sorter) {
+    return sorter->kernels && sorter->kernels->quicksort && !par_minds_ties(sorter, sorter->order.is_float);
+}
+
+/* Whether the sorted items follow from how many there are of each rank. */
+static inline bool par_is_countable(const par_sorter *sorter) {
+    return !sorter->sizes.value && !sorter->order.is_float;
+}
+
+/* Whether reversing the surveyed items sorts them. */
+static inline bool par_is_reversed(const par_sorter *sorter, par_survey survey) {
+    return !survey.rises && !(survey.stays && par_minds_ties(sorter, survey.twins));
+}
+
+/* As the kernel of that name, for keys and values. */
+void par_mirror(const par_sorter *sorter, par_items items, size_t count, size_t first, size_t last);
 
 /* Gets room for `count` items. */
 par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare);

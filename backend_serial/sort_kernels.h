@@ -28,17 +28,20 @@ INLINE word is_twin(word bits) { return (word)(bits == SIGN) | (word)((key)(bits
 INLINE par_survey survey_as(const word *keys, size_t count, bool is_float, word flip) {
     /* Signed, since only AVX-512 compares unsigned numbers. */
     key low = (key)(rank_of(keys[0], is_float, flip) ^ SIGN), high = low;
-    word rises = 0, falls = 0, twins = is_float && is_twin(keys[0]);
+    word rises = 0, falls = 0, least_change = ONES, twins = is_float && is_twin(keys[0]);
     for (size_t i = 1; i < count; i++) {
         key before = (key)(rank_of(keys[i - 1], is_float, flip) ^ SIGN);
         key here = (key)(rank_of(keys[i], is_float, flip) ^ SIGN);
         low = here < low ? here : low;
         high = here > high ? here : high;
-        rises |= here > before ? ONES : 0;
-        falls |= here < before ? ONES : 0;
+        /* Without tests, on which GCC would branch instead of vectorising. */
+        key greater = here > before ? here : before;
+        word change = (word)(here ^ before);
+        rises |= (word)(greater ^ before), falls |= (word)(greater ^ here);
+        least_change = change < least_change ? change : least_change;
         if (is_float) twins |= is_twin(keys[i]);
     }
-    return (par_survey){(word)((word)low ^ SIGN), (word)((word)high ^ SIGN), rises != 0, falls != 0, twins != 0};
+    return (par_survey){(word)((word)low ^ SIGN), (word)((word)high ^ SIGN), rises, falls, !least_change, twins};
 }
 
 static par_survey survey(par_key_order order, const void *keys, size_t count) {
@@ -57,6 +60,21 @@ static void digits(par_key_order order, par_digit digit, const void *keys, size_
         digits_as(digit, keys, count, out, true, direction(order));
     else
         digits_as(digit, keys, count, out, false, integer_flip(order));
+}
+
+static void mirror(void *keys, size_t count, size_t first, size_t last) {
+    word *restrict low = keys, *restrict high = (word *)keys + count - 1;
+    for (size_t i = first; i < last; i++) {
+        word held = low[i];
+        low[i] = *(high - i), *(high - i) = held;
+    }
+}
+
+static void spell_out(par_key_order order, uint64_t low, const size_t *ends, size_t first, size_t last, void *keys) {
+    for (size_t b = 0; first < last; b++) {
+        word bits = (word)(low + b) ^ integer_flip(order);
+        for (size_t end = ends[b] < last ? ends[b] : last; first < end; first++) ((word *)keys)[first] = bits;
+    }
 }
 
 #if KEY_BITS >= 32
@@ -84,6 +102,8 @@ static void sort_tagged(uint32_t *tags, size_t count, int shift) {
 const par_key_kernels PAR_ISA_NAME(PAR_CAT_(par_keys, KEY_BITS)) = {
     .survey = survey,
     .digits = digits,
+    .mirror = mirror,
+    .spell_out = spell_out,
 #if KEY_BITS >= 32
     .quicksort = quicksort,
 #endif

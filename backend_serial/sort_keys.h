@@ -12,9 +12,9 @@ typedef struct {
 } par_key_order;
 
 typedef struct {
-    uint64_t low, high; /* ranks */
-    bool rises, falls;  /* anywhere, from one key to the next */
-    bool twins;         /* a NaN or a -0.0: keys may tie though their bits differ */
+    uint64_t low, high;       /* ranks */
+    bool rises, falls, stays; /* anywhere, from one key to the next */
+    bool twins;               /* a NaN or a -0.0: keys may tie though their bits differ */
 } par_survey;
 
 /* A key's digit is (rank - low) >> shift, and is below `bins`. */
@@ -27,6 +27,10 @@ typedef struct {
 typedef struct {
     par_survey (*survey)(par_key_order order, const void *keys, size_t count);
     void (*digits)(par_key_order order, par_digit digit, const void *keys, size_t count, uint32_t *digits);
+    /* Swaps keys i and count - 1 - i, for i in [first, last), which lies in the lower half. */
+    void (*mirror)(void *keys, size_t count, size_t first, size_t last);
+    /* Only for integers. Writes keys [first, last) of a sorted array in which those of rank low + b end at ends[b]. */
+    void (*spell_out)(par_key_order order, uint64_t low, const size_t *ends, size_t first, size_t last, void *keys);
     /* Unstable, and only for 4- and 8-byte keys. `to` may be `from`. */
     void (*quicksort)(par_key_order order, const void *from, size_t count, void *to);
     /* Only in the table for 4-byte keys. Turns digits[i] into digits[i] << shift | i, below 2^31, and sorts those. */

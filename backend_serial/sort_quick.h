@@ -1,4 +1,6 @@
 /* Part of the sort_kernels.h template: an in-place quicksort of signed keys, a vector at a time. */
+#include "backend_serial/tuning.h"
+
 #include <string.h>
 
 #ifdef __clang__
@@ -153,11 +155,15 @@ INLINE void deal(gap *to, vec v, vec pivot, unsigned count) {
 /* Deals `vectors` vectors from the side of the unread keys that has less room. Both sides then have enough. */
 INLINE void deal_next(gap *to, gap *unread, vec pivot, int vectors) {
     const key *from;
+    uintptr_t ahead;
     if (unread->left - to->left <= BATCH * LANES) {
         from = unread->left, unread->left += vectors * LANES;
+        ahead = (uintptr_t)from + PAR_PARTITION_AHEAD;
     } else {
         unread->right -= vectors * LANES, from = unread->right;
+        ahead = (uintptr_t)from - PAR_PARTITION_AHEAD;
     }
+    UNROLLED for (size_t at = 0; at < (size_t)vectors * sizeof(vec); at += 64) __builtin_prefetch((void *)(ahead + at));
     vec v[BATCH];
     UNROLLED for (int k = 0; k < vectors; k++) v[k] = load(from + k * LANES);
     UNROLLED for (int k = 0; k < vectors; k++) deal(to, v[k], pivot, LANES);

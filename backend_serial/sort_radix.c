@@ -1,4 +1,5 @@
-/* The stable radix sort. It splits by leading digits until a bucket is small, and then sorts that by vectors. */
+/* Sorting in a built-in order. A survey of the keys picks the method. The general one is a stable radix sort, which
+ * splits by leading digits until a bucket is small, and then sorts that by vectors. */
 #include "backend_serial/sort.h"
 #include "backend_serial/tuning.h"
 
@@ -80,7 +81,7 @@ __attribute__((noinline)) static void sort_by_tags(const par_sorter *sorter, par
     par_digit digit = par_leading_digit(survey, 31 - place_bits);
     sorter->kernels->digits(sorter->order, digit, in_spare ? spare.keys : home.keys, count, tags);
     if (!in_spare) par_copy_items(sorter->sizes, home, count, spare);
-    sorter->sort_tagged(tags, count, place_bits);
+    sorter->tag_kernels->sort_tagged(tags, count, place_bits);
     WITH_SIZES(sorter->sizes, gather, spare, count, tags, place_mask, home);
     if (!digit.shift) return;
 
@@ -112,24 +113,53 @@ __attribute__((noinline)) static void sort_by_buckets(const par_sorter *sorter, 
         par_copy_items(sorter->sizes, spare, count, home);
 }
 
-/* Whether the quicksort can start at once: the first few keys show that a survey would not find them all in order. */
+static bool is_worth_counting(const par_sorter *sorter, par_survey survey, size_t count) {
+    uint64_t span = survey.high - survey.low;
+    return par_is_countable(sorter) && span < PAR_COUNTING_BINS && span < count / PAR_COUNTING_REPEATS;
+}
+
+__attribute__((noinline)) static void sort_by_counting(const par_sorter *sorter, par_survey survey, const char *keys,
+                                                       size_t count, char *to) {
+    par_digit digit = {survey.low, 0, (size_t)(survey.high - survey.low) + 1};
+    size_t ends[PAR_COUNTING_BINS];
+    memset(ends, 0, digit.bins * sizeof *ends);
+    par_radix_count(sorter, digit, keys, count, ends);
+    for (size_t b = 1; b < digit.bins; b++) ends[b] += ends[b - 1];
+    sorter->kernels->spell_out(sorter->order, survey.low, ends, 0, count, to);
+}
+
+void par_mirror(const par_sorter *sorter, par_items items, size_t count, size_t first, size_t last) {
+    sorter->kernels->mirror(items.keys, count, first, last);
+    if (sorter->value_kernels) sorter->value_kernels->mirror(items.values, count, first, last);
+}
+
+/* Whether the quicksort can start at once: the keys are few, or the first show that a survey would find no short cut.
+ */
 static bool is_plainly_quick(const par_sorter *sorter, const char *keys, size_t count) {
-    if (!sorter->quick || sorter->minds_twins) return false;
-    return count <= PAR_SORT_GLANCE || sorter->kernels->survey(sorter->order, keys, PAR_SORT_GLANCE).falls;
+    if (!par_is_always_quick(sorter)) return false;
+    if (count <= PAR_SORT_UNSURVEYED) return true;
+    par_survey glance = sorter->kernels->survey(sorter->order, keys, PAR_SORT_GLANCE);
+    return glance.falls && glance.rises && !is_worth_counting(sorter, glance, count);
 }
 
 void par_radix_sort(const par_sorter *sorter, par_items home, par_items spare, size_t count, bool in_spare) {
     if (!count) return;
     const char *keys = in_spare ? spare.keys : home.keys;
-    par_survey survey = {.falls = true};
-    if (!is_plainly_quick(sorter, keys, count)) survey = sorter->kernels->survey(sorter->order, keys, count);
-
-    if (!survey.falls)
-        par_copy_items(sorter->sizes, spare, in_spare ? count : 0, home);
-    else if (sorter->quick && !(sorter->minds_twins && survey.twins))
+    if (is_plainly_quick(sorter, keys, count)) {
         sorter->kernels->quicksort(sorter->order, keys, count, home.keys);
-    else if (count <= PAR_RADIX_LEAF)
+        return;
+    }
+    par_survey survey = sorter->kernels->survey(sorter->order, keys, count);
+    if (!survey.falls || par_is_reversed(sorter, survey)) {
+        if (in_spare) par_copy_items(sorter->sizes, spare, count, home);
+        if (survey.falls) par_mirror(sorter, home, count, 0, count / 2);
+    } else if (is_worth_counting(sorter, survey, count)) {
+        sort_by_counting(sorter, survey, keys, count, home.keys);
+    } else if (sorter->kernels->quicksort && !par_minds_ties(sorter, survey.twins)) {
+        sorter->kernels->quicksort(sorter->order, keys, count, home.keys);
+    } else if (count <= PAR_RADIX_LEAF) {
         sort_by_tags(sorter, survey, home, spare, count, in_spare);
-    else
+    } else {
         sort_by_buckets(sorter, survey, home, spare, count, in_spare);
+    }
 }
