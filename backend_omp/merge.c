@@ -39,7 +39,7 @@ par_status par_omp_merge(par_call *call, const par_merge_job *job) {
     if (call->rehearsal) return PAR_OK;
 
     par_comparer comparer;
-    par_comparer_init(&comparer, job->order, job->key_type, job->values_out ? job->value_size : 0, NULL);
+    par_comparer_for_merge(&comparer, job);
     par_run runs[2] = {par_merge_input(job, 0), par_merge_input(job, 1)};
     par_cut_merge(&comparer, runs, (par_items){job->keys_out, job->values_out}, parts, (size_t)threads);
     par_omp_merge_parts(call, threads, &comparer, parts, (size_t)threads);

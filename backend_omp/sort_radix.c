@@ -112,9 +112,9 @@ static void spell_out_part(void *context, int64_t index, int member) {
 
 /* Joins the bins into buckets, and turns each part's counts by bin into its first places by bucket. */
 static void plan_buckets(dealing *d) {
-    size_t wanted = (size_t)par_min64(par_max64((int64_t)d->count / PAR_OMP_RADIX_BUCKET, 8 * (int64_t)d->parts),
-                                      PAR_OMP_RADIX_BUCKETS);
-    size_t target = d->count / wanted + 1, place = 0, bins = d->digit.bins;
+    /* Buckets fit the cache, and each thread gets several, unless that makes too many. */
+    int64_t count = (int64_t)d->count, shared_out = par_min64(count / 8 / d->team->threads, PAR_OMP_RADIX_BUCKET);
+    size_t target = (size_t)par_max64(shared_out, count / PAR_OMP_RADIX_BUCKETS) + 1, place = 0, bins = d->digit.bins;
     const size_t *totals = d->totals;
 
     d->buckets = 0;

@@ -1,6 +1,5 @@
 /* Merging two runs, and cutting a merge into parts that are independent. */
 #include "backend_serial/sort.h"
-#include "backend_serial/tuning.h"
 
 par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total) {
     size_t low = total > runs[1].count ? total - runs[1].count : 0, high = total - previous.taken[1];
@@ -46,7 +45,7 @@ void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_item
 par_status par_serial_merge(par_call *call, const par_merge_job *job) {
     if (call->rehearsal) return PAR_OK;
     par_comparer comparer;
-    par_comparer_init(&comparer, job->order, job->key_type, job->values_out ? job->value_size : 0, NULL);
+    par_comparer_for_merge(&comparer, job);
     par_merge_runs(&comparer, par_merge_input(job, 0), par_merge_input(job, 1),
                    (par_items){job->keys_out, job->values_out});
     return PAR_OK;

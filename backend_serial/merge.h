@@ -60,6 +60,7 @@ typedef struct par_comparer {
 /* With `records`, the items are values alone, which index them. */
 void par_comparer_init(par_comparer *comparer, const par_expr *order, par_type key_type, size_t value_size,
                        const par_expr *records);
+void par_comparer_for_merge(par_comparer *comparer, const par_merge_job *job);
 
 /* Whether a[i] comes strictly before b[j]. */
 bool par_precedes(const par_comparer *comparer, par_items a, size_t i, par_items b, size_t j);

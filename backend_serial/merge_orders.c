@@ -115,6 +115,10 @@ void par_comparer_init(par_comparer *comparer, const par_expr *order, par_type k
     }
 }
 
+void par_comparer_for_merge(par_comparer *comparer, const par_merge_job *job) {
+    par_comparer_init(comparer, job->order, job->key_type, job->values_out ? job->value_size : 0, NULL);
+}
+
 static const char *key_of(const par_comparer *comparer, par_items items, size_t i) {
     if (!comparer->records) return items.keys + i * comparer->sizes.key;
     uint64_t index = comparer->sizes.value == 8 ? ((uint64_t *)items.values)[i] : ((uint32_t *)items.values)[i];

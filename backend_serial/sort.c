@@ -38,12 +38,12 @@ par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t cou
     return PAR_OK;
 }
 
-bool par_sort_needs_spare(const par_sorter *sorter, size_t count) {
+static bool needs_spare(const par_sorter *sorter, size_t count) {
     if (par_is_always_quick(sorter)) return false;
     return count * sorter->sizes.key > STACK_BYTES || count * sorter->sizes.value > STACK_BYTES;
 }
 
-size_t par_longest_segment(const int64_t *offsets, size_t segments) {
+static size_t longest_segment(const int64_t *offsets, size_t segments) {
     int64_t longest = 0;
     for (size_t s = 0; s < segments; s++) longest = par_max64(longest, offsets[s + 1] - offsets[s]);
     return (size_t)longest;
@@ -56,7 +56,7 @@ void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t 
         size_t count = (size_t)(offsets[s + 1] - offsets[s]);
         if (count < 2 || count > longest) continue;
         par_items home = par_items_at(sorter->sizes, sorter->items, (size_t)offsets[s]);
-        par_items room = par_sort_needs_spare(sorter, count) ? spare : (par_items){keys, values};
+        par_items room = needs_spare(sorter, count) ? spare : (par_items){keys, values};
         if (sorter->kernels)
             par_radix_sort(sorter, home, room, count, false);
         else
@@ -68,9 +68,11 @@ par_status par_serial_sort(par_call *call, const par_sort_job *job) {
     par_sorter sorter;
     par_sorter_init(&sorter, job);
     const int64_t whole[2] = {0, job->count}, *offsets = job->offsets ? job->offsets : whole;
-    size_t segments = job->offsets ? (size_t)job->segments : 1, longest = par_longest_segment(offsets, segments);
+    size_t segments = job->offsets ? (size_t)job->segments : 1;
+    /* At a rehearsal the offsets may not have been written yet. */
+    size_t longest = call->rehearsal ? (size_t)job->count : longest_segment(offsets, segments);
     par_items spare = {NULL, NULL};
-    if (par_sort_needs_spare(&sorter, longest)) {
+    if (needs_spare(&sorter, longest)) {
         par_status status = par_sort_scratch(call, &sorter, longest, &spare);
         if (status != PAR_OK) return status;
     }

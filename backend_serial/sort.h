@@ -51,12 +51,6 @@ void par_mirror(const par_sorter *sorter, par_items items, size_t count, size_t 
 /* Gets room for `count` items. */
 par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare);
 
-/* Whether par_sort_segments needs a spare for a segment this long. */
-bool par_sort_needs_spare(const par_sorter *sorter, size_t count);
-
-/* The length of the longest segment. */
-size_t par_longest_segment(const int64_t *offsets, size_t segments);
-
 /* Sorts those segments that have at most `longest` items. The spare has room for any one of them. */
 void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t segments, size_t longest,
                        par_items spare);
