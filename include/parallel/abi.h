@@ -147,8 +147,9 @@ typedef struct par_vector_loops {
 enum {
     PAR_DEFINED_IN_CXX_ = 1,
     PAR_DEFINED_FAST_MATH_ = 2,
-    PAR_DEFINED_RESTRICT_ = 4,     /* the vector loops' `out` must not overlap their inputs */
-    PAR_DEFINED_UNSIGNED_CHAR_ = 8 /* plain char is unsigned */
+    PAR_DEFINED_RESTRICT_ = 4,      /* the vector loops' `out` must not overlap their inputs */
+    PAR_DEFINED_UNSIGNED_CHAR_ = 8, /* plain char is unsigned */
+    PAR_DEFINED_PACKED_ = 16        /* under #pragma pack */
 };
 
 typedef struct par_source {

@@ -1,0 +1,120 @@
+/* Declarations of types, objects and functions, in a block or at file scope. */
+#include "backend_cuda/jit/c/parser.h"
+
+/* The user's compiler has checked it. */
+bool c_skip_assertion(c_parser *p) {
+    if (!c_accept(p, "_Static_assert")) return false;
+    p->at = par_skip_group(p->at);
+    c_expect(p, ";");
+    return true;
+}
+
+/* A const object with a constant value may serve as one, which C compilers allow in places. */
+static void remember(c_symbol *symbol, const c_value *initial) {
+    symbol->value.type = initial->type;
+    if (c_qualifiers(initial->type) != C_CONST) return;
+    symbol->value.constant = initial->constant;
+    symbol->value.integer = initial->integer;
+    symbol->value.real = initial->real;
+    if (symbol->lasting && initial->type->kind == C_RECORD) symbol->value.initializer = initial->code;
+}
+
+/* All declarations of one function or file-scope object share a symbol. */
+static c_symbol *declare_lasting(c_parser *p, par_name *name, const c_type *type) {
+    c_symbol *symbol = name->symbol;
+    if (!symbol || !symbol->lasting || symbol->depth != p->depth) symbol = c_declare(p, C_OBJECT, name, type);
+    if (symbol->value.type->kind != type->kind) c_unexpected(p);
+    if (!symbol->body && !(type->kind == C_ARRAY && type->length < 0)) symbol->value.type = type;
+    symbol->lasting = true;
+    return symbol;
+}
+
+static void declare_static(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type) {
+    if (!(c_qualifiers(type) & C_CONST))
+        par_refuse(p->t,
+                   "`%.80s` is static but not const, so the GPU would get a copy of its own; make it const, or pass it "
+                   "with par_bind or par_table",
+                   name->text);
+    c_symbol *symbol = declare_lasting(p, name, type), *owner = p->owner;
+    if (c_accept(p, "=")) {
+        p->owner = symbol;
+        c_value initial = c_read_initializer(p, symbol->value.type);
+        p->owner = owner;
+        remember(symbol, &initial);
+        c_define_static(p, symbol, s->attributes.alignment, initial.code);
+    } else if (!s->is_extern && !symbol->definition) {
+        c_define_static(p, symbol, s->attributes.alignment, "{}");
+    }
+}
+
+static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_buffer *out) {
+    c_symbol *symbol;
+    c_value initial = {0};
+    if (type) {
+        symbol = c_declare(p, C_OBJECT, name, type);
+        if (c_accept(p, "=")) initial = c_read_initializer(p, type), remember(symbol, &initial);
+    } else {
+        c_expect(p, "=");
+        initial = c_rvalue(p, c_read_assignment(p));
+        symbol = c_declare(p, C_OBJECT, name, c_qualify(p->t, initial.type, s->qualifiers));
+    }
+    if (s->attributes.alignment > c_alignment(p->t, symbol->value.type))
+        par_append(p->t, out, "alignas(%zu) ", s->attributes.alignment);
+    par_append(p->t, out, "%s %s%s%s; ", c_spell_writable(p->t, symbol->value.type), symbol->value.code,
+               initial.code ? " = " : "", initial.code ? initial.code : "");
+}
+
+/* Inside a block, it names what the file declares, if the file does. */
+static void declare_external(c_parser *p, par_name *name) {
+    if (name->symbol && name->symbol->depth)
+        par_refuse(p->t, "an inner declaration of `%.80s` hides a local name; rename one of them", name->text);
+}
+
+static void define_function(c_parser *p, par_name *name, const c_type *type) {
+    if (p->depth) par_refuse(p->t, "the GPU has no nested functions; move `%.80s` to a PAR_CODE", name->text);
+    c_symbol *function = declare_lasting(p, name, type);
+    if (function->body) c_unexpected(p);
+    function->source = p->t->source;
+    function->body = p->at;
+    p->at = par_skip_group(p->at);
+}
+
+static void declare(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_buffer *out) {
+    if (s->is_typedef) {
+        if (s->attributes.alignment)
+            par_refuse(p->t, "the GPU cannot align the typedef `%.80s`; align a struct's first member instead",
+                       name->text);
+        c_declare(p, C_TYPEDEF, name, type);
+    } else if (out && (s->is_extern || type->kind == C_FUNCTION)) {
+        declare_external(p, name);
+    } else if (type->kind == C_FUNCTION) {
+        declare_lasting(p, name, type);
+    } else if (!out || s->is_static) {
+        declare_static(p, s, name, type);
+    } else {
+        declare_local(p, s, name, type, out);
+    }
+}
+
+void c_read_declaration(c_parser *p, par_buffer *out) {
+    if (c_skip_assertion(p)) return;
+    const c_specifiers shared = c_read_specifiers(p);
+    if (c_accept(p, ";")) return;
+    do {
+        c_specifiers s = shared;
+        par_name *name;
+        if (!s.type && out && !s.is_static) {
+            declare_local(p, &s, c_expect_name(p), NULL, out);
+            continue;
+        }
+        const c_type *type = c_read_declarator(p, s.type, &name, false);
+        c_read_attributes(p, &s.attributes);
+        if (!name) c_unexpected(p);
+        if (type->kind == C_FUNCTION && par_is(p->at, "{")) {
+            define_function(p, name, type);
+            return;
+        }
+        declare(p, &s, name, type, out);
+    } while (c_accept(p, ","));
+    c_expect(p, ";");
+}

@@ -1,0 +1,159 @@
+/* Tokens, scopes, and the walk from a function to all that it needs. */
+#include "backend_cuda/jit/c/parser.h"
+
+enum { MAX_NESTING = 256 };
+
+typedef struct c_use {
+    c_symbol *symbol;
+    struct c_use *next;
+} use;
+
+bool c_accept(c_parser *p, const char *text) { return par_is(p->at, text) && p->at++; }
+bool c_accept_any(c_parser *p, const char *words) { return par_is_any(p->at, words) && p->at++; }
+
+void c_expect(c_parser *p, const char *text) {
+    if (!c_accept(p, text)) c_unexpected(p);
+}
+
+par_name *c_expect_name(c_parser *p) {
+    if (p->at->kind != TOKEN_WORD) c_unexpected(p);
+    return p->at++->name;
+}
+
+void c_unexpected(c_parser *p) {
+    par_refuse(p->t, "the code at `%.40s` is not C11, or uses an extension that the GPU lacks; write it in plain C11",
+               p->at->kind == TOKEN_END ? "its end" : p->at->name->text);
+}
+
+void c_undefined(c_parser *p, const par_name *name) {
+    const par_token token = {.name = (par_name *)name};
+    if (name->refusal) par_repeat_refusal(p->t, name->refusal);
+    if (par_is_any(&token, " asm __asm __asm__ ")) par_refuse(p->t, "the GPU cannot run asm; write it in C");
+    if (par_is(&token, "__assert_fail")) par_refuse(p->t, "the GPU has no assert; use printf, or return a flag");
+    if (par_is(&token, "__builtin_tgmath")) par_refuse(p->t, "the GPU has no <tgmath.h>; include <math.h> instead");
+    if (strncmp(name->text, "__", 2) == 0)
+        par_refuse(p->t, "the GPU has no `%.80s`; write it in plain C11, in a PAR_CODE", name->text);
+    par_refuse(p->t, "`%.80s` has no definition that the GPU can see; define it in a PAR_CODE above the function",
+               name->text);
+}
+
+void c_descend(c_parser *p) {
+    if (++p->nesting > MAX_NESTING) par_refuse(p->t, "the code is nested too deeply; split it up");
+}
+
+static c_symbol **binding(par_name *name, c_symbol_kind kind) { return kind == C_TAG ? &name->tag : &name->symbol; }
+
+void c_close_scope(c_parser *p) {
+    p->depth--;
+    for (; p->newest && p->newest->depth > p->depth; p->newest = p->newest->older)
+        *binding(p->newest->name, p->newest->kind) = p->newest->shadowed;
+}
+
+const char *c_unique_name(c_parser *p, const par_name *name) {
+    return par_format(p->t, "c%u_%s", p->names_made++, name ? name->text : "");
+}
+
+c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_type *type) {
+    c_symbol *symbol = par_arena(p->t, sizeof *symbol);
+    *symbol = (c_symbol){.kind = kind,
+                         .name = name,
+                         .value = c_make(kind == C_OBJECT ? c_unique_name(p, name) : NULL, type),
+                         .depth = p->depth};
+    symbol->source = p->t->source;
+    if (!name) return symbol;
+    symbol->shadowed = *binding(name, kind);
+    symbol->older = p->newest;
+    return p->newest = *binding(name, kind) = symbol;
+}
+
+void c_use(c_parser *p, c_symbol *symbol) {
+    if (!symbol->lasting || !p->owner || p->unevaluated) return;
+    use *entry = par_arena(p->t, sizeof *entry);
+    *entry = (use){symbol, p->owner->uses};
+    p->owner->uses = entry;
+}
+
+static void define(c_parser *p, c_symbol *symbol, const char *text) {
+    if (!symbol->definition) *p->defined_end = symbol, p->defined_end = &symbol->next_defined;
+    symbol->definition = par_format(p->t, "%s%s\n", par_place_of(p->t, p->t->source), text);
+}
+
+void c_define_static(c_parser *p, c_symbol *symbol, size_t alignment, const char *initializer) {
+    const c_type *type = symbol->value.type;
+    if (alignment < c_alignment(p->t, type)) alignment = c_alignment(p->t, type);
+    symbol->lasting = true;
+    define(p, symbol,
+           par_format(p->t, "alignas(%zu) static %s %s = %s;", alignment,
+                      c_spell(p->t, c_requalify(p->t, type, C_CONST)), symbol->value.code, initializer));
+}
+
+/* The refusal waits until someone uses one of the declaration's names. */
+static void leave_out(c_parser *p, const par_declaration *declaration) {
+    const par_refusal *refusal = memcpy(par_arena(p->t, sizeof *refusal), &p->t->refusal, sizeof *refusal);
+    for (const par_token *at = declaration->first; at < declaration->end; at++)
+        if (at->declared && !at->name->refusal) at->name->refusal = refusal;
+    while (p->depth) c_close_scope(p);
+    p->nesting = p->unevaluated = 0;
+    p->owner = NULL;
+}
+
+static void read_file_scope(c_parser *p, const par_declaration *declaration) {
+    jmp_buf escape, *const outer = p->t->escape;
+    p->t->source = declaration->source;
+    p->t->escape = &escape;
+    p->at = declaration->first;
+    if (setjmp(escape) == 0) {
+        while (p->at < declaration->end)
+            if (!c_accept(p, ";")) c_read_declaration(p, NULL);
+        p->t->escape = outer;
+        return;
+    }
+    p->t->escape = outer;
+    if (p->t->status != PAR_ERROR_COMPILE || declaration->source == &p->t->function->source)
+        par_escape(p->t, p->t->status);
+    leave_out(p, declaration);
+}
+
+/* Bodies are read only here, so a helper that the GPU cannot run troubles only those who call it. */
+static void complete(c_parser *p, c_symbol *function) {
+    function->needed = true;
+    for (c_symbol *symbol = function, *last = function; symbol; symbol = symbol->next_to_write) {
+        p->t->source = symbol->source;
+        if (symbol->body) {
+            p->owner = symbol;
+            define(p, symbol, c_read_body(p, symbol));
+        }
+        if (!symbol->definition) c_undefined(p, symbol->name);
+        for (const use *entry = symbol->uses; entry; entry = entry->next) {
+            if (entry->symbol->needed) continue;
+            entry->symbol->needed = true;
+            last = last->next_to_write = entry->symbol;
+        }
+    }
+}
+
+static void check_signature(c_parser *p, const c_type *function) {
+    c_size(p->t, function->target);
+    for (const c_field *f = function->parameters; f; f = f->next)
+        c_size(p->t, f->type->kind == C_POINTER ? f->type->target : f->type);
+}
+
+const char *par_write_c(par_translation *t, const par_declaration *declarations, par_buffer *out) {
+    c_parser *p = par_arena(t, sizeof *p);
+    *p = (c_parser){.t = t, .defined_end = &p->defined};
+    for (const par_declaration *d = declarations; d; d = d->next) read_file_scope(p, d);
+
+    t->source = &t->function->source;
+    par_name *name = par_intern(t, t->function->name, strlen(t->function->name));
+    if (!name->symbol || !name->symbol->body) c_undefined(p, name);
+    check_signature(p, name->symbol->value.type);
+    complete(p, name->symbol);
+
+    par_append(t, out, "%s", par_contents(&p->records));
+    for (const c_symbol *s = p->defined; s; s = s->next_defined)
+        if (s->needed && s->body) par_append(t, out, "inline %s %s;\n", c_spell(t, s->value.type), s->value.code);
+    for (int functions = 0; functions < 2; functions++)
+        for (const c_symbol *s = p->defined; s; s = s->next_defined)
+            if (s->needed && (s->body != NULL) == functions) par_append(t, out, "%s", s->definition);
+    return name->symbol->value.code;
+}

@@ -1,0 +1,71 @@
+/* Definitions made in C++ keep their text, but for the few things that NVRTC spells or means differently. */
+#include "backend_cuda/jit/c/parser.h"
+
+/* Whether the declaration at `at` makes an object that is not const. */
+static bool declares_variable(const par_token *at) {
+    if (par_is_any(at, " typedef using template namespace static_assert ; ")) return false;
+    if (par_is_any(at, " struct class union enum ") && par_is_any(at + 1, " { class struct ")) return false;
+    if (par_is_any(at, " struct class union enum ") && par_is_any(at + 2, " { : ; final ( ")) return false;
+    for (; at->kind != TOKEN_END && !par_is_any(at, " = ; { [ "); at++)
+        if (par_is_any(at, " const constexpr operator ( ")) return false;
+    return true;
+}
+
+static void check(par_translation *t, const par_declaration *d, const par_token *at) {
+    if (par_is(at, "double") && (par_is(at + 1, "long") || (at > d->first && par_is(at - 1, "long"))))
+        c_refuse_long_double(t);
+    if ((at == d->first || par_is_any(at, " static thread_local ")) && declares_variable(at))
+        par_refuse(t,
+                   "a static variable is not const, so the GPU would get a copy of its own; make it const, or pass it "
+                   "with par_bind or par_table");
+    if (par_is_any(at, " struct class union ")) par_check_packing(t);
+}
+
+/* <float.h> writes a double's limits as long doubles, inside a cast. */
+static const char *spell_number(par_translation *t, const par_declaration *d, const par_token *at) {
+    const char *text = at->name->text;
+    bool real = strpbrk(text, (text[1] | 32) == 'x' ? "pP" : ".eE");
+    if (!real || (text[strlen(text) - 1] | 32) != 'l') return text;
+    if (at - d->first < 2 || !par_is(at - 2, "double") || !par_is(at + 1, ")")) c_refuse_long_double(t);
+    return c_real(t, c_basic(C_DOUBLE), c_number(t, text).real).code;
+}
+
+static bool is_global_scope(const par_declaration *d, const par_token *at) {
+    if (!par_is(at, "::")) return false;
+    if (at == d->first || par_is_any(at - 1, " return else case const static using ")) return true;
+    return at[-1].kind != TOKEN_WORD && !(par_is_any(at - 1, " > >> ) ") && !at->spaced);
+}
+
+static const char *spell(par_translation *t, const par_declaration *d, const par_token *at) {
+    c_value function;
+    if (at->kind == TOKEN_NUMBER) return spell_number(t, d, at);
+    if (is_global_scope(d, at)) return " file::";
+    if (par_is(at, "__null")) return "nullptr";
+    if (par_is(at, "__extension__")) return "";
+    /* A kernel whose argument has internal linkage would get it too. */
+    if (d->source == &t->function->source && at == d->first && par_is(at, "static")) return "inline";
+    if (strncmp(at->name->text, "__builtin_", 10) == 0 && c_library_function(t, at, &function)) return function.code;
+    return at->name->text;
+}
+
+const char *par_write_cxx(par_translation *t, const par_declaration *declarations, par_buffer *out) {
+    bool uses_char = false;
+    par_append(t, out, "namespace file {\n#include \"prelude_cxx.cuh\"\n");
+    for (const par_declaration *d = declarations; d; d = d->next) {
+        t->source = d->source;
+        par_append(t, out, "%s", par_place_of(t, d->source));
+        for (const par_token *at = d->first; at < d->end; at++) {
+            check(t, d, at);
+            uses_char |= par_is(at, "char") || at->kind == TOKEN_CHARACTER;
+            par_append(t, out, "%s%s", at->spaced ? " " : "", spell(t, d, at));
+        }
+        par_append(t, out, "\n");
+    }
+    if (uses_char)
+        par_append(t, out,
+                   "%sstatic_assert((char(-1) > 0) == %d, \"plain char has the other sign on the GPU; use int8_t or "
+                   "uint8_t\");\n",
+                   par_place_of(t, &t->function->source), !c_is_signed(c_plain_char(t)));
+    par_append(t, out, "}\n");
+    return par_format(t, "file::%s", t->function->name);
+}

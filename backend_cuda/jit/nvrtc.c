@@ -1,0 +1,281 @@
+#include "backend_cuda/jit/nvrtc.h"
+
+#include "backend_cuda/jit/embedded.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <locale.h>
+#include <nvrtc.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+// clang-format off
+#define FUNCTIONS(X)                                                                                                   \
+    X(Version) X(GetNumSupportedArchs) X(GetSupportedArchs) X(CreateProgram) X(DestroyProgram) X(AddNameExpression)    \
+    X(CompileProgram) X(GetProgramLogSize) X(GetProgramLog) X(GetLoweredName) X(GetCUBINSize) X(GetCUBIN)              \
+    X(GetPTXSize) X(GetPTX) X(GetErrorString)
+// clang-format on
+
+/* Versions are written as the driver writes them: 12040 is 12.4. */
+enum { OLDEST_VERSION = 12000, FIRST_WITH_OWN_CACHE = 12090 };
+enum { OLDEST_GPU = 75, MAX_ARCHITECTURES = 128, STACK_BYTES = 32 << 20 };
+
+const char *const par_nvrtc_options[] = {"-std=c++20", "-default-device", "--device-int128",
+                                         "--modify-stack-limit=false", "-w"};
+
+static struct {
+#define MEMBER(name) __typeof__(nvrtc##name) *(name);
+    FUNCTIONS(MEMBER)
+    int version; /* 0 if it is missing */
+    int architectures[MAX_ARCHITECTURES], architecture_count;
+    char path[PATH_MAX];
+    char tried[600];
+} nvrtc;
+
+static int major_of(int version) { return version / 1000; }
+static int minor_of(int version) { return version % 1000 / 10; }
+
+static void note_place(const char *place, const char *remark) {
+    size_t used = strlen(nvrtc.tried);
+    snprintf(nvrtc.tried + used, sizeof nvrtc.tried - used, "%s%.200s%s", used ? ", " : "", place, remark);
+}
+
+/* NVRTC opens its other half by bare name, which fails if their folder is not on the loader's path. */
+static void preload_builtins(void) {
+    const char *slash = strrchr(nvrtc.path, '/');
+    char path[PATH_MAX + 64];
+    if (!slash) return;
+    snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - nvrtc.path), nvrtc.path,
+             major_of(nvrtc.version), minor_of(nvrtc.version));
+    (void)dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
+static bool try_file(const char *path) {
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library) return false;
+    bool usable = true;
+    int major = 0, minor = 0;
+#define RESOLVE(name) usable &= (*(void **)&nvrtc.name = dlsym(library, "nvrtc" #name)) != NULL;
+    FUNCTIONS(RESOLVE)
+    usable = usable && nvrtc.Version(&major, &minor) == NVRTC_SUCCESS && major * 1000 >= OLDEST_VERSION &&
+             nvrtc.GetNumSupportedArchs(&nvrtc.architecture_count) == NVRTC_SUCCESS &&
+             nvrtc.architecture_count <= MAX_ARCHITECTURES &&
+             nvrtc.GetSupportedArchs(nvrtc.architectures) == NVRTC_SUCCESS;
+    if (!usable) {
+        note_place(path, " (not NVRTC 12 or later)");
+        dlclose(library);
+        return false;
+    }
+    Dl_info info;
+    snprintf(nvrtc.path, sizeof nvrtc.path, "%s", dladdr(*(void **)&nvrtc.Version, &info) ? info.dli_fname : path);
+    nvrtc.version = major * 1000 + minor * 10;
+    preload_builtins();
+    return true;
+}
+
+static bool try_names(const char *folder, const char *below) {
+    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
+    char path[PATH_MAX];
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        if (snprintf(path, sizeof path, "%s%s%s", folder, below, names[i]) < PATH_MAX && try_file(path)) return true;
+    return false;
+}
+
+/* A toolkit's root, a folder of libraries, or the library itself. */
+static bool try_place(const char *place) {
+    struct stat status;
+    char path[PATH_MAX];
+    if (!place || !*place) return false;
+    if (realpath(place, path) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
+        if (try_file(path)) return true;
+    } else if (try_names(place, "/") || try_names(place, "/lib64/") || try_names(place, "/lib/")) {
+        return true;
+    }
+    if (!strstr(nvrtc.tried, place)) note_place(place, "");
+    return false;
+}
+
+static void load(void) {
+    const char *chosen = secure_getenv("PAR_NVRTC");
+    if (chosen && *chosen) {
+        try_place(chosen);
+    } else if (!try_names("", "")) {
+        note_place("the loader's path", "");
+        (void)(try_place(secure_getenv("CUDA_HOME")) || try_place(PAR_BUILD_TOOLKIT) || try_place("/usr/local/cuda"));
+    }
+    (void)dlerror(); /* the caller must not find our misses there */
+}
+
+bool par_describe_nvrtc(char *text, size_t size) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load);
+    if (nvrtc.version)
+        snprintf(text, size, "%d.%d, %s", major_of(nvrtc.version), minor_of(nvrtc.version), nvrtc.path);
+    else
+        snprintf(text, size,
+                 "NVRTC, which compiles functions for the GPU, was not found in %s; install it (it is part of the "
+                 "CUDA Toolkit), or set PAR_NVRTC to libnvrtc.so or its folder",
+                 nvrtc.tried);
+    return nvrtc.version != 0;
+}
+
+typedef struct {
+    int architecture, oldest_driver;
+    bool native;
+} target;
+
+/* Native code loads on any driver of NVRTC's major version; PTX needs a driver as new as NVRTC. */
+static bool choose_target(const par_nvrtc_job *job, target *to, par_text *log) {
+    int wanted = job->architecture ? job->architecture : (int)par_max64(nvrtc.architectures[0], OLDEST_GPU);
+    *to = (target){0};
+    for (int i = 0; i < nvrtc.architecture_count; i++)
+        if (nvrtc.architectures[i] <= wanted && nvrtc.architectures[i] > to->architecture)
+            to->architecture = nvrtc.architectures[i];
+    to->native = to->architecture == wanted;
+    to->oldest_driver = to->native ? major_of(nvrtc.version) * 1000 : nvrtc.version;
+    if (to->architecture && (!job->driver_version || job->driver_version >= to->oldest_driver)) return true;
+    par_text_printf(log,
+                    "NVRTC %d.%d (%s) cannot compile for an sm_%d GPU under a driver for CUDA %d.%d; %s PAR_NVRTC to "
+                    "an NVRTC that suits both",
+                    major_of(nvrtc.version), minor_of(nvrtc.version), nvrtc.path, wanted, major_of(job->driver_version),
+                    minor_of(job->driver_version), to->architecture ? "update the driver, or set" : "set");
+    return false;
+}
+
+typedef struct {
+    nvrtcProgram program;
+    const char *options[PAR_NVRTC_OPTIONS + 3];
+    int count;
+    nvrtcResult result;
+} compilation;
+
+/* Some versions call setlocale, and none should read numbers the caller's way. */
+static void *compile_in_c_locale(void *argument) {
+    compilation *c = argument;
+    char *before = strdup(setlocale(LC_ALL, NULL));
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    c->result = NVRTC_ERROR_OUT_OF_MEMORY;
+    if (before && plain) {
+        locale_t own = uselocale(plain);
+        c->result = nvrtc.CompileProgram(c->program, c->count, c->options);
+        uselocale(own);
+        if (strcmp(before, setlocale(LC_ALL, NULL)) != 0) (void)setlocale(LC_ALL, before);
+    }
+    if (plain) freelocale(plain);
+    free(before);
+    return NULL;
+}
+
+/* NVRTC recurses deeply, and the caller's stack may be small. The new thread takes none of the program's signals. */
+static void compile_on_large_stack(compilation *c) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigset_t all, own;
+    int cancellable;
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
+    pthread_sigmask(SIG_SETMASK, &all, &own);
+    bool started = pthread_create(&thread, &attributes, compile_in_c_locale, c) == 0;
+    pthread_sigmask(SIG_SETMASK, &own, NULL);
+    if (started)
+        pthread_join(thread, NULL);
+    else
+        compile_in_c_locale(c);
+    pthread_setcancelstate(cancellable, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const target *to) {
+    compilation c = {.program = program, .count = PAR_NVRTC_OPTIONS};
+    char architecture[32];
+    memcpy(c.options, par_nvrtc_options, sizeof par_nvrtc_options);
+    snprintf(architecture, sizeof architecture, "-arch=%s_%d", to->native ? "sm" : "compute", to->architecture);
+    c.options[c.count++] = architecture;
+    c.options[c.count++] = job->contract ? "--fmad=true" : "--fmad=false";
+    /* Its own cache would start the driver. */
+    if (nvrtc.version >= FIRST_WITH_OWN_CACHE) c.options[c.count++] = "--no-cache";
+    c.result = nvrtc.AddNameExpression(program, job->kernel);
+    if (c.result == NVRTC_SUCCESS) compile_on_large_stack(&c);
+    return c.result;
+}
+
+static nvrtcResult take_image(nvrtcProgram program, const char *kernel, bool native, par_kernel_image *image) {
+    const char *entry;
+    nvrtcResult result = nvrtc.GetLoweredName(program, kernel, &entry);
+    if (result == NVRTC_SUCCESS) result = (native ? nvrtc.GetCUBINSize : nvrtc.GetPTXSize)(program, &image->size);
+    if (result != NVRTC_SUCCESS) return result;
+    image->entry = strdup(entry);
+    image->code = malloc(image->size);
+    result = image->entry && image->code ? (native ? nvrtc.GetCUBIN : nvrtc.GetPTX)(program, image->code)
+                                         : NVRTC_ERROR_OUT_OF_MEMORY;
+    if (result != NVRTC_SUCCESS) par_free_image(image);
+    return result;
+}
+
+static void take_log(nvrtcProgram program, nvrtcResult result, par_text *log) {
+    size_t size = 0;
+    if (!program || nvrtc.GetProgramLogSize(program, &size) != NVRTC_SUCCESS || size <= 1) {
+        par_text_put(log, nvrtc.GetErrorString(result));
+        return;
+    }
+    char *text = calloc(size, 1);
+    if (text && nvrtc.GetProgramLog(program, text) == NVRTC_SUCCESS)
+        par_text_put(log, text);
+    else
+        log->failed = true;
+    free(text);
+}
+
+static par_status load_and_compile(const par_nvrtc_job *job, par_kernel_image *image, int *oldest_driver,
+                                   par_text *log) {
+    char description[sizeof nvrtc.tried + 200];
+    target to;
+    if (!par_describe_nvrtc(description, sizeof description)) {
+        par_text_put(log, description);
+        return PAR_ERROR_UNAVAILABLE;
+    }
+    if (!choose_target(job, &to, log)) return PAR_ERROR_UNAVAILABLE;
+    *oldest_driver = to.oldest_driver;
+
+    nvrtcProgram program = NULL;
+    nvrtcResult result = nvrtc.CreateProgram(&program, job->source, "kernel.cu", par_embedded_count, par_embedded_texts,
+                                             par_embedded_names);
+    if (result == NVRTC_SUCCESS) result = compile(program, job, &to);
+    if (result == NVRTC_SUCCESS) result = take_image(program, job->kernel, to.native, image);
+    if (result != NVRTC_SUCCESS) take_log(program, result, log);
+    if (program) nvrtc.DestroyProgram(&program);
+    switch (result) {
+    case NVRTC_SUCCESS: return PAR_OK;
+    case NVRTC_ERROR_OUT_OF_MEMORY: return PAR_ERROR_MEMORY;
+    case NVRTC_ERROR_BUILTIN_OPERATION_FAILURE:
+        par_text_printf(log, "; NVRTC %s needs its libnvrtc-builtins beside it", description);
+        return PAR_ERROR_UNAVAILABLE;
+    default: return PAR_ERROR_COMPILE;
+    }
+}
+
+/* A fork copies NVRTC's locks as they are, but not the threads that hold them. */
+static atomic_int users;
+static bool lost_to_fork;
+
+static void after_fork(void) { lost_to_fork |= users > 0; }
+
+__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }
+
+par_status par_nvrtc_compile(const par_nvrtc_job *job, par_kernel_image *image, int *oldest_driver, par_text *log) {
+    if (lost_to_fork) {
+        par_text_put(log, "NVRTC was lost to a fork while another thread was compiling; fork earlier, or call exec");
+        return PAR_ERROR_UNAVAILABLE;
+    }
+    users++;
+    par_status status = load_and_compile(job, image, oldest_driver, log);
+    users--;
+    return status;
+}

@@ -1,0 +1,67 @@
+#include "backend_cuda/jit/source.h"
+
+#include "backend_cuda/jit/tokens.h"
+
+#include <stdlib.h>
+
+static bool mentions(const par_declaration *declarations, const char *prefix, const char *words) {
+    size_t length = strlen(prefix);
+    for (const par_declaration *d = declarations; d; d = d->next)
+        for (const par_token *at = d->first; at < d->end; at++)
+            if (at->kind == TOKEN_WORD && (strncmp(at->name->text, prefix, length) == 0 || par_is_any(at, words)))
+                return true;
+    return false;
+}
+
+static void write_includes(par_translation *t, const par_declaration *declarations, bool cxx, par_buffer *out) {
+    par_append(t, out, "#include \"prelude.cuh\"\n");
+    if (cxx || mentions(declarations, "__builtin_", PAR_UNPREFIXED_BUILTINS))
+        par_append(t, out, "#include \"prelude_builtin.cuh\"\n");
+    if (mentions(declarations, "par_atomic_", " ")) par_append(t, out, "#include \"prelude_atomic.cuh\"\n");
+    if (mentions(declarations, "par_random_", " ")) par_append(t, out, "#include \"prelude_random.cuh\"\n");
+}
+
+/* Position 0 is the result. */
+static void write_layout_check(par_translation *t, int index, unsigned position, par_type_code code, par_buffer *out) {
+    if ((code & PAR_CLASS_MASK_) == PAR_CLASS_VOID_) return;
+    unsigned size = (unsigned)(code >> 32), alignment = (uint32_t)code >> 12;
+    par_append(
+        t, out,
+        "%sstatic_assert(par_user::laid_out<%u>(par::f%d, %u, %u), \"%s has size %u and alignment %u on the CPU, "
+        "but another layout on the GPU; define its type in PAR_CODE, without #pragma pack or compiler options "
+        "that change layouts\");\n",
+        par_place_of(t, &t->function->source), position, index, size, alignment,
+        position ? par_format(t, "parameter %u", position) : "the result", size, alignment);
+}
+
+static void write_function(par_translation *t, int index, par_text *text) {
+    const par_definition *function = t->function;
+    const bool cxx = function->source.flags & PAR_DEFINED_IN_CXX_;
+    const par_declaration *declarations = par_reach(t);
+    par_buffer out = {0};
+    write_includes(t, declarations, cxx, &out);
+    par_append(t, &out, "namespace par_user::unit%d {\n", index);
+    const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
+    par_append(t, &out, "}\nnamespace par { constexpr auto f%d = &par_user::unit%d::%s; }\n", index, index, name);
+    for (unsigned k = 0; k <= function->arity; k++)
+        write_layout_check(t, index, k, k ? function->parameters[k - 1] : function->result, &out);
+    par_text_add(text, out.data, out.length);
+}
+
+par_status par_write_function(const par_definition *function, int index, par_text *out, par_refusal *refusal) {
+    jmp_buf escape;
+    par_translation *const t = calloc(1, sizeof *t);
+    if (!t) return PAR_ERROR_MEMORY;
+    t->function = function;
+    t->source = &function->source;
+    t->escape = &escape;
+    if (setjmp(escape) == 0) {
+        write_function(t, index, out);
+        t->status = out->failed ? PAR_ERROR_MEMORY : PAR_OK;
+    }
+    par_status status = t->status;
+    *refusal = t->refusal;
+    par_end_translation(t);
+    free(t);
+    return status;
+}

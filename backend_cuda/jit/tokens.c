@@ -1,0 +1,194 @@
+#include "backend_cuda/jit/tokens.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { BLOCK_BYTES = 1 << 16, MAX_ARENA_BYTES = 1 << 28 };
+
+typedef struct par_arena_block {
+    struct par_arena_block *next;
+    _Alignas(16) char bytes[];
+} block;
+
+void par_escape(par_translation *t, par_status status) {
+    t->status = status;
+    longjmp(*t->escape, 1);
+}
+
+void par_refuse(par_translation *t, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vsnprintf(t->refusal.text, sizeof t->refusal.text, format, args);
+    va_end(args);
+    t->refusal.where = t->source;
+    par_escape(t, PAR_ERROR_COMPILE);
+}
+
+void par_repeat_refusal(par_translation *t, const par_refusal *refusal) {
+    t->refusal = *refusal;
+    par_escape(t, PAR_ERROR_COMPILE);
+}
+
+void par_refuse_size(par_translation *t) {
+    t->refusal =
+        (par_refusal){&t->function->source, "it is too large (the limit is 1 MiB of source, with all that it "
+                                            "uses); pass large tables with par_table, and split long expressions"};
+    par_escape(t, PAR_ERROR_ARGUMENT);
+}
+
+void *par_arena(par_translation *t, size_t bytes) {
+    if (bytes > MAX_ARENA_BYTES) par_refuse_size(t);
+    bytes = (bytes + 15) & ~(size_t)15;
+    if (bytes > t->room || !t->blocks) {
+        size_t size = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
+        if ((t->allocated += size) > MAX_ARENA_BYTES) par_refuse_size(t);
+        block *fresh = calloc(1, sizeof *fresh + size);
+        if (!fresh) par_escape(t, PAR_ERROR_MEMORY);
+        fresh->next = t->blocks;
+        t->blocks = fresh;
+        t->room = size;
+    }
+    t->room -= bytes;
+    return t->blocks->bytes + t->room;
+}
+
+char *par_format(par_translation *t, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    va_end(args);
+    char *text = par_arena(t, size);
+    va_start(args, format);
+    vsnprintf(text, size, format, args);
+    va_end(args);
+    return text;
+}
+
+void par_append(par_translation *t, par_buffer *buffer, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    size_t more = (size_t)vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (buffer->length + more >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->length + more) + 16;
+        buffer->data = memcpy(par_arena(t, buffer->capacity), par_contents(buffer), buffer->length);
+    }
+    va_start(args, format);
+    vsnprintf(buffer->data + buffer->length, more + 1, format, args);
+    va_end(args);
+    buffer->length += more;
+}
+
+const char *par_place_of(par_translation *t, const par_source *source) {
+    par_buffer file = {0};
+    for (const unsigned char *c = (const unsigned char *)source->file; *c; c++)
+        par_append(t, &file, *c < ' ' || *c == '"' || *c == '\\' ? "\\%03o" : "%c", *c);
+    return par_format(t, "#line %u \"%s\"\n", source->line ? source->line : 1, par_contents(&file));
+}
+
+void par_end_translation(par_translation *t) {
+    for (block *next; t->blocks; t->blocks = next) {
+        next = t->blocks->next;
+        free(t->blocks);
+    }
+}
+
+par_name *par_intern(par_translation *t, const char *text, size_t length) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < length; i++) hash = hash * 31 + (uint8_t)text[i];
+    par_name **bucket = &t->names[hash % PAR_NAME_BUCKETS];
+    for (par_name *name = *bucket; name; name = name->next_in_bucket)
+        if (strncmp(name->text, text, length) == 0 && !name->text[length]) return name;
+    par_name *name = par_arena(t, sizeof *name + length + 1);
+    name->text = memcpy(name + 1, text, length);
+    name->next_in_bucket = *bucket;
+    return *bucket = name;
+}
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static bool is_letter(char c) { return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || c == '$' || c & 0x80; }
+
+/* A literal that is not closed runs to the end, where whoever reads it finds the quote missing. */
+static const char *skip_quoted(const char *at) {
+    char quote = *at++;
+    while (*at && *at != quote) at += *at == '\\' && at[1] ? 2 : 1;
+    return at + (*at == quote);
+}
+
+static const char *skip_space(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\r\n\f\v");
+        if (*at != '_' || strncmp(at, "_Pragma", 7) != 0) return at;
+        const char *text = at + 7 + strspn(at + 7, " (");
+        if (*text != '"') return at;
+        at = skip_quoted(text);
+        at += strspn(at, " ");
+        at += *at == ')';
+    }
+}
+
+static const char *skip_number(const char *at) {
+    while (is_digit(*at) || is_letter(*at) || *at == '.' || (*at == '\'' && (is_digit(at[1]) || is_letter(at[1]))))
+        at += strchr("eEpP", *at) && (at[1] == '+' || at[1] == '-') ? 2 : 1;
+    return at;
+}
+
+static const char *skip_punctuator(const char *at) {
+    if (!strncmp(at, "<<=", 3) || !strncmp(at, ">>=", 3) || !strncmp(at, "...", 3)) return at + 3;
+    bool pair = (at[1] == '=' && strchr("+-*/%&|^<>=!", *at)) || (at[1] == *at && strchr("+-&|<>:", *at)) ||
+                (at[0] == '-' && at[1] == '>');
+    return at + 1 + pair;
+}
+
+static const char *scan(const char *at, par_token_kind *kind) {
+    const char *end = at;
+    if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) return *kind = TOKEN_NUMBER, skip_number(at);
+    while (is_letter(*end) || is_digit(*end) || (*end == '\\' && (end[1] | 32) == 'u')) end++;
+    bool prefix = end == at || (end == at + 1 && strchr("LuU", *at)) || (end == at + 2 && !strncmp(at, "u8", 2));
+    if (prefix && *end == '"') return *kind = TOKEN_STRING, skip_quoted(end);
+    if (prefix && *end == '\'') return *kind = TOKEN_CHARACTER, skip_quoted(end);
+    if (end > at) return *kind = TOKEN_WORD, end;
+    return *kind = TOKEN_PUNCTUATOR, skip_punctuator(at);
+}
+
+par_token *par_tokenize(par_translation *t, const char *text) {
+    enum { SPARE_ENDS = 4 }; /* so that looking a little ahead needs no check */
+    size_t count = 0;
+    par_token_kind kind;
+    for (const char *at = skip_space(text); *at; at = skip_space(scan(at, &kind))) count++;
+    par_token *tokens = par_arena(t, (count + SPARE_ENDS) * sizeof *tokens);
+    for (size_t i = 0; i < count; i++) {
+        const char *start = skip_space(text), *end = scan(start, &kind);
+        tokens[i] = (par_token){par_intern(t, start, (size_t)(end - start)), kind, start > text, false};
+        text = end;
+    }
+    for (size_t i = 0; i < SPARE_ENDS; i++) tokens[count + i].name = par_intern(t, "", 0);
+    return tokens;
+}
+
+bool par_is_any(const par_token *token, const char *words) {
+    const char *text = token->name->text;
+    size_t length = strlen(text);
+    for (const char *at = words; length && (at = strstr(at + 1, text));)
+        if (at[-1] == ' ' && at[length] == ' ') return true;
+    return false;
+}
+
+par_token *par_skip_group(par_token *open) {
+    size_t depth = 0;
+    for (; open->kind != TOKEN_END; open++) {
+        char c = open->name->text[0];
+        if (c == '(' || c == '[' || c == '{') depth++;
+        if ((c == ')' || c == ']' || c == '}') && depth) depth--;
+        if (!depth) return open + 1;
+    }
+    return open;
+}
+
+void par_check_packing(par_translation *t) {
+    const char *pragma = strstr(t->source->text, "_Pragma");
+    if (t->source->flags & PAR_DEFINED_PACKED_ || (pragma && strstr(pragma, "\"pack")))
+        par_refuse(t,
+                   "#pragma pack gives a struct another layout than on the GPU; use __attribute__((packed)) instead");
+}
