@@ -6,7 +6,7 @@
 #include "abi.h"
 #include "compiler.h"
 #include "each.h"
-#include "merge.h"
+#include "merge_loop.h"
 
 // clang-format off
 

@@ -1,6 +1,6 @@
 /* The merge loop that is compiled around each of the user's comparators. The library builds its sorts from it. */
-#ifndef PARALLEL_MERGE_H
-#define PARALLEL_MERGE_H
+#ifndef PARALLEL_MERGE_LOOP_H
+#define PARALLEL_MERGE_LOOP_H
 
 #include "abi.h"
 #include "compiler.h"
