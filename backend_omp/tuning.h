@@ -2,6 +2,18 @@
 #ifndef PAR_OMP_TUNING_H
 #define PAR_OMP_TUNING_H
 
+/* Sharing a task. A tick is about a cycle. */
+enum {
+    PAR_OMP_TEAM_TICKS = 30000,  /* the least work that is worth a team */
+    PAR_OMP_PIECE_TICKS = 4000,  /* the least in a piece of it */
+    PAR_OMP_PIECES = 64,         /* for each thread */
+    PAR_OMP_TRIALS = 16,         /* parts of a task between looks at the clock */
+    PAR_OMP_TRIAL_TICKS = 1000,  /* a part that took less says nothing about the rest... */
+    PAR_OMP_SURE_TICKS = 500000, /* ...and one that took more needs no second */
+    PAR_OMP_FIND_PIECE = 16384,  /* the most elements in a piece of a search */
+    PAR_OMP_SPINS = 1000,        /* before a waiting thread gives up its processor */
+};
+
 /* Sorting. Each minimum is some 50 us of work for one thread, several times what its rounds of waking a team cost. */
 enum {
     PAR_OMP_MERGE_MIN = 1 << 14,      /* items in a merge or set operation */

@@ -1,15 +1,30 @@
 library_sources += files(
+  'array.c',
+  'backend.c',
+  'evaluate.c',
+  'extreme.c',
+  'find.c',
+  'histogram.c',
   'isa.c',
+  'map.c',
   'merge.c',
   'merge_orders.c',
+  'plan.c',
+  'reduce.c',
+  'scan.c',
+  'select.c',
   'set.c',
   'sort.c',
   'sort_merge.c',
   'sort_radix.c',
+  'stencil.c',
 )
 
 # Compiled once for each instruction set: see isa.h.
 isa_templates = files(
+  'arithmetic_tmpl.c',
+  'convert_tmpl.c',
+  'move_tmpl.c',
   'sort_keys16_tmpl.c',
   'sort_keys32_tmpl.c',
   'sort_keys64_tmpl.c',
@@ -24,10 +39,11 @@ if host_machine.cpu_family() == 'x86_64'
 endif
 
 # At -O2, GCC vectorises only loops whose length it knows, and none that selects between floats.
-vectorise = cc.get_supported_arguments('-ftree-vectorize', '-fvect-cost-model=dynamic', '-fno-trapping-math')
+vectorise = cc.get_supported_arguments('-ftree-vectorize', '-fvect-cost-model=dynamic', '-fno-trapping-math',
+                                       '-Wno-pass-failed')
 
 isa_level = 0
-foreach isa : isa_templates.length() > 0 ? isas : []
+foreach isa : isas
   library_parts += static_library('parallel-' + isa[0], isa_templates,
     c_args: library_args + vectorise + isa[1] + ['-DPAR_ISA_LEVEL=@0@'.format(isa_level), '-DPAR_ISA_SUFFIX=_' + isa[0]],
     include_directories: private_includes,

@@ -2,6 +2,34 @@
 #ifndef PAR_SERIAL_TUNING_H
 #define PAR_SERIAL_TUNING_H
 
+/* Blocks and tiles. */
+enum {
+    PAR_PLAN_PAGE = 3072,             /* bytes of a plan that live on the stack */
+    PAR_BLOCK_BYTES = 8 << 10,        /* of all a worker's lanes, a quarter of the L1 cache... */
+    PAR_SHORT_BLOCK = 256,            /* ...unless a block would then have fewer elements than this... */
+    PAR_LARGE_BLOCK_BYTES = 32 << 10, /* ...in which case they may take this much */
+    PAR_LONG_BLOCK = 4096,            /* the most elements in a block */
+    PAR_ALIGNED_BLOCK = 512,          /* elements from which a block is worth aligning */
+    PAR_WIDE_ROW = 64,                /* elements from which a window's rows are used in place */
+    PAR_REPEATED_BYTES = 64,          /* the largest constant that is repeated to suit a vector loop */
+    PAR_FIRST_FIND_BLOCK = 64,        /* elements */
+    PAR_TILE_BYTES = 64 << 10,        /* of a scan or a select; it stays in the L2 cache between its phases */
+    PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
+    PAR_STREAM_ROW_BYTES = 2048,      /* the least for a row of one */
+    PAR_STENCIL_TILE_BYTES = 64 << 10,
+    PAR_STENCIL_TILE_ROWS = 16,
+    PAR_STENCIL_DIRECT_WIDTH = 256,   /* a narrower image is staged whole, not only at its edges */
+    PAR_HISTOGRAM_CACHED_BINS = 1100, /* up to here, a worker keeps several copies of the counts */
+    PAR_HISTOGRAM_USES = 16,          /* elements for each count that a worker keeps */
+};
+
+/* Guesses at the cost of an element, in 1/PAR_COST_SCALE cycles. */
+enum {
+    PAR_COST_SCALE = 256,
+    PAR_COST_BYTE = 8,     /* read or written in vectors, from the L2 cache */
+    PAR_COST_SCALAR = 256, /* a step that is not vectorised */
+};
+
 /* Sorting. Measured on one Zen 3 core, with 2^23 random keys. */
 enum {
     PAR_MERGE_SORT_BLOCK = 256, /* items that are merged bottom-up; a power of two */

@@ -1,0 +1,198 @@
+#include "backend_omp/crew.h"
+
+#include "backend_omp/cost.h"
+#include "backend_omp/tuning.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+
+/* Processors fetch cache lines in pairs. */
+enum { APART = 2 * PAR_LINE };
+
+typedef struct par_seat {
+    alignas(APART) _Atomic int64_t next; /* piece of this member's share */
+    int64_t end;
+    alignas(APART) par_worker worker;
+    int64_t ticks, count; /* of the work that it did */
+} par_seat;
+
+static int64_t left_of(const par_crew *crew) { return crew->task->range.count - crew->done; }
+
+static bool team_pays(double cost, int64_t count) {
+    return count > 1 && cost * (double)count >= (double)PAR_OMP_TEAM_TICKS * PAR_COST_SCALE;
+}
+
+static int64_t elements_in(int64_t ticks, double cost) { return (int64_t)((double)(ticks * PAR_COST_SCALE) / cost); }
+
+/* Does about `count` more elements on the calling thread. */
+static void work_alone(par_crew *crew, int64_t count) {
+    par_task *task = crew->task;
+    par_range piece = {task->range.first + crew->done,
+                       par_min64(par_max64(par_floor_power(count), crew->unit), left_of(crew))};
+    if (count >= left_of(crew)) piece.count = left_of(crew);
+    crew->done += piece.count;
+    if (!task->work(task, &task->worker, piece)) crew->done = task->range.count;
+}
+
+void par_crew_dismiss(par_crew *crew) {
+    if (left_of(crew)) work_alone(crew, left_of(crew));
+}
+
+/* A function may be new, or cost more than last time. Works alone with an eye on the clock, until the task is done or
+ * the rest has proved worth a team. One slow piece may be a page fault, so it takes two, or a very slow one. */
+static double try_alone(par_crew *crew, double known) {
+    const int64_t part = par_max64(crew->task->range.count / PAR_OMP_TRIALS, 1);
+    int64_t count = known > 0 ? part : 1, before = par_ticks(), start = before, untimed = 0;
+    for (bool suspect = false;;) {
+        int64_t done = crew->done;
+        work_alone(crew, count);
+        int64_t now = par_ticks(), ticks = now - before;
+        double cost = par_cost_of(ticks, crew->done - done);
+        if (!left_of(crew)) return par_cost_of(now - start, crew->done - untimed);
+        bool slow = ticks >= PAR_OMP_TRIAL_TICKS && team_pays(cost, left_of(crew));
+        if (slow && (suspect || ticks >= PAR_OMP_SURE_TICKS)) return cost;
+        if (!done && known == 0) start = now, untimed = crew->done; /* the code was cold */
+        suspect = slow;
+        before = now;
+        if (known == 0)
+            count = par_min64(crew->done, part);
+        else if (!slow)
+            count = par_max64(part, elements_in(PAR_OMP_TEAM_TICKS, known));
+    }
+}
+
+static size_t seat_bytes(const par_crew *crew) { return par_round_up(par_worker_bytes(&crew->task->plan), APART); }
+
+static bool get_seats(par_crew *crew) {
+    par_call *call = crew->task->plan.call;
+    crew->threads = left_of(crew) > par_max64(crew->unit, 1) ? par_omp_threads(call) : 1;
+    if (crew->threads == 1) return false;
+    size_t seats = (size_t)crew->threads * sizeof(par_seat);
+    crew->seats = par_scratch(call, PAR_HOST, seats + (size_t)(crew->threads - 1) * seat_bytes(crew));
+    if (crew->seats) crew->memory = (char *)crew->seats + seats;
+    return crew->seats;
+}
+
+bool par_crew_hire(par_crew *crew) {
+    const par_plan *plan = &crew->task->plan;
+    int64_t count = crew->task->range.count;
+    double guess = (double)par_max64(plan->cost, 1), known = plan->function_count ? par_recall_cost(plan) : guess;
+    /* What is remembered has the overhead of a short call in it, but the guess knows nothing of a function's body. */
+    double cost = known > guess ? known : guess;
+
+    if (plan->function_count && (known == 0 || !team_pays(cost, count)) && !team_pays(guess / PAR_OMP_TRIALS, count)) {
+        cost = try_alone(crew, known);
+        if (!crew->may_stop || left_of(crew)) par_remember_cost(plan, cost);
+    } else if (!team_pays(cost, count)) {
+        par_crew_dismiss(crew);
+    } else if (crew->may_stop && elements_in(PAR_OMP_TEAM_TICKS, cost)) {
+        work_alone(crew, elements_in(PAR_OMP_TEAM_TICKS, cost));
+    }
+    /* Some output may be written by now, so a lack of memory for the team cannot be an error. */
+    if (!left_of(crew) || !get_seats(crew)) {
+        par_crew_dismiss(crew);
+        return false;
+    }
+    int64_t even = count / crew->threads, brief = elements_in(PAR_OMP_PIECE_TICKS, cost);
+    int64_t grain = par_max64(even / PAR_OMP_PIECES, par_min64(brief, even));
+    crew->grain = par_max64(par_floor_power(grain), crew->unit);
+    return true;
+}
+
+const par_worker *par_crew_worker(const par_crew *crew, int member) { return &crew->seats[member].worker; }
+
+static bool do_piece(par_crew *crew, par_seat *seat, int64_t number) {
+    par_task *task = crew->task;
+    int64_t first = par_max64(number * crew->grain, crew->done);
+    par_range piece = {task->range.first + first, par_min64((number + 1) * crew->grain, task->range.count) - first};
+    if (!(crew->work ? crew->work(crew, &seat->worker, piece) : task->work(task, &seat->worker, piece))) return false;
+    seat->count += piece.count;
+    return true;
+}
+
+static void do_share(par_crew *crew, par_seat *seat, par_seat *owner) {
+    while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
+        int64_t number = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
+        if (number >= owner->end || !do_piece(crew, seat, number)) return;
+    }
+}
+
+static void take_part(void *context, int member, int members) {
+    par_crew *crew = context;
+    par_seat *seat = &crew->seats[member];
+    if (member == 0) {
+        seat->worker = crew->task->worker;
+        crew->members = members;
+    } else {
+        par_worker_init(&seat->worker, &crew->task->plan, crew->memory + (size_t)(member - 1) * seat_bytes(crew));
+    }
+    seat->count = seat->ticks = 0;
+    for (int k = 0; k < crew->shares; k++) {
+        int64_t count = seat->count, start = par_ticks();
+        do_share(crew, seat, &crew->seats[(member + k) % crew->shares]);
+        if (seat->count > count) seat->ticks += par_ticks() - start;
+    }
+    par_end_streaming();
+    if (crew->leave) crew->leave(crew, member, members);
+}
+
+static void run_team(par_crew *crew, int shares) {
+    const par_plan *plan = &crew->task->plan;
+    int64_t first = crew->done / crew->grain, pieces = par_ceil_div(crew->task->range.count, crew->grain) - first;
+    crew->shares = shares;
+    for (int k = 0; k < shares; k++) {
+        atomic_init(&crew->seats[k].next, first + pieces * k / shares);
+        crew->seats[k].end = first + pieces * (k + 1) / shares;
+    }
+    par_omp_run(plan->call, crew->threads, take_part, crew);
+
+    if (!plan->function_count) return;
+    int64_t ticks = 0, count = 0;
+    for (int k = 0; k < crew->members; k++) ticks += crew->seats[k].ticks, count += crew->seats[k].count;
+    if (count) par_remember_cost(plan, par_cost_of(ticks, count));
+}
+
+void par_crew_share(par_crew *crew) { run_team(crew, crew->threads); }
+
+void par_crew_in_order(par_crew *crew, int64_t longest) {
+    crew->grain = par_min64(crew->grain, longest);
+    run_team(crew, 1);
+}
+
+typedef struct {
+    const par_tile_phases *phases;
+    alignas(APART) _Atomic int64_t turn; /* the first element of the tile that may link */
+} chain;
+
+/* The tile before was started earlier, so its thread is at work or waits only for a processor. */
+static void await_turn(chain *c, int64_t first) {
+    for (int spins = 0; atomic_load_explicit(&c->turn, memory_order_acquire) != first;) {
+        if (spins == PAR_OMP_SPINS) {
+            sched_yield();
+            continue;
+        }
+        spins++;
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+    }
+}
+
+static bool do_tile(par_crew *crew, const par_worker *w, par_range piece) {
+    chain *c = crew->context;
+    par_tile tile = {.range = piece};
+    c->phases->load(crew->task, w, &tile);
+    await_turn(c, piece.first);
+    c->phases->link(crew->task, w, &tile);
+    atomic_store_explicit(&c->turn, par_end_of(piece), memory_order_release);
+    c->phases->store(crew->task, w, &tile);
+    return true;
+}
+
+void par_crew_chain(par_crew *crew, const par_tile_phases *phases, int64_t longest) {
+    chain c = {phases, crew->task->range.first + crew->done};
+    crew->work = do_tile;
+    crew->context = &c;
+    par_crew_in_order(crew, longest);
+    crew->context = NULL;
+}

@@ -1,0 +1,111 @@
+#include "backend_serial/tasks.h"
+
+/* Joins neighbours level by level, which lets a user's operator be vectorised. */
+static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, void *total) {
+    char *left = par_lane(w, t->left), *right = par_lane(w, t->right), *level = par_lane(w, t->level);
+    size_t size = t->size;
+    for (; n > 1; n -= n / 2, in = level) {
+        w->move->gather(n / 2, size, left, in, 2 * (int64_t)size);
+        w->move->gather(n / 2, size, right, in + size, 2 * (int64_t)size);
+        par_evaluate_pairs(t->op, w, n / 2, left, right, level);
+        if (n % 2) memcpy(level + n / 2 * size, in + (n - 1) * size, size);
+    }
+    memcpy(total, in, size);
+}
+
+static void fold_span(const par_reduce_task *t, const par_worker *w, const par_span *span, void *total) {
+    const void *values = par_evaluate(t->value, w, span, NULL);
+    if (t->counts)
+        *(uint64_t *)total = w->move->count(span->count, values);
+    else if (t->fold)
+        t->fold(span->count, values, total);
+    else
+        fold_by_levels(t, w, span->count, values, total);
+}
+
+static char *next_total(const par_reduce_task *t, const par_subtrees *s) { return s->totals + s->depth * t->size; }
+
+static void join_last_two(const par_reduce_task *t, const par_worker *w, par_subtrees *s) {
+    s->depth--;
+    char *right = next_total(t, s), *left = right - t->size;
+    par_join(t->op, w, left, left, right);
+}
+
+/* Takes the next total as that of `width` more elements. Subtrees merge as the bits of a counter carry. */
+static void push(const par_reduce_task *t, const par_worker *w, par_subtrees *s, int64_t width) {
+    s->depth++;
+    for (int64_t bit = width; s->count & bit; bit *= 2) join_last_two(t, w, s);
+    s->count += width;
+}
+
+static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtrees *s, par_range piece) {
+    bool last = par_end_of(piece) == par_end_of(t->task.range);
+    bool whole = t->value->dense && (t->fold || t->counts); /* no lane is used, so there is no need for blocks */
+    while (piece.count) {
+        int64_t width = last ? par_ceil_power(piece.count) : par_floor_power(piece.count);
+        if (!whole) width = par_min64(width, (int64_t)w->block);
+        if (s->count) width = par_min64(width, s->count & -s->count);
+        int64_t count = par_min64(width, piece.count);
+        fold_span(t, w, &(par_span){.first = piece.first, .count = (size_t)count}, next_total(t, s));
+        push(t, w, s, width);
+        piece = (par_range){piece.first + count, piece.count - count};
+    }
+}
+
+static const void *collapse(const par_reduce_task *t, const par_worker *w, par_subtrees *s) {
+    while (s->depth > 1) join_last_two(t, w, s);
+    return s->totals;
+}
+
+static bool reduce(par_task *task, const par_worker *w, par_range piece) {
+    par_reduce_task *t = (par_reduce_task *)task;
+    add_piece(t, w, &t->so_far, piece);
+    return true;
+}
+
+void par_reduce_subtree(const par_reduce_task *t, const par_worker *w, par_range piece, void *total) {
+    par_subtrees s = {.totals = w->room + t->totals};
+    add_piece(t, w, &s, piece);
+    memcpy(total, collapse(t, w, &s), t->size);
+}
+
+void par_reduce_append(par_reduce_task *t, const void *total, int64_t width) {
+    memcpy(next_total(t, &t->so_far), total, t->size);
+    push(t, &t->task.worker, &t->so_far, width);
+}
+
+void par_reduce_finish(par_reduce_task *t) {
+    const par_worker *w = &t->task.worker;
+    const void *total = collapse(t, w, &t->so_far);
+    if (t->job->init) par_join(t->op, w, t->so_far.totals, t->job->init->value, total);
+    memcpy(t->job->result, total, t->size);
+}
+
+static bool is_count(const par_reduce_job *job) {
+    const par_expr *value = job->value;
+    return job->op->kind == PAR_OPERATOR && job->op->op == PAR_OP_PLUS_ && par_is_integer(value->type) &&
+           value->type.size == sizeof(uint64_t) && value->kind == PAR_CONVERT && value->child[0]->type.id == PAR_BOOL;
+}
+
+par_status par_reduce_task_init(par_reduce_task *t, par_call *call, const par_reduce_job *job) {
+    par_plan *plan = par_task_init(&t->task, call, job->range, reduce);
+    par_type type = job->value->type;
+    t->job = job;
+    t->size = type.size;
+    t->counts = is_count(job);
+    t->value = par_plan_add(plan, t->counts ? job->value->child[0] : job->value);
+    t->op = par_plan_add(plan, job->op);
+    t->fold = job->op->kind == PAR_OPERATOR ? par_kernels_of(plan, type)->fold[job->op->op] : NULL;
+    if (!t->fold) {
+        t->left = par_plan_lane(plan, type);
+        t->right = par_plan_lane(plan, type);
+        t->level = par_plan_lane(plan, type);
+    }
+    size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
+    size_t so_far = par_reserve(&plan->room, bytes, type.align);
+    t->totals = par_reserve(&plan->room, bytes, type.align);
+    par_plan_blocks(plan, job->range.count);
+    par_status status = par_plan_finish(plan, &t->task.worker);
+    if (par_task_ready(call, status)) t->so_far = (par_subtrees){.totals = t->task.worker.room + so_far};
+    return status;
+}

@@ -1,0 +1,223 @@
+/* A tile is scanned by itself, and the total before it is then joined to its elements up to the first start of a run.
+ * Where the grouping cannot show, a lone thread skips that and scans straight on from the total. */
+#include "backend_serial/tasks.h"
+
+static char *totals_of(const par_scan_task *t, const par_worker *w) { return w->room + t->totals; }
+static bool *flags_of(const par_scan_task *t, const par_worker *w) { return (bool *)(w->room + t->flags); }
+
+/* Without keys, `init` is simply the total before element 0. */
+static bool has_carry(const par_scan_task *t, int64_t first) { return first > 0 || (t->job->init && !t->keyed); }
+
+static void mark_heads(const par_scan_task *t, const par_worker *w, const par_span *span, bool *heads) {
+    if (t->heads)
+        par_evaluate_to(t->heads, w, span, heads);
+    else
+        memset(heads, false, span->count);
+    if (span->first == 0) heads[0] = true;
+}
+
+static const bool *next_head(const bool *from, const bool *end) { return memchr(from, true, (size_t)(end - from)); }
+
+static void join_init(const par_scan_task *t, const par_worker *w, size_t n, const bool *heads, char *values) {
+    for (const bool *head = heads; (head = next_head(head, heads + n)); head++) {
+        char *value = values + (size_t)(head - heads) * t->size;
+        par_join(t->op, w, value, t->job->init->value, value);
+    }
+}
+
+/* Scans a range into `out`, going on from *running unless it is `fresh`. */
+static void scan_range(const par_scan_task *t, const par_worker *w, par_range range, char *out, void *running,
+                       bool fresh) {
+    bool *heads = t->keyed ? flags_of(t, w) : NULL;
+    for (par_span span = {.first = range.first}; span.first < par_end_of(range); span.first += (int64_t)span.count) {
+        size_t n = span.count = (size_t)par_min64(par_end_of(range) - span.first, (int64_t)w->block);
+        const char *in = par_evaluate(t->value, w, &span, NULL);
+        if (heads) mark_heads(t, w, &span, heads);
+        if (heads && t->job->init) {
+            in = memmove(out, in, n * t->size);
+            join_init(t, w, n, heads, out);
+        }
+        size_t skip = fresh && !t->zero;
+        if (fresh) memcpy(running, t->zero ? t->zero : in, t->size);
+        if (skip) memcpy(out, running, t->size);
+        t->scan(n - skip, in + skip * t->size, heads ? heads + skip : NULL, out + skip * t->size, running,
+                par_bound_arguments(t->op, w));
+        fresh = false;
+        out += n * t->size;
+        if (heads) heads += n;
+    }
+}
+
+static void count_runs(const par_scan_task *t, const par_worker *w, par_tile *tile) {
+    tile->marked = t->job->mode == PAR_RUNS ? (int64_t)w->move->count((size_t)tile->range.count, flags_of(t, w)) : 0;
+}
+
+static void load(par_task *task, const par_worker *w, par_tile *tile) {
+    const par_scan_task *t = (par_scan_task *)task;
+    scan_range(t, w, tile->range, totals_of(t, w), w->room + t->running, true);
+    const bool *flags = flags_of(t, w), *head = t->keyed ? next_head(flags, flags + tile->range.count) : NULL;
+    tile->open = head ? head - flags : has_carry(t, tile->range.first) ? tile->range.count : 0;
+    count_runs(t, w, tile);
+}
+
+/* The total before the tile goes just before its totals. */
+static void take_carry(par_scan_task *t, const par_worker *w, par_tile *tile) {
+    if (has_carry(t, tile->range.first)) memcpy(totals_of(t, w) - t->size, t->carry, t->size);
+    tile->place = t->runs;
+}
+
+static void link_tile(par_task *task, const par_worker *w, par_tile *tile) {
+    par_scan_task *t = (par_scan_task *)task;
+    take_carry(t, w, tile);
+    t->runs += tile->marked;
+    if (tile->open == tile->range.count)
+        par_join(t->op, w, t->carry, t->carry, w->room + t->running);
+    else
+        memcpy(t->carry, w->room + t->running, t->size);
+}
+
+static void join_carry(const par_scan_task *t, const par_worker *w, size_t open) {
+    char *totals = totals_of(t, w), *carries = par_lane(w, t->repeated);
+    if (open) w->move->fill(open < w->block ? open : w->block, t->size, carries, totals - t->size);
+    for (size_t done = 0; done < open; done += w->block) {
+        char *block = totals + done * t->size;
+        par_span pairs = {.count = open - done < w->block ? open - done : w->block, .operand = {carries, block}};
+        par_evaluate_to(t->op, w, &pairs, block);
+    }
+}
+
+/* Each start of a run but the very first ends the run before it. */
+static void store_runs(const par_scan_task *t, const par_worker *w, const par_tile *tile) {
+    const char *before = totals_of(t, w) - t->size;
+    char *packed = w->room + t->packed;
+    int64_t run = tile->place, end = par_end_of(tile->range);
+    for (par_span span = {.first = tile->range.first}; span.first < end; span.first += (int64_t)span.count) {
+        size_t n = span.count = (size_t)par_min64(end - span.first, (int64_t)w->block);
+        size_t done = (size_t)(span.first - tile->range.first), skip = span.first == 0;
+        const bool *heads = flags_of(t, w) + done;
+        size_t ends =
+            w->move->compress(n - skip, t->size, packed, before + (done + skip) * t->size, heads + skip, true);
+        if (t->job->out) par_write_array(w, t->job->out, run - 1 + (int64_t)skip, ends, packed, false);
+        if (t->keys && ends + skip) {
+            w->move->compress(n, t->keys->size, packed, par_evaluate(t->keys, w, &span, NULL), heads, true);
+            par_write_array(w, t->job->keys.out, run, ends + skip, packed, false);
+        }
+        run += (int64_t)(ends + skip);
+    }
+}
+
+static void store(par_task *task, const par_worker *w, const par_tile *tile) {
+    const par_scan_task *t = (par_scan_task *)task;
+    const par_scan_job *job = t->job;
+    size_t n = (size_t)tile->range.count;
+    join_carry(t, w, (size_t)tile->open);
+    if (job->mode == PAR_RUNS) {
+        store_runs(t, w, tile);
+        return;
+    }
+    char *totals = totals_of(t, w) - (job->mode == PAR_EXCLUSIVE ? t->size : 0);
+    const bool *heads = flags_of(t, w);
+    if (job->mode == PAR_EXCLUSIVE && t->keyed)
+        for (const bool *head = heads; (head = next_head(head, heads + n)); head++)
+            memcpy(totals + (size_t)(head - heads) * t->size, job->init->value, t->size);
+    if (job->out) par_write_array(w, job->out, tile->range.first, n, totals, t->streaming);
+}
+
+const par_tile_phases par_scan_phases = {load, link_tile, store};
+
+static void scan_straight_on(par_scan_task *t, const par_worker *w, par_tile *tile) {
+    par_range range = tile->range;
+    bool direct = t->job->mode == PAR_INCLUSIVE && t->job->out && !t->streaming;
+    char *out = direct ? par_dense_at(t->job->out, range.first, (size_t)range.count) : NULL;
+    take_carry(t, w, tile);
+    scan_range(t, w, range, out ? out : totals_of(t, w), t->carry, !has_carry(t, range.first));
+    if (out) return;
+    count_runs(t, w, tile);
+    t->runs += tile->marked;
+    store(&t->task, w, tile);
+}
+
+static bool scan(par_task *task, const par_worker *w, par_range piece) {
+    par_scan_task *t = (par_scan_task *)task;
+    int64_t length = t->by_tiles ? t->tile : (int64_t)w->block;
+    for (int64_t first = piece.first, count; first < par_end_of(piece); first += count) {
+        count = par_min64(length, par_end_of(piece) - first);
+        par_tile tile = {.range = {first, count}};
+        if (t->by_tiles && has_carry(t, first)) {
+            load(task, w, &tile);
+            link_tile(task, w, &tile);
+            store(task, w, &tile);
+        } else {
+            scan_straight_on(t, w, &tile);
+        }
+    }
+    if (t->streaming) par_end_streaming();
+    return true;
+}
+
+void par_scan_finish(par_scan_task *t) {
+    const par_scan_job *job = t->job;
+    if (job->carry_out) memcpy(job->carry_out, t->carry, t->size);
+    if (job->mode != PAR_RUNS) return;
+    if (job->out) par_write_array(&t->task.worker, job->out, t->runs - 1, 1, t->carry, false);
+    if (job->runs) *job->runs = t->runs;
+}
+
+/* A sum starts from this rather than from its first element, which keeps its vectors whole. */
+static const void *zero_of(const par_expr *op) {
+    static const float single = -0.0F;
+    static const double twice = -0.0;
+    static const uint64_t integer = 0;
+    if (op->kind != PAR_OPERATOR || op->op != PAR_OP_PLUS_) return NULL;
+    return op->type.id == PAR_F32 ? (const void *)&single : op->type.id == PAR_F64 ? (const void *)&twice : &integer;
+}
+
+/* Tiles keep the rounding error of a long sum small, so built-in operators always use them. */
+static bool needs_tiles(const par_expr *op, bool for_team) {
+    if (par_is_integer(op->type)) return false;
+    return op->kind == PAR_CALL ? for_team : op->op == PAR_OP_PLUS_ || op->op == PAR_OP_MULTIPLIES_;
+}
+
+static void plan_memory(par_scan_task *t, par_plan *plan, bool for_team) {
+    const par_scan_job *job = t->job;
+    par_type type = job->value->type;
+    t->repeated = par_plan_lane(plan, type);
+    par_plan_blocks(plan, job->range.count);
+    t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
+    size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;
+    size_t before = par_round_up(type.size, type.align > PAR_LINE ? type.align : PAR_LINE);
+    t->totals = par_plan_room(plan, before + most * type.size, type.align) + before;
+    t->flags = par_plan_room(plan, t->keyed ? most : 0, 1);
+    t->running = par_plan_room(plan, type.size, type.align);
+    if (job->mode != PAR_RUNS) return;
+    size_t widest = job->keys.out && job->keys.value->type.size > type.size ? job->keys.value->type.size : type.size;
+    t->packed = par_plan_room(plan, (plan->block + 1) * widest + PAR_LINE, 1);
+}
+
+par_status par_scan_task_init(par_scan_task *t, par_call *call, const par_scan_job *job, bool for_team) {
+    par_plan *plan = par_task_init(&t->task, call, job->range, scan);
+    par_type type = job->value->type;
+    t->job = job;
+    t->size = type.size;
+    t->runs = 0;
+    t->keyed = job->heads || job->mode == PAR_RUNS;
+    t->by_tiles = needs_tiles(job->op, for_team);
+    t->streaming = job->mode != PAR_RUNS && par_streaming_pays(job->out, job->range.count, job->value);
+    t->zero = zero_of(job->op);
+    t->scan = job->op->kind == PAR_CALL ? job->op->function->scan : par_kernels_of(plan, type)->scan[job->op->op];
+    t->value = par_plan_add(plan, job->value);
+    t->op = par_plan_add(plan, job->op);
+    t->heads = par_plan_add(plan, job->heads);
+    t->keys = par_plan_add(plan, job->keys.out ? job->keys.value : NULL);
+    par_plan_output(plan, job->out);
+    if (t->keyed || !t->zero) plan->cost += PAR_COST_SCALAR;
+    plan_memory(t, plan, for_team);
+    size_t carry = par_plan_room(plan, par_round_up(type.size, PAR_LINE), type.align);
+
+    par_status status = par_plan_finish(plan, &t->task.worker);
+    if (!par_task_ready(call, status)) return status;
+    t->carry = t->task.worker.room + carry;
+    if (has_carry(t, job->range.first))
+        memcpy(t->carry, job->range.first ? job->carry_in : job->init->value, type.size);
+    return PAR_OK;
+}
