@@ -23,7 +23,7 @@ static inline double par_cost_of(int64_t ticks, int64_t count) {
 }
 
 /* 0 if one of the functions is new. A cheap function may last have run beside a costly one, so the least counts. */
-static inline double par_recall_cost(const par_plan *plan) {
+static inline double par_recall_cost(const par_cpu_plan *plan) {
     uint64_t least = UINT64_MAX;
     for (int k = 0; k < plan->function_count; k++) {
         uint64_t cost = __atomic_load_n(&plan->functions[k]->state.cost, __ATOMIC_RELAXED);
@@ -33,7 +33,7 @@ static inline double par_recall_cost(const par_plan *plan) {
 }
 
 /* Small changes are not stored, so that threads which share a function do not fight over its cache line. */
-static inline void par_remember_cost(const par_plan *plan, double cost) {
+static inline void par_remember_cost(const par_cpu_plan *plan, double cost) {
     for (int k = 0; k < plan->function_count; k++) {
         uint64_t *known = &plan->functions[k]->state.cost;
         double old = (double)__atomic_load_n(known, __ATOMIC_RELAXED);

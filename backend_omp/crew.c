@@ -74,7 +74,7 @@ static bool get_seats(par_crew *crew) {
 }
 
 bool par_crew_hire(par_crew *crew) {
-    const par_plan *plan = &crew->task->plan;
+    const par_cpu_plan *plan = &crew->task->plan;
     int64_t count = crew->task->range.count;
     double guess = (double)par_max64(plan->cost, 1), known = plan->function_count ? par_recall_cost(plan) : guess;
     /* What is remembered has the overhead of a short call in it, but the guess knows nothing of a function's body. */
@@ -137,7 +137,7 @@ static void take_part(void *context, int member, int members) {
 }
 
 static void run_team(par_crew *crew, int shares) {
-    const par_plan *plan = &crew->task->plan;
+    const par_cpu_plan *plan = &crew->task->plan;
     int64_t first = crew->done / crew->grain, pieces = par_ceil_div(crew->task->range.count, crew->grain) - first;
     crew->shares = shares;
     for (int k = 0; k < shares; k++) {

@@ -7,6 +7,9 @@
 #define VECTOR_BYTES (16 << PAR_ISA_LEVEL)
 #define NAME(name) PAR_CAT_(name##_, ID)
 #define IS_NAN(x) ((x) != (x))
+#define HAS(relation) ((relations & (relation)) != 0)
+
+enum { ORDERED = PAR_BELOW | PAR_EQUAL | PAR_ABOVE };
 
 /* Each of these defines a kernel for the current T, from an expression of x and y. */
 #define UNARY(name, expression)                                                 \

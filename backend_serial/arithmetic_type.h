@@ -16,25 +16,32 @@ static size_t NAME(locate)(size_t n, const void *in, const void *value) {
     return i;
 }
 
-/* C's comparisons are false for NaNs, so a set of relations that has them is the negation of one. */
 static void NAME(compare)(size_t n, void *out, const void *a, const void *b, int relations) {
-    uint8_t negate = (relations & PAR_BOTH_NAN) != 0;
-    if (negate) relations ^= PAR_ANY_RELATION;
 #ifdef WRAPPING
-    relations &= PAR_BELOW | PAR_EQUAL | PAR_ABOVE;
+    /* Of three relations, a comparison holds for none or one, or is the negation of such. */
+    uint8_t negate = __builtin_popcount((unsigned)relations & ORDERED) > 1;
+    relations = (negate ? ~relations : relations) & ORDERED;
+#else
+    /* C's comparisons are false for NaNs, so a set of relations that has them is the negation of one. */
+    uint8_t negate = (relations & PAR_BOTH_NAN) != 0;
+    relations = negate ? relations ^ PAR_ANY_RELATION : relations;
 #endif
-    uint8_t below = (relations & PAR_BELOW) != 0, equal = (relations & PAR_EQUAL) != 0;
-    uint8_t above = (relations & PAR_ABOVE) != 0;
-    uint8_t left = (relations & PAR_LEFT_NAN) != 0, right = (relations & PAR_RIGHT_NAN) != 0;
+    if (relations == PAR_ABOVE || relations == (PAR_ABOVE | PAR_EQUAL)) {
+        const void *first = a;
+        a = b, b = first;
+        relations ^= PAR_ABOVE | PAR_BELOW;
+    }
     switch (relations) {
     case PAR_BELOW: COMPARE_BY(x < y);
     case PAR_EQUAL: COMPARE_BY(x == y);
-    case PAR_ABOVE: COMPARE_BY(x > y);
+#ifdef WRAPPING
+    default: memset(out, negate, n);
+#else
     case PAR_BELOW | PAR_EQUAL: COMPARE_BY(x <= y);
-    case PAR_ABOVE | PAR_EQUAL: COMPARE_BY(x >= y);
     default:
-        COMPARE_BY((below & (x < y)) | (equal & (x == y)) | (above & (x > y)) | (left & IS_NAN(x) & !IS_NAN(y)) |
-                   (right & !IS_NAN(x) & IS_NAN(y)));
+        COMPARE_BY((HAS(PAR_BELOW) & (x < y)) | (HAS(PAR_EQUAL) & (x == y)) | (HAS(PAR_ABOVE) & (x > y)) |
+                   (HAS(PAR_LEFT_NAN) & IS_NAN(x) & !IS_NAN(y)) | (HAS(PAR_RIGHT_NAN) & !IS_NAN(x) & IS_NAN(y)));
+#endif
     }
 }
 

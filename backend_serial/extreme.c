@@ -23,18 +23,18 @@ static const bool *which_beat(const par_extreme_task *t, const par_worker *w, si
 }
 
 /* Most blocks hold nothing better, so the place is looked for only in those that do. */
-static void visit_numbers(const par_extreme_task *t, const par_worker *w, const par_span *span, const char *in,
+static void visit_numbers(const par_extreme_task *t, const par_worker *w, const par_batch *batch, const char *in,
                           record r) {
     void *winner = par_lane(w, t->rivals);
-    t->kernels->fold[t->job->order->relations == PAR_ASCENDING ? PAR_OP_MIN_ : PAR_OP_MAX_](span->count, in, winner);
+    t->kernels->fold[t->job->order->relations == PAR_ASCENDING ? PAR_OP_MIN_ : PAR_OP_MAX_](batch->count, in, winner);
     if (!*which_beat(t, w, 1, winner, r.value)) return;
-    set_record(t, r, span->first + (int64_t)t->kernels->locate(span->count, in, winner), winner);
+    set_record(t, r, batch->first + (int64_t)t->kernels->locate(batch->count, in, winner), winner);
 }
 
 /* One vector pass against the record finds the few elements that are worth comparing one by one. */
-static void visit_by_order(const par_extreme_task *t, const par_worker *w, const par_span *span, const char *in,
+static void visit_by_order(const par_extreme_task *t, const par_worker *w, const par_batch *batch, const char *in,
                            record r) {
-    size_t n = span->count, size = t->value->size;
+    size_t n = batch->count, size = t->value->size;
     char *rivals = par_lane(w, t->rivals);
     w->move->fill(n, size, rivals, r.value);
     const bool *hopeful = which_beat(t, w, n, in, rivals), *first = memchr(hopeful, true, n);
@@ -50,7 +50,7 @@ static void visit_by_order(const par_extreme_task *t, const par_worker *w, const
         t->job->order->function->once(&beats, args);
         if (beats) best = i;
     }
-    set_record(t, r, span->first + (int64_t)best, in + best * size);
+    set_record(t, r, batch->first + (int64_t)best, in + best * size);
 }
 
 /* Of two that tie, the earlier stays. */
@@ -67,11 +67,12 @@ static bool extreme(par_task *task, const par_worker *w, par_range piece) {
     bool follows = *held.place <= piece.first;
     record r = follows ? held : record_of(t, w, OF_PIECE);
     if (!follows) *r.place = 0;
-    for (par_span span = {.first = piece.first}; span.first < par_end_of(piece); span.first += (int64_t)span.count) {
-        span.count = par_block_length(&task->plan, span.first, par_end_of(piece));
-        const char *in = par_evaluate(t->value, w, &span, NULL);
-        if (!*r.place) set_record(t, r, span.first, in);
-        (t->kernels ? visit_numbers : visit_by_order)(t, w, &span, in, r);
+    for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
+         batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(&task->plan, batch.first, par_end_of(piece));
+        const char *in = par_evaluate(t->value, w, &batch, NULL);
+        if (!*r.place) set_record(t, r, batch.first, in);
+        (t->kernels ? visit_numbers : visit_by_order)(t, w, &batch, in, r);
     }
     if (!follows) challenge(t, w, held, r);
     return true;
@@ -89,7 +90,7 @@ void par_extreme_finish(par_extreme_task *t) {
 }
 
 par_status par_extreme_task_init(par_extreme_task *t, par_call *call, const par_extreme_job *job) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, extreme);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, extreme);
     par_type type = job->value->type;
     t->job = job;
     t->value = par_plan_add(plan, job->value);

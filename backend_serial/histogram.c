@@ -41,13 +41,14 @@ PAR_INLINE_ void count_block(size_t size, const par_histogram_task *t, const par
 
 static bool histogram(par_task *task, const par_worker *w, par_range piece) {
     const par_histogram_task *t = (par_histogram_task *)task;
-    for (par_span span = {.first = piece.first}; span.first < par_end_of(piece); span.first += (int64_t)span.count) {
-        span.count = par_block_length(&task->plan, span.first, par_end_of(piece));
-        const void *in = par_evaluate(t->bin, w, &span, NULL);
+    for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
+         batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(&task->plan, batch.first, par_end_of(piece));
+        const void *in = par_evaluate(t->bin, w, &batch, NULL);
         switch (t->bin->size) {
-        case 1: count_block(1, t, w, span.count, in); break;
-        case 2: count_block(2, t, w, span.count, in); break;
-        default: count_block(4, t, w, span.count, in);
+        case 1: count_block(1, t, w, batch.count, in); break;
+        case 2: count_block(2, t, w, batch.count, in); break;
+        default: count_block(4, t, w, batch.count, in);
         }
     }
     return true;
@@ -68,7 +69,7 @@ static size_t copies_for(int64_t places, int64_t count, bool for_team) {
 }
 
 par_status par_histogram_task_init(par_histogram_task *t, par_call *call, const par_histogram_job *job, bool for_team) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, histogram);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, histogram);
     t->job = job;
     t->shared = false;
     t->bin = par_plan_add(plan, job->bin);

@@ -1,6 +1,6 @@
 #include "backend_serial/tasks.h"
 
-void par_outlet_init(par_outlet *outlet, par_plan *plan, par_store store, int64_t count) {
+void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, int64_t count) {
     bool scattered = store.out && store.out->kind == PAR_AT;
     outlet->array = scattered ? store.out->child[0] : store.out;
     par_plan_output(plan, outlet->array);
@@ -10,13 +10,13 @@ void par_outlet_init(par_outlet *outlet, par_plan *plan, par_store store, int64_
     if (scattered) plan->cost += 2 * PAR_COST_SCALAR;
 }
 
-static void store_block(const par_outlet *outlet, const par_worker *w, const par_span *span, const void *values) {
+static void store_block(const par_outlet *outlet, const par_worker *w, const par_batch *batch, const void *values) {
     if (!outlet->array) return;
     if (outlet->index)
-        w->move->scatter_at(span->count, outlet->value->size, &outlet->array->layout, values,
-                            par_evaluate(outlet->index, w, span, NULL));
+        w->move->scatter_at(batch->count, outlet->value->size, &outlet->array->layout, values,
+                            par_evaluate(outlet->index, w, batch, NULL));
     else
-        par_write_array(w, outlet->array, span->first, span->count, values, outlet->streaming);
+        par_write_array(w, outlet->array, batch->first, batch->count, values, outlet->streaming);
 }
 
 /* A short first block brings the rest to the start of a cache line, where vector stores are fastest. */
@@ -25,26 +25,26 @@ static size_t until_aligned(const char *out, size_t size, size_t count) {
     return count >= PAR_ALIGNED_BLOCK && gap && gap % size == 0 ? gap / size : count;
 }
 
-void par_outlet_fill(const par_outlet *outlet, const par_plan *plan, const par_worker *w, par_span span,
+void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch batch,
                      size_t operand_size) {
     bool direct = outlet->array && !outlet->index;
-    for (int64_t end = span.first + (int64_t)span.count; span.first < end; span.first += (int64_t)span.count) {
-        span.count = par_block_length(plan, span.first, end);
-        void *out = direct ? par_dense_at(outlet->array, span.first, span.count) : NULL;
-        if (out) span.count = until_aligned(out, outlet->value->size, span.count);
-        const void *values = par_evaluate(outlet->value, w, &span, outlet->streaming ? NULL : out);
-        if (values != out) store_block(outlet, w, &span, values);
-        if (operand_size) span.operand[0] = (const char *)span.operand[0] + span.count * operand_size;
+    for (int64_t end = batch.first + (int64_t)batch.count; batch.first < end; batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(plan, batch.first, end);
+        void *out = direct ? par_dense_at(outlet->array, batch.first, batch.count) : NULL;
+        if (out) batch.count = until_aligned(out, outlet->value->size, batch.count);
+        const void *values = par_evaluate(outlet->value, w, &batch, outlet->streaming ? NULL : out);
+        if (values != out) store_block(outlet, w, &batch, values);
+        if (operand_size) batch.operand[0] = (const char *)batch.operand[0] + batch.count * operand_size;
     }
 }
 
 static bool map_one(par_task *task, const par_worker *w, par_range piece) {
     const par_outlet *outlet = ((par_map_task *)task)->outlet;
-    par_span span = {.first = piece.first, .count = (size_t)piece.count};
+    par_batch batch = {.first = piece.first, .count = (size_t)piece.count};
     if (outlet->value->dense && !outlet->index)
-        store_block(outlet, w, &span, par_evaluate(outlet->value, w, &span, NULL));
+        store_block(outlet, w, &batch, par_evaluate(outlet->value, w, &batch, NULL));
     else
-        par_outlet_fill(outlet, &task->plan, w, span, 0);
+        par_outlet_fill(outlet, &task->plan, w, batch, 0);
     if (outlet->streaming) par_end_streaming();
     return true;
 }
@@ -53,19 +53,20 @@ static bool map_one(par_task *task, const par_worker *w, par_range piece) {
 static bool map_two(par_task *task, const par_worker *w, par_range piece) {
     const par_outlet *outlet = ((par_map_task *)task)->outlet;
     void *second = par_lane(w, outlet[1].copy);
-    for (par_span span = {.first = piece.first}; span.first < par_end_of(piece); span.first += (int64_t)span.count) {
-        span.count = par_block_length(&task->plan, span.first, par_end_of(piece));
-        const void *first = par_evaluate(outlet[0].value, w, &span, NULL);
-        par_evaluate_to(outlet[1].value, w, &span, second);
-        store_block(&outlet[0], w, &span, first);
-        store_block(&outlet[1], w, &span, second);
+    for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
+         batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(&task->plan, batch.first, par_end_of(piece));
+        const void *first = par_evaluate(outlet[0].value, w, &batch, NULL);
+        par_evaluate_to(outlet[1].value, w, &batch, second);
+        store_block(&outlet[0], w, &batch, first);
+        store_block(&outlet[1], w, &batch, second);
     }
     return true;
 }
 
 par_status par_map_task_init(par_map_task *t, par_call *call, const par_map_job *job) {
     const par_expr *second = job->store[1].value;
-    par_plan *plan = par_task_init(&t->task, call, job->range, second ? map_two : map_one);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, second ? map_two : map_one);
     par_outlet_init(&t->outlet[0], plan, job->store[0], job->bypass_cache ? PAR_STREAM_BYTES : job->range.count);
     if (second) {
         par_outlet_init(&t->outlet[1], plan, job->store[1], 0);

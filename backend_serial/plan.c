@@ -2,8 +2,8 @@
 
 #define KERNELS(plan, name) PAR_ISA_AT(name, (plan)->isa)
 
-void par_plan_init(par_plan *plan, par_call *call) {
-    memset(plan, 0, offsetof(par_plan, free));
+void par_plan_init(par_cpu_plan *plan, par_call *call) {
+    memset(plan, 0, offsetof(par_cpu_plan, free));
     plan->call = call;
     plan->isa = par_isa();
     plan->move = KERNELS(plan, par_move_kernels);
@@ -11,7 +11,7 @@ void par_plan_init(par_plan *plan, par_call *call) {
     plan->free_end = plan->first_page + sizeof plan->first_page;
 }
 
-static void *allocate(par_plan *plan, size_t bytes) {
+static void *allocate(par_cpu_plan *plan, size_t bytes) {
     if (bytes > (size_t)(plan->free_end - plan->free)) {
         size_t page = bytes > PAR_PLAN_PAGE ? bytes : PAR_PLAN_PAGE;
         char *memory = plan->failed ? NULL : par_scratch(plan->call, PAR_HOST, page);
@@ -24,30 +24,30 @@ static void *allocate(par_plan *plan, size_t bytes) {
     return plan->free - bytes;
 }
 
-const par_number_kernels *par_kernels_of(const par_plan *plan, par_type type) {
+const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type) {
     return KERNELS(plan, par_arithmetic_kernels)->of[type.id];
 }
 
-static const par_number_kernels *kernels_for_children(const par_plan *plan, const par_expr *e) {
+static const par_number_kernels *kernels_for_children(const par_cpu_plan *plan, const par_expr *e) {
     bool mixed = e->children == 2 && e->child[0]->type.id != e->child[1]->type.id;
     return mixed ? &KERNELS(plan, par_arithmetic_kernels)->mixed : par_kernels_of(plan, e->child[0]->type);
 }
 
-static void note_array(par_plan *plan, const par_expr *array) {
+static void note_array(par_cpu_plan *plan, const par_expr *array) {
     const par_layout *l = &array->layout;
     bool runs = l->step == array->type.size;
     plan->cost += array->type.size * PAR_COST_BYTE + (runs ? 0 : PAR_COST_SCALAR);
     if (runs && l->width >= PAR_WIDE_ROW && !plan->rows) plan->rows = l;
 }
 
-void par_plan_output(par_plan *plan, const par_expr *array) {
+void par_plan_output(par_cpu_plan *plan, const par_expr *array) {
     if (array) note_array(plan, array);
 }
 
 static const par_expr *pointee(const par_expr *e) { return e->kind == PAR_ADDRESS ? e->child[0] : e; }
 
 /* Takes vector loops that fit the arguments, if there are any. A constant fits both ways, since it can be repeated. */
-static void choose_loop(par_plan *plan, par_step *step) {
+static void choose_loop(par_cpu_plan *plan, par_step *step) {
     const par_expr *e = step->expr;
     par_definition *function = e->function;
     uint64_t walking = 0, standing = 0;
@@ -79,7 +79,7 @@ static void choose_loop(par_plan *plan, par_step *step) {
 }
 
 /* Everything about a step but its children. */
-static void prepare(par_plan *plan, par_step *step, bool indexed) {
+static void prepare(par_cpu_plan *plan, par_step *step, bool indexed) {
     const par_expr *e = step->expr;
     switch (e->kind) {
     case PAR_TABLE:
@@ -117,7 +117,7 @@ static void prepare(par_plan *plan, par_step *step, bool indexed) {
 }
 
 /* An `indexed` step may be asked for a list of elements. An address needs no step: values are passed by address. */
-static par_step *add(par_plan *plan, const par_expr *e, bool indexed, bool stands) {
+static par_step *add(par_cpu_plan *plan, const par_expr *e, bool indexed, bool stands) {
     e = pointee(e);
     par_step *step = allocate(plan, sizeof *step + (size_t)e->children * sizeof(par_step *));
     if (!step) return NULL;
@@ -130,9 +130,9 @@ static par_step *add(par_plan *plan, const par_expr *e, bool indexed, bool stand
     return step;
 }
 
-const par_step *par_plan_add(par_plan *plan, const par_expr *e) { return e ? add(plan, e, false, false) : NULL; }
+const par_step *par_plan_add(par_cpu_plan *plan, const par_expr *e) { return e ? add(plan, e, false, false) : NULL; }
 
-void par_plan_blocks(par_plan *plan, int64_t count) {
+void par_plan_blocks(par_cpu_plan *plan, int64_t count) {
     int64_t lanes = par_ceil_power((int64_t)plan->lanes.bytes), shift = __builtin_ctzll((uint64_t)lanes);
     int64_t block = par_max64(PAR_BLOCK_BYTES >> shift, par_min64(PAR_SHORT_BLOCK, PAR_LARGE_BLOCK_BYTES >> shift));
     plan->block = (size_t)par_max64(1, par_min64(par_min64(block, PAR_LONG_BLOCK), par_ceil_power(count)));
@@ -142,7 +142,7 @@ static size_t padded(par_extent extent, size_t times) {
     return extent.bytes * times + (extent.align > PAR_LINE ? extent.align : PAR_LINE);
 }
 
-size_t par_worker_bytes(const par_plan *plan) {
+size_t par_worker_bytes(const par_cpu_plan *plan) {
     return padded(plan->state, 1) + padded(plan->room, 1) + padded(plan->lanes, plan->block);
 }
 
@@ -150,7 +150,7 @@ static char *aligned(char *memory, par_extent extent) {
     return memory + (-(uintptr_t)memory & ((extent.align > PAR_LINE ? extent.align : PAR_LINE) - 1));
 }
 
-void par_worker_init(par_worker *w, const par_plan *plan, char *memory) {
+void par_worker_init(par_worker *w, const par_cpu_plan *plan, char *memory) {
     w->move = plan->move;
     w->block = plan->block;
     w->state = aligned(memory, plan->state);
@@ -161,7 +161,7 @@ void par_worker_init(par_worker *w, const par_plan *plan, char *memory) {
         w->move->fill(w->block, c->size, par_lane(w, c->lane), c->expr->value);
 }
 
-par_status par_plan_finish(par_plan *plan, par_worker *w) {
+par_status par_plan_finish(par_cpu_plan *plan, par_worker *w) {
     char *memory = allocate(plan, par_worker_bytes(plan));
     if (plan->failed) return PAR_ERROR_MEMORY;
     if (!plan->call->rehearsal) par_worker_init(w, plan, memory);

@@ -57,7 +57,7 @@ typedef struct {
 
     char *free, *free_end;
     alignas(16) char first_page[PAR_PLAN_PAGE]; /* so that a small call takes no scratch */
-} par_plan;
+} par_cpu_plan;
 
 typedef struct {
     const par_move_kernels *move;
@@ -71,15 +71,15 @@ typedef struct {
     size_t count;
     const void *operand[2];
     const int64_t *index;
-} par_span;
+} par_batch;
 
-void par_plan_init(par_plan *plan, par_call *call);
+void par_plan_init(par_cpu_plan *plan, par_call *call);
 
 /* NULL for NULL, and if there is no memory, which par_plan_finish then reports. */
-const par_step *par_plan_add(par_plan *plan, const par_expr *e);
+const par_step *par_plan_add(par_cpu_plan *plan, const par_expr *e);
 
 /* Notes that the primitive writes this array, if it is not NULL. */
-void par_plan_output(par_plan *plan, const par_expr *array);
+void par_plan_output(par_cpu_plan *plan, const par_expr *array);
 
 static inline size_t par_reserve(par_extent *extent, size_t bytes, size_t align) {
     size_t offset = (extent->bytes + align - 1) & -align;
@@ -89,29 +89,29 @@ static inline size_t par_reserve(par_extent *extent, size_t bytes, size_t align)
 }
 
 /* A lane holds one block of a type. Room is uninitialised memory in each worker, and state starts as zeros. */
-static inline size_t par_plan_lane(par_plan *plan, par_type type) {
+static inline size_t par_plan_lane(par_cpu_plan *plan, par_type type) {
     return par_reserve(&plan->lanes, type.size, type.align ? type.align : 1);
 }
-static inline size_t par_plan_room(par_plan *plan, size_t bytes, size_t align) {
+static inline size_t par_plan_room(par_cpu_plan *plan, size_t bytes, size_t align) {
     return par_reserve(&plan->room, bytes, align > PAR_LINE ? align : PAR_LINE);
 }
-static inline size_t par_plan_state(par_plan *plan, size_t bytes, size_t align) {
+static inline size_t par_plan_state(par_cpu_plan *plan, size_t bytes, size_t align) {
     return par_reserve(&plan->state, bytes, align);
 }
 static inline void *par_lane(const par_worker *w, size_t lane) { return w->lanes + lane * w->block; }
 
 /* Settles plan->block for a job of `count` elements. Call it after the last step and lane. */
-void par_plan_blocks(par_plan *plan, int64_t count);
+void par_plan_blocks(par_cpu_plan *plan, int64_t count);
 
 /* Starts the calling thread's worker. */
-par_status par_plan_finish(par_plan *plan, par_worker *w);
+par_status par_plan_finish(par_cpu_plan *plan, par_worker *w);
 
 /* Starts a worker in that many bytes, at any address. */
-size_t par_worker_bytes(const par_plan *plan);
-void par_worker_init(par_worker *w, const par_plan *plan, char *memory);
+size_t par_worker_bytes(const par_cpu_plan *plan);
+void par_worker_init(par_worker *w, const par_cpu_plan *plan, char *memory);
 
 /* How many of the elements from `first` to `end` the next block should have. */
-static inline size_t par_block_length(const par_plan *plan, int64_t first, int64_t end) {
+static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, int64_t end) {
     int64_t count = par_min64(end - first, (int64_t)plan->block);
     if (plan->rows) count = par_min64(count, plan->rows->width - (first + plan->rows->skip) % plan->rows->width);
     return (size_t)count;
@@ -120,22 +120,22 @@ static inline size_t par_block_length(const par_plan *plan, int64_t first, int64
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
  * be NULL, and may share bytes with an input element for element. Values in the worker last until the step runs again.
  */
-const void *par_run_step(const par_step *step, const par_worker *w, const par_span *span, void *out);
+const void *par_run_step(const par_step *step, const par_worker *w, const par_batch *batch, void *out);
 
-static inline const void *par_evaluate(const par_step *step, const par_worker *w, const par_span *span, void *out) {
-    if (step->dense) return (const void *)((uintptr_t)step->dense + (uintptr_t)span->first * step->size);
-    return par_run_step(step, w, span, out);
+static inline const void *par_evaluate(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
+    if (step->dense) return (const void *)((uintptr_t)step->dense + (uintptr_t)batch->first * step->size);
+    return par_run_step(step, w, batch, out);
 }
 
-static inline void par_evaluate_to(const par_step *step, const par_worker *w, const par_span *span, void *out) {
-    const void *values = par_evaluate(step, w, span, out);
-    if (values != out) memcpy(out, values, span->count * step->size);
+static inline void par_evaluate_to(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
+    const void *values = par_evaluate(step, w, batch, out);
+    if (values != out) memcpy(out, values, batch->count * step->size);
 }
 
 /* An operator or an order, on `count` pairs of operands. */
 static inline const void *par_evaluate_pairs(const par_step *op, const par_worker *w, size_t count, const void *left,
                                              const void *right, void *out) {
-    return par_run_step(op, w, &(par_span){.count = count, .operand = {left, right}}, out);
+    return par_run_step(op, w, &(par_batch){.count = count, .operand = {left, right}}, out);
 }
 
 /* *result = op(*left, *right), where `result` may be either. */
@@ -144,7 +144,7 @@ void par_join(const par_step *op, const par_worker *w, void *result, const void 
 /* The arguments for the `once` or `scan` of such an operator or order, if it is a call. The first two are unset. */
 void **par_bound_arguments(const par_step *op, const par_worker *w);
 
-const par_number_kernels *par_kernels_of(const par_plan *plan, par_type type);
+const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
 
 /* Where `count` elements of an array lie, if they are dense and aligned there; else NULL. */
 void *par_dense_at(const par_expr *array, int64_t first, size_t count);

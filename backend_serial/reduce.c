@@ -13,14 +13,14 @@ static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t
     memcpy(total, in, size);
 }
 
-static void fold_span(const par_reduce_task *t, const par_worker *w, const par_span *span, void *total) {
-    const void *values = par_evaluate(t->value, w, span, NULL);
+static void fold_batch(const par_reduce_task *t, const par_worker *w, const par_batch *batch, void *total) {
+    const void *values = par_evaluate(t->value, w, batch, NULL);
     if (t->counts)
-        *(uint64_t *)total = w->move->count(span->count, values);
+        *(uint64_t *)total = w->move->count(batch->count, values);
     else if (t->fold)
-        t->fold(span->count, values, total);
+        t->fold(batch->count, values, total);
     else
-        fold_by_levels(t, w, span->count, values, total);
+        fold_by_levels(t, w, batch->count, values, total);
 }
 
 static char *next_total(const par_reduce_task *t, const par_subtrees *s) { return s->totals + s->depth * t->size; }
@@ -46,7 +46,7 @@ static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtree
         if (!whole) width = par_min64(width, (int64_t)w->block);
         if (s->count) width = par_min64(width, s->count & -s->count);
         int64_t count = par_min64(width, piece.count);
-        fold_span(t, w, &(par_span){.first = piece.first, .count = (size_t)count}, next_total(t, s));
+        fold_batch(t, w, &(par_batch){.first = piece.first, .count = (size_t)count}, next_total(t, s));
         push(t, w, s, width);
         piece = (par_range){piece.first + count, piece.count - count};
     }
@@ -88,7 +88,7 @@ static bool is_count(const par_reduce_job *job) {
 }
 
 par_status par_reduce_task_init(par_reduce_task *t, par_call *call, const par_reduce_job *job) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, reduce);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, reduce);
     par_type type = job->value->type;
     t->job = job;
     t->size = type.size;

@@ -8,12 +8,12 @@ static bool *flags_of(const par_scan_task *t, const par_worker *w) { return (boo
 /* Without keys, `init` is simply the total before element 0. */
 static bool has_carry(const par_scan_task *t, int64_t first) { return first > 0 || (t->job->init && !t->keyed); }
 
-static void mark_heads(const par_scan_task *t, const par_worker *w, const par_span *span, bool *heads) {
+static void mark_heads(const par_scan_task *t, const par_worker *w, const par_batch *batch, bool *heads) {
     if (t->heads)
-        par_evaluate_to(t->heads, w, span, heads);
+        par_evaluate_to(t->heads, w, batch, heads);
     else
-        memset(heads, false, span->count);
-    if (span->first == 0) heads[0] = true;
+        memset(heads, false, batch->count);
+    if (batch->first == 0) heads[0] = true;
 }
 
 static const bool *next_head(const bool *from, const bool *end) { return memchr(from, true, (size_t)(end - from)); }
@@ -29,10 +29,11 @@ static void join_init(const par_scan_task *t, const par_worker *w, size_t n, con
 static void scan_range(const par_scan_task *t, const par_worker *w, par_range range, char *out, void *running,
                        bool fresh) {
     bool *heads = t->keyed ? flags_of(t, w) : NULL;
-    for (par_span span = {.first = range.first}; span.first < par_end_of(range); span.first += (int64_t)span.count) {
-        size_t n = span.count = (size_t)par_min64(par_end_of(range) - span.first, (int64_t)w->block);
-        const char *in = par_evaluate(t->value, w, &span, NULL);
-        if (heads) mark_heads(t, w, &span, heads);
+    for (par_batch batch = {.first = range.first}; batch.first < par_end_of(range);
+         batch.first += (int64_t)batch.count) {
+        size_t n = batch.count = (size_t)par_min64(par_end_of(range) - batch.first, (int64_t)w->block);
+        const char *in = par_evaluate(t->value, w, &batch, NULL);
+        if (heads) mark_heads(t, w, &batch, heads);
         if (heads && t->job->init) {
             in = memmove(out, in, n * t->size);
             join_init(t, w, n, heads, out);
@@ -81,7 +82,7 @@ static void join_carry(const par_scan_task *t, const par_worker *w, size_t open)
     if (open) w->move->fill(open < w->block ? open : w->block, t->size, carries, totals - t->size);
     for (size_t done = 0; done < open; done += w->block) {
         char *block = totals + done * t->size;
-        par_span pairs = {.count = open - done < w->block ? open - done : w->block, .operand = {carries, block}};
+        par_batch pairs = {.count = open - done < w->block ? open - done : w->block, .operand = {carries, block}};
         par_evaluate_to(t->op, w, &pairs, block);
     }
 }
@@ -91,15 +92,15 @@ static void store_runs(const par_scan_task *t, const par_worker *w, const par_ti
     const char *before = totals_of(t, w) - t->size;
     char *packed = w->room + t->packed;
     int64_t run = tile->place, end = par_end_of(tile->range);
-    for (par_span span = {.first = tile->range.first}; span.first < end; span.first += (int64_t)span.count) {
-        size_t n = span.count = (size_t)par_min64(end - span.first, (int64_t)w->block);
-        size_t done = (size_t)(span.first - tile->range.first), skip = span.first == 0;
+    for (par_batch batch = {.first = tile->range.first}; batch.first < end; batch.first += (int64_t)batch.count) {
+        size_t n = batch.count = (size_t)par_min64(end - batch.first, (int64_t)w->block);
+        size_t done = (size_t)(batch.first - tile->range.first), skip = batch.first == 0;
         const bool *heads = flags_of(t, w) + done;
         size_t ends =
             w->move->compress(n - skip, t->size, packed, before + (done + skip) * t->size, heads + skip, true);
         if (t->job->out) par_write_array(w, t->job->out, run - 1 + (int64_t)skip, ends, packed, false);
         if (t->keys && ends + skip) {
-            w->move->compress(n, t->keys->size, packed, par_evaluate(t->keys, w, &span, NULL), heads, true);
+            w->move->compress(n, t->keys->size, packed, par_evaluate(t->keys, w, &batch, NULL), heads, true);
             par_write_array(w, t->job->keys.out, run, ends + skip, packed, false);
         }
         run += (int64_t)(ends + skip);
@@ -178,7 +179,7 @@ static bool needs_tiles(const par_expr *op, bool for_team) {
     return op->kind == PAR_CALL ? for_team : op->op == PAR_OP_PLUS_ || op->op == PAR_OP_MULTIPLIES_;
 }
 
-static void plan_memory(par_scan_task *t, par_plan *plan, bool for_team) {
+static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     const par_scan_job *job = t->job;
     par_type type = job->value->type;
     t->repeated = par_plan_lane(plan, type);
@@ -195,7 +196,7 @@ static void plan_memory(par_scan_task *t, par_plan *plan, bool for_team) {
 }
 
 par_status par_scan_task_init(par_scan_task *t, par_call *call, const par_scan_job *job, bool for_team) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, scan);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, scan);
     par_type type = job->value->type;
     t->job = job;
     t->size = type.size;

@@ -4,10 +4,10 @@
 
 enum { REJECTED = 2 };
 
-static const bool *test_block(const par_select_task *t, const par_worker *w, const par_span *span) {
-    if (span->first > 0 || !t->job->keep_first) return par_evaluate(t->test, w, span, NULL);
+static const bool *test_block(const par_select_task *t, const par_worker *w, const par_batch *batch) {
+    if (batch->first > 0 || !t->job->keep_first) return par_evaluate(t->test, w, batch, NULL);
     bool *flags = par_lane(w, t->flags);
-    par_evaluate_to(t->test, w, span, flags);
+    par_evaluate_to(t->test, w, batch, flags);
     flags[0] = true;
     return flags;
 }
@@ -21,12 +21,12 @@ static size_t pack(const par_select_task *t, const par_worker *w, int k, int64_t
 static void load(par_task *task, const par_worker *w, par_tile *tile) {
     const par_select_task *t = (par_select_task *)task;
     int64_t kept = 0, end = par_end_of(tile->range);
-    for (par_span span = {.first = tile->range.first}; span.first < end; span.first += (int64_t)span.count) {
-        size_t n = span.count = par_block_length(&task->plan, span.first, end);
-        const void *values = span.operand[0] = par_evaluate(t->value[0], w, &span, NULL);
-        const bool *flags = test_block(t, w, &span);
-        if (t->out[1]) pack(t, w, 1, kept, n, par_evaluate(t->value[1], w, &span, NULL), flags);
-        if (t->out[REJECTED]) pack(t, w, REJECTED, span.first - tile->range.first - kept, n, values, flags);
+    for (par_batch batch = {.first = tile->range.first}; batch.first < end; batch.first += (int64_t)batch.count) {
+        size_t n = batch.count = par_block_length(&task->plan, batch.first, end);
+        const void *values = batch.operand[0] = par_evaluate(t->value[0], w, &batch, NULL);
+        const bool *flags = test_block(t, w, &batch);
+        if (t->out[1]) pack(t, w, 1, kept, n, par_evaluate(t->value[1], w, &batch, NULL), flags);
+        if (t->out[REJECTED]) pack(t, w, REJECTED, batch.first - tile->range.first - kept, n, values, flags);
         kept += (int64_t)(t->out[0] ? pack(t, w, 0, kept, n, values, flags) : w->move->count(n, flags));
     }
     tile->marked = kept;
@@ -73,7 +73,7 @@ static bool select_piece(par_task *task, const par_worker *w, par_range piece) {
 }
 
 par_status par_select_task_init(par_select_task *t, par_call *call, const par_select_job *job, bool for_team) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, select_piece);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, select_piece);
     t->job = job;
     t->kept = 0;
     t->out[0] = job->kept[0].out;

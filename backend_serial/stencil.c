@@ -20,8 +20,8 @@ static int64_t input_width(const par_stencil_task *t) { return t->job->width + 2
 
 static void fetch(const par_stencil_task *t, const par_worker *w, int64_t first, int64_t count, char *to) {
     for (int64_t done = 0; done < count; done += (int64_t)w->block) {
-        par_span span = {.first = first + done, .count = (size_t)par_min64(count - done, (int64_t)w->block)};
-        par_evaluate_to(t->in, w, &span, to + (size_t)done * t->in->size);
+        par_batch batch = {.first = first + done, .count = (size_t)par_min64(count - done, (int64_t)w->block)};
+        par_evaluate_to(t->in, w, &batch, to + (size_t)done * t->in->size);
     }
 }
 
@@ -47,8 +47,8 @@ static void stage_row(const par_stencil_task *t, const par_worker *w, int64_t y,
 
 static void compute_row(const par_stencil_task *t, const par_worker *w, area a, int64_t y, const char *at,
                         int64_t row) {
-    par_span span = {.first = y * t->job->width + a.left, .count = (size_t)(a.right - a.left), .operand = {at, &row}};
-    par_outlet_fill(&t->outlet, &t->task.plan, w, span, t->in->size);
+    par_batch batch = {.first = y * t->job->width + a.left, .count = (size_t)(a.right - a.left), .operand = {at, &row}};
+    par_outlet_fill(&t->outlet, &t->task.plan, w, batch, t->in->size);
 }
 
 /* A line's zero rows never change, so its tile is in the worker's state and they are not staged. */
@@ -114,7 +114,7 @@ static void look_for_rows(par_stencil_task *t) {
     t->row = !t->direct || !t->reach ? 0 : l->width ? l->pitch / size : input_width(t);
 }
 
-static void plan_tile(par_stencil_task *t, par_plan *plan) {
+static void plan_tile(par_stencil_task *t, par_cpu_plan *plan) {
     const par_stencil_job *job = t->job;
     par_type type = job->in->type;
     int64_t halo = 2 * (int64_t)job->radius;
@@ -126,7 +126,7 @@ static void plan_tile(par_stencil_task *t, par_plan *plan) {
 }
 
 par_status par_stencil_task_init(par_stencil_task *t, par_call *call, const par_stencil_job *job) {
-    par_plan *plan = par_task_init(&t->task, call, job->range, stencil);
+    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, stencil);
     t->job = job;
     t->reach = job->height > 1 ? job->radius : 0;
     t->border_x = job->edge == PAR_EDGE_NONE ? job->radius : 0;

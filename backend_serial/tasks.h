@@ -12,11 +12,11 @@ typedef struct par_task {
     /* Does a piece of the range, which follows the last one unless the task says otherwise. False stops the task. */
     bool (*work)(struct par_task *task, const par_worker *w, par_range piece);
     par_worker worker; /* the calling thread's */
-    par_plan plan;
+    par_cpu_plan plan;
 } par_task;
 
-static inline par_plan *par_task_init(par_task *task, par_call *call, par_range range,
-                                      bool (*work)(par_task *, const par_worker *, par_range)) {
+static inline par_cpu_plan *par_task_init(par_task *task, par_call *call, par_range range,
+                                          bool (*work)(par_task *, const par_worker *, par_range)) {
     task->range = range;
     task->work = work;
     par_plan_init(&task->plan, call);
@@ -39,10 +39,10 @@ typedef struct {
     bool streaming;
 } par_outlet;
 
-void par_outlet_init(par_outlet *outlet, par_plan *plan, par_store store, int64_t count);
+void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, int64_t count);
 
 /* Evaluates and stores consecutive elements. Operand 0, if there is one, moves on by `operand_size` with each. */
-void par_outlet_fill(const par_outlet *outlet, const par_plan *plan, const par_worker *w, par_span span,
+void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch batch,
                      size_t operand_size);
 
 typedef struct {
