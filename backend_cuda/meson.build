@@ -1,5 +1,6 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
+library_sources += files('absent.c')
 if not have_cuda
   subdir_done()
 endif

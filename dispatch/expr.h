@@ -149,9 +149,12 @@ typedef struct par_expr {
     };
 } par_expr;
 
+/* Whether the elements follow each other with no gap. */
+static inline bool par_is_contiguous(const par_layout *l, par_type type) { return !l->width && l->step == type.size; }
+
 /* Whether e is an ordinary aligned C array. */
 static inline bool par_is_dense(const par_expr *e) {
-    return e->kind == PAR_ARRAY && !e->layout.width && e->layout.step == e->type.size &&
+    return e->kind == PAR_ARRAY && par_is_contiguous(&e->layout, e->type) &&
            par_alignment_of(&e->layout, e->type) == e->type.align;
 }
 

@@ -1,0 +1,56 @@
+/* Reading a call's arguments: counts, values, ranges and results. `role` names one in an error, as in "the output". */
+#ifndef PAR_ARGUMENT_H
+#define PAR_ARGUMENT_H
+
+#include "dispatch/node.h"
+
+/* What a kept view or functor stands for; any other argument itself. */
+const par_arg *par_unwrap(const par_arg *arg);
+
+/* The par_view that an argument is, or NULL. */
+const par_view *par_view_in(const par_arg *arg);
+
+/* The element type in `code`, which must be one. */
+par_type par_element_type(par_frame *f, par_type_code code, const char *role);
+
+/* A plain value or a par_scalar. On an async queue, a par_scalar in device memory is left for the kernel to read. */
+par_expr *par_value(par_frame *f, const par_arg *arg, const char *role);
+
+/* A number that dispatch itself needs. */
+par_wide par_number_value(par_frame *f, const par_arg *arg, const char *role);
+int64_t par_count(par_frame *f, const par_arg *arg, const char *role);
+
+/* A place in a range of n, from 0 to n. */
+int64_t par_position_in(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* The length of the range range[0], range[1]. */
+int64_t par_length(par_frame *f, const par_arg *range);
+
+/* n elements of an array, a view or a value. */
+par_expr *par_input(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+par_expr *par_input_within(par_frame *f, const par_arg *arg, int64_t n, const char *role, int depth);
+
+/* A PAR_ARRAY whose n elements are written, or NULL for par_discard. */
+par_expr *par_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* The same, for an output of at most n elements, whose length the data decides. */
+par_expr *par_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* A PAR_ARRAY whose n elements are read and written. */
+par_expr *par_in_place(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* A PAR_ARRAY or, for a par_table, a PAR_TABLE, left out of the overlap check. NULL if the argument is neither. */
+par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* Throws unless `array` is an array or table that can be written. */
+void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const char *role);
+
+/* Throws unless e is an integer type that holds `largest`. */
+void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, const char *role);
+
+/* A result, as an array of one element, or NULL for par_discard. */
+par_expr *par_result(par_frame *f, const par_arg *arg);
+par_expr *par_size_result(par_frame *f, const par_arg *arg);
+par_expr *par_bool_result(par_frame *f, const par_arg *arg);
+
+#endif

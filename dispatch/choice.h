@@ -1,0 +1,22 @@
+/* Which backend runs a call. */
+#ifndef PAR_CHOICE_H
+#define PAR_CHOICE_H
+
+#include "dispatch/frame.h"
+
+/* Sets f->wanted, f->queue and the thread count from the call's last argument. */
+void par_read_backend(par_frame *f, const par_arg *arg);
+
+/* The wanted backend or, if it is absent, the next. */
+const par_backend_table *par_choose_backend(par_frame *f);
+
+/* Whether a call that failed with `status` should run again on the CPU. If so, the user has been told. */
+bool par_retreat_to_cpu(par_frame *f, par_status status);
+
+/* Notes where the call went, for par_last_backend and the log. */
+void par_note_backend(const par_frame *f);
+
+/* The fastest backend that the host has. */
+const par_backend_table *par_host_backend(void);
+
+#endif

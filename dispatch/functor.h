@@ -1,0 +1,53 @@
+/* Applying functors: built-in operators, functions, and bindings of either. */
+#ifndef PAR_FUNCTOR_H
+#define PAR_FUNCTOR_H
+
+#include "dispatch/node.h"
+
+/* A functor with its bindings peeled off. */
+typedef struct {
+    int op;                   /* a built-in operator, or */
+    par_definition *function; /* a function */
+    int bound_count;
+    const par_arg *bound[PAR_MAX_PARAMETERS];
+} par_callee;
+
+void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee);
+
+/* In place of a range's length, for a functor that is not applied element by element: it may bind nothing that walks.
+ */
+enum { PAR_NO_WALKING = -1 };
+
+/* functor(a, b, bound...) over n elements; b may be NULL. */
+par_expr *par_apply(par_frame *f, const par_arg *functor, int64_t n, par_expr *a, par_expr *b);
+
+/* The same for for_each_p, whose `element` may go to a pointer that is written through. */
+par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, int64_t n, par_expr *element);
+
+/* One of the library's own PAR_FUNCTIONs, on values. */
+par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments);
+#define PAR_APPLY_OWN(f, function, ...) \
+    par_apply_own(f, (void (*)(void))(function), PAR_COUNT_(__VA_ARGS__), (par_expr *[]){__VA_ARGS__})
+
+/* The expression for a par_map of n elements, inside `depth` - 1 others. */
+par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int depth);
+
+/* pred(x), as a PAR_BOOL. */
+par_expr *par_predicate(par_frame *f, const par_arg *pred, int64_t n, par_expr *x);
+
+/* x == value, for the calls that take a value in a predicate's place. */
+par_expr *par_equals_value(par_frame *f, par_expr *x, const par_arg *value);
+
+/* eq(a, b) and less(a, b), as PAR_BOOL. A NULL functor is par_equal_to or par_less. */
+par_expr *par_equivalent(par_frame *f, const par_arg *eq, par_expr *a, par_expr *b);
+par_expr *par_ordered(par_frame *f, const par_arg *less, par_expr *a, par_expr *b);
+
+/* The `order` of a job on elements of `type`. A comparator may take another number type: see par_operand_type. */
+par_expr *par_order(par_frame *f, const par_arg *less, par_type type);
+
+/* The `op` of a job with an accumulator of `type`. */
+par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type);
+
+static inline par_type par_operand_type(const par_expr *op) { return op->child[0]->type; }
+
+#endif

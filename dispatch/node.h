@@ -1,0 +1,77 @@
+/* Types, numbers, and building expressions in a frame. */
+#ifndef PAR_NODE_H
+#define PAR_NODE_H
+
+#include "dispatch/frame.h"
+
+static inline int par_class_of(par_type_code code) { return (int)(code & PAR_CLASS_MASK_); }
+
+/* The element type in a code, or PAR_VOID if it is none or is too large. */
+par_type par_decode(par_type_code code);
+
+/* For messages: "float", "a struct of 12 bytes, aligned to 4". */
+const char *par_type_name(par_frame *f, par_type type);
+
+/* Whether every value of `narrow` is one of `wide`. */
+bool par_holds_type(par_type wide, par_type narrow);
+
+/* Any number, in the widest type of its kind. */
+typedef struct {
+    par_type_id id; /* PAR_I64, PAR_U64 or PAR_F64 */
+    union {
+        int64_t i;
+        uint64_t u;
+        double d;
+    };
+} par_wide;
+
+par_wide par_load_number(const void *value, par_type type);
+double par_as_double(par_wide number);
+
+/* Whether e is a constant whose value `type` holds exactly. */
+bool par_constant_fits(const par_expr *e, par_type type);
+
+par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type, int children, par_expr *const *child);
+#define PAR_NODE(f, kind, type, ...) par_node(f, kind, type, PAR_COUNT_(__VA_ARGS__), (par_expr *[]){__VA_ARGS__})
+
+/* A copy that shares e's children. */
+par_expr *par_clone(par_frame *f, const par_expr *e);
+
+/* `value` must outlive the body. */
+par_expr *par_constant(par_frame *f, par_type type, const void *value);
+par_expr *par_integer(par_frame *f, par_type_id type, int64_t value);
+par_expr *par_position(par_frame *f);
+par_expr *par_operand(par_frame *f, par_type type, int which);
+par_expr *par_array(par_frame *f, par_type type, par_layout layout, par_place place);
+par_expr *par_previous(par_frame *f, par_expr *e);
+par_expr *par_at(par_frame *f, par_expr *e, int64_t length, par_expr *index);
+par_expr *par_checked(par_frame *f, par_expr *index, int64_t length, int *flag);
+par_expr *par_choose(par_frame *f, par_expr *test, par_expr *yes, par_expr *no);
+
+/* A PAR_OPERATOR or a PAR_COMPARE on operands that already have one type. */
+par_expr *par_arithmetic(par_frame *f, int op, par_expr *a, par_expr *b);
+par_expr *par_comparison(par_frame *f, int relations, par_expr *a, par_expr *b);
+par_expr *par_not(par_frame *f, par_expr *test);
+
+/* The relations in which b stands to a, given those of a to b. */
+int par_mirrored(int relations);
+
+/* A job's `order`, applied to a and b. */
+par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, par_expr *b);
+
+/* e as `type`. If it cannot be, the error names `role`, such as "the output". */
+par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role);
+par_expr *par_cast(par_frame *f, par_expr *number, par_type_id type);
+
+/* e without its first `count` elements. */
+par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count);
+
+/* An array's first `count` elements, last to first. */
+par_expr *par_reversed(par_frame *f, const par_expr *array, int64_t count);
+
+/* An array's bytes as another type of the same size. */
+par_expr *par_retyped(par_frame *f, const par_expr *array, par_type type);
+
+par_layout par_advance(par_layout layout, int64_t count);
+
+#endif

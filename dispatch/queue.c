@@ -1,0 +1,73 @@
+#include "dispatch/queue.h"
+
+#include "dispatch/backend.h"
+#include "dispatch/error.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { MOST_THREADS = 1024 };
+
+par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par_gpu_queue **gpu) {
+    *gpu = queue->gpu;
+    if (*gpu) return PAR_OK;
+    const par_queue_options *options = &queue->options;
+    int device = options->device >= 0 || options->stream ? options->device : home.device;
+    par_gpu_queue *made;
+    par_status status = par_gpu_queue_create(call, &made, device, options->stream);
+    if (status != PAR_OK) return status;
+    if (atomic_compare_exchange_strong(&queue->gpu, gpu, made))
+        *gpu = made;
+    else
+        par_gpu_queue_destroy(made);
+    return PAR_OK;
+}
+
+static par_status create(par_call *call, par_queue **out, const par_queue_options *options) {
+    if (!out)
+        return par_fail(call, PAR_ERROR_ARGUMENT, "the first argument is NULL; pass the address of a par_queue *");
+    *out = NULL;
+    if ((unsigned)options->backend > USING_CUDA)
+        return par_fail(call, PAR_ERROR_ARGUMENT, ".backend is %d; use one of the USING_* names", options->backend);
+    if (options->threads < 0 || options->threads > MOST_THREADS)
+        return par_fail(call, PAR_ERROR_ARGUMENT, ".threads is %d; use 1 to %d, or leave it out", options->threads,
+                        MOST_THREADS);
+    if (options->device < -1)
+        return par_fail(call, PAR_ERROR_ARGUMENT, ".device is %d; GPUs count from 0", options->device);
+
+    par_queue *queue = malloc(sizeof *queue);
+    if (!queue) return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a queue; free some");
+    *queue = (par_queue){.options = *options};
+
+    /* A wrong device or stream is reported here, where it was named. */
+    par_status status = PAR_OK;
+    par_gpu_queue *gpu;
+    if (options->backend == USING_CUDA && (options->device >= 0 || options->stream) && !par_cuda_backend.absence())
+        status = par_queue_on_gpu(call, queue, (par_home){.device = -1}, &gpu);
+    if (status == PAR_OK)
+        *out = queue;
+    else
+        free(queue);
+    return status;
+}
+
+int par_call_queue_create(par_site site, par_queue **queue, const par_queue_options *options) {
+    par_call call = {.site = site, .algorithm = "par_queue_create"};
+    return par_report(create(&call, queue, options));
+}
+
+static par_status wait_for(par_queue *queue, const char *name) {
+    par_call call = {.algorithm = name};
+    if (!queue) return par_fail(&call, PAR_ERROR_ARGUMENT, "the queue is NULL; make one with par_queue_create");
+    return queue->gpu ? par_gpu_queue_wait(&call, queue->gpu) : PAR_OK;
+}
+
+par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, "par_queue_wait")); }
+
+par_status par_queue_destroy(par_queue *queue) {
+    if (!queue) return PAR_OK;
+    par_status status = wait_for(queue, "par_queue_destroy");
+    if (queue->gpu) par_gpu_queue_destroy(queue->gpu);
+    free(queue);
+    return par_report(status);
+}

@@ -1,0 +1,53 @@
+#include "dispatch/temporary.h"
+
+#include "dispatch/primitive.h"
+#include "dispatch/stage.h"
+
+static par_expr *temporary_in(par_frame *f, par_place place, par_type type, int64_t n) {
+    par_expr *e = par_array(f, type, par_dense_layout(par_take(f, place, n, type.size), type), place);
+    e->writable = true;
+    return e;
+}
+
+par_expr *par_temporary(par_frame *f, par_type type, int64_t n) {
+    return temporary_in(f, par_on_gpu(f) ? PAR_DEVICE : PAR_HOST, type, n);
+}
+
+par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n) {
+    return par_staged_bytes(f, e) ? temporary_in(f, PAR_HOST, type, n) : par_temporary(f, type, n);
+}
+
+par_expr *par_stored(par_frame *f, par_expr *e, int64_t n) {
+    par_expr *copy = par_temporary(f, e->type, n);
+    par_assign(f, copy, e, n);
+    return copy;
+}
+
+bool par_is_ready(par_frame *f, const par_expr *e) { return par_is_dense(e) && par_reaches(par_on_gpu(f), e->place); }
+
+par_expr *par_ready(par_frame *f, par_expr *e, int64_t n) { return par_is_ready(f, e) ? e : par_stored(f, e, n); }
+
+int64_t par_staged_bytes(par_frame *f, const par_expr *e) {
+    int64_t bytes = e->kind == PAR_ARRAY && !par_reaches(par_on_gpu(f), e->place) ? e->type.size : 0;
+    for (int k = 0; k < e->children; k++) bytes += par_staged_bytes(f, e->child[k]);
+    return bytes;
+}
+
+int64_t par_room_for(par_frame *f, int64_t size, int shares) {
+    if (!size || !par_on_gpu(f)) return INT64_MAX;
+    return par_max64((int64_t)par_gpu_capacity(&f->call) / shares / size, 1);
+}
+
+void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
+    /* Unsigned sums have the bits of signed ones, which matters only on the way to a float. */
+    bool unsigned_sum =
+        start->type.id == PAR_U64 && out && par_is_float(out->type) && !par_constant_fits(start, par_number(PAR_I64));
+    par_type_id type = par_is_float(start->type) ? PAR_F64 : unsigned_sum ? PAR_U64 : PAR_I64;
+    start = par_convert(f, start, par_number(type), "the start");
+    par_assign(f, out, par_arithmetic(f, PAR_OP_PLUS_, par_cast(f, par_position(f), type), start), n);
+}
+
+par_expr *par_as_words(par_frame *f, const par_expr *array) {
+    unsigned size = array->type.size;
+    return size == 4 || size == 8 ? par_retyped(f, array, par_number(size == 4 ? PAR_U32 : PAR_U64)) : NULL;
+}

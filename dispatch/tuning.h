@@ -1,0 +1,30 @@
+/* Dispatch's tuning numbers. docs/performance.md has the machine and the commands. */
+#ifndef PAR_DISPATCH_TUNING_H
+#define PAR_DISPATCH_TUNING_H
+
+enum {
+    /* Scratch that a pool keeps unused. The device's pool keeps an eighth of the GPU's memory. */
+    PAR_IDLE_HOST_BYTES = 1 << 30,
+    PAR_IDLE_PINNED_BYTES = 192 << 20,
+
+    /* A streamed call is cut into about PAR_CHUNKS chunks, within these bounds on all its arrays together. */
+    PAR_CHUNKS = 8,
+    PAR_LEAST_CHUNK_BYTES = 2 << 20,
+    PAR_MOST_CHUNK_BYTES = 16 << 20,
+
+    /* Up to here, the driver copies pageable memory sooner than the pipeline can start. */
+    PAR_DIRECT_COPY_BYTES = 256 << 10,
+
+    /* The pieces in which an output that would overwrite its input goes through scratch. */
+    PAR_DETOUR_BYTES = 16 << 20,
+
+    /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. */
+    PAR_GPU_SORT_PAYS = 1 << 21,
+
+    /* nth_element_p sorts up to this many elements outright, and draws up to this many to choose its pivots. */
+    PAR_CPU_SORT_OUTRIGHT = 1 << 12,
+    PAR_GPU_SORT_OUTRIGHT = 1 << 22,
+    PAR_PIVOT_SAMPLES = 1 << 15,
+};
+
+#endif
