@@ -36,4 +36,21 @@ bool par_driver_running(void);
 /* PAR_OK for CUDA_SUCCESS; otherwise records the failure of `action`, such as "copying to the GPU". */
 par_status par_driver_check(const par_call *call, CUresult result, const char *action);
 
+/* Whether CUDA was in use, but has been lost to a fork or to the process's exit. */
+bool par_driver_lost(void);
+
+/* Takes CUDA for lost once the exit handlers that are registered so far have their turn. */
+void par_driver_watch_exit(void);
+
+int par_driver_version(void);
+
+#define PAR_CHECK(...)                         \
+    do {                                       \
+        par_status status_ = (__VA_ARGS__);    \
+        if (status_ != PAR_OK) return status_; \
+    } while (0)
+
+/* PAR_DRIVER(call, "copying to the GPU", cuMemcpyAsync(...)) */
+#define PAR_DRIVER(call, action, ...) par_driver_check(call, par_driver.__VA_ARGS__, action)
+
 #endif

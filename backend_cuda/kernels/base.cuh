@@ -1,0 +1,116 @@
+// Element types, a kernel's parameter, and how a tile is dealt to threads. No kernel needs an outside header.
+#pragma once
+
+#include "jobs.h"
+#include "tuning.h"
+
+#define PAR_DEVICE_FN __device__ __forceinline__
+
+namespace par {
+
+using i8 = signed char;
+using u8 = unsigned char;
+using i16 = short;
+using u16 = unsigned short;
+using i32 = int;
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+using f32 = float;
+using f64 = double;
+
+template <class A, class B> constexpr bool same = false;
+template <class A> constexpr bool same<A, A> = true;
+
+template <bool first, class A, class B> struct pick { using type = A; };
+template <class A, class B> struct pick<false, A, B> { using type = B; };
+template <bool first, class A, class B> using either = typename pick<first, A, B>::type;
+
+template <class T> constexpr bool is_float = same<T, f32> || same<T, f64>;
+template <class T> constexpr bool is_signed = T(-1) < T(0) && !same<T, bool>;
+
+template <int bytes> using word_of = either<bytes == 1, u8, either<bytes == 2, u16, either<bytes == 4, u32, u64>>>;
+
+// Any struct. Only the user's own functions look inside.
+template <int size, int align> struct alignas(align) blob {
+    word_of<(align < 8 ? align : 8)> words[size / (align < 8 ? align : 8)];
+};
+
+template <class To, class From> PAR_DEVICE_FN To bit_cast(const From &from) {
+    if constexpr (same<To, From>)
+        return from;
+    else
+        return __builtin_bit_cast(To, from);
+}
+
+// How far to unroll a loop of `count` rounds over T. Large elements would take the compiler minutes.
+template <class T> constexpr int unrolling(int count) { return sizeof(T) <= 64 ? count : 1; }
+
+template <class T> PAR_DEVICE_FN T lesser(T a, T b) { return b < a ? b : a; }
+template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
+
+// An address that is not in shared or local memory, which lets the compiler reorder accesses around those.
+template <class T> PAR_DEVICE_FN T *global(u64 address) {
+    T *pointer = reinterpret_cast<T *>(address);
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(pointer));
+#endif
+    return pointer;
+}
+
+// A kernel's one parameter: its job, then the words of its expressions, in the order of its template arguments.
+template <class Job, class... Expressions> struct arguments {
+    static constexpr int count = (0 + ... + Expressions::words);
+
+    Job job;
+    u64 storage[count && count <= PAR_INLINE_WORDS ? count : 1];
+
+    PAR_DEVICE_FN const u64 *words() const {
+        if constexpr (count <= PAR_INLINE_WORDS)
+            return storage;
+        else
+            return global<const u64>(storage[0]);
+    }
+};
+
+constexpr int warp_size = 32;
+constexpr u32 all_lanes = ~0u;
+
+PAR_DEVICE_FN int lane_id() { return int(threadIdx.x % warp_size); }
+PAR_DEVICE_FN int warp_id() { return int(threadIdx.x / warp_size); }
+
+// The elements that one thread holds: `groups` runs of `vector` neighbours, `stride` apart.
+template <int vector_, int groups_, int stride> struct items {
+    static constexpr int vector = vector_, groups = groups_, size = vector * groups;
+    static constexpr int extent = (groups - 1) * stride + vector;
+
+    i64 first;
+    int limit = extent; // offsets from here on lie past the end of the range
+
+    static PAR_DEVICE_FN int offset(int k) { return k / vector * stride + k % vector; }
+    PAR_DEVICE_FN i64 index(int k) const { return first + offset(k); }
+    PAR_DEVICE_FN bool has(int k) const { return offset(k) < limit; }
+    PAR_DEVICE_FN bool full() const { return limit >= extent; }
+};
+
+using single = items<1, 1, 1>;
+
+// A tile in which each warp has one stretch, so that the warps, groups, lanes and items nest in index order.
+template <int threads_, int vector, int groups> struct shape {
+    static constexpr int threads = threads_, warps = threads / warp_size;
+    static constexpr int per_warp = warp_size * vector * groups, tile = warps * per_warp;
+    using thread_items = items<vector, groups, warp_size * vector>;
+
+    static PAR_DEVICE_FN thread_items of_warp(i64 first, i64 end) {
+        int valid = int(greater<i64>(lesser<i64>(end - first, per_warp + 1), 0));
+        return {first + lane_id() * vector, valid - lane_id() * vector};
+    }
+
+    static PAR_DEVICE_FN thread_items of_tile(i64 first, i64 end) { return of_warp(first + warp_id() * per_warp, end); }
+};
+
+template <int threads, int bytes, int size>
+using vector_shape = shape<threads, PAR_VECTOR(size), PAR_GROUPS(bytes, size)>;
+template <int threads, int bytes, int size> using striped_shape = shape<threads, 1, PAR_FITTING(bytes, size)>;
+
+} // namespace par

@@ -1,0 +1,138 @@
+// Scans in one pass. The items' running totals start within each vector, and are extended to the left twice: to the
+// start of the warp's stretch, then to the start of the range. An item's total stops growing once it includes a head.
+#pragma once
+
+#include "expr.cuh"
+#include "lookback.cuh"
+
+namespace par {
+
+template <int size> using scan_shape = vector_shape<PAR_SCAN_THREADS, PAR_SCAN_BYTES, size>;
+template <int size> using keyed_scan_shape = vector_shape<PAR_SCAN_THREADS, PAR_KEYED_SCAN_BYTES, size>;
+
+// The total of a stretch since its last head, and its number of heads. A plain scan has none.
+template <class T, class Count> struct stretch {
+    T value;
+    Count heads;
+};
+
+template <class T> struct stretch<T, void> {
+    T value;
+    static constexpr int heads = 0;
+};
+
+template <class T, class Count> PAR_DEVICE_FN stretch<T, Count> stretch_of(const T &value, i64 heads) {
+    if constexpr (same<Count, void>)
+        return {value};
+    else
+        return {value, Count(heads)};
+}
+
+template <class Op> struct join_stretches {
+    functor<Op> op;
+
+    template <class T, class Count>
+    PAR_DEVICE_FN stretch<T, Count> operator()(const stretch<T, Count> &a, const stretch<T, Count> &b) const {
+        return stretch_of<T, Count>(b.heads ? b.value : op(a.value, b.value), a.heads + b.heads);
+    }
+};
+
+// The running total just before each item, given that before the warp's first.
+template <class Items, class T> PAR_DEVICE_FN void shift_right(T *total, T before) {
+#pragma unroll
+    for (int k = 0; k < Items::size; k += Items::vector) {
+        const T left = from_below(total[k + Items::vector - 1], 1); // lane 0 gets lane 31's
+#pragma unroll
+        for (int v = Items::vector - 1; v > 0; v--) total[k + v] = total[k + v - 1];
+        total[k] = lane_id() ? left : before;
+        before = left;
+    }
+}
+
+// With `runs`, each run gives one output and one key.
+template <class Shape, bool runs, class Out, class Value, class Op, class Init, class Heads, class KeysOut, class Keys>
+__global__ void __launch_bounds__(Shape::threads)
+    scan(const __grid_constant__ arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, KeysOut, Keys> a) {
+    using T = typename Value::type;
+    using Items = typename Shape::thread_items;
+    constexpr bool keyed = runs || !same<Heads, nothing>;
+    constexpr int vector = Items::vector;
+    using near = either<keyed, int, void>;
+    using far = either<keyed, i64, void>;
+
+    const auto &job = a.job;
+    const u64 *out = a.words();
+    const functor<Op> op{out + Out::words + Value::words};
+    const join_stretches<Op> join{op};
+    const u64 *init = op.w + Op::words, *keys_out = init + Init::words + Heads::words;
+    const i64 first = job.first + i64(blockIdx.x) * Shape::tile;
+    const Items it = Shape::of_tile(first, job.end);
+
+    values<Value, Items> total(out + Out::words, it);
+    values<Heads, Items> head(init + Init::words, it);
+    const auto starts_run = [&](int k) { return head[k] || (k == 0 && it.first == 0); };
+    PAR_EACH_ITEM(k, Items) {
+        if (job.has_init && starts_run(k) && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
+    }
+
+    u32 closed = 0; // the items whose totals include a head
+    int heads_before[Items::groups];
+    stretch<T, near> so_far = {};
+#pragma unroll
+    for (int g = 0; g < Items::groups; g++) {
+        const int k0 = g * vector, last = k0 + vector - 1;
+        int heads = 0;
+#pragma unroll
+        for (int k = k0; k <= last; k++) {
+            if (k > k0 && !head[k] && it.has(k)) total[k] = op(total[k - 1], total[k]);
+            heads += keyed && starts_run(k);
+            closed |= u32(heads > 0) << k;
+        }
+        auto through = warp_scan(stretch_of<T, near>(total[last], heads), it.has(last), join);
+        if (g && it.has(last)) through = join(so_far, through);
+        const auto left = from_below(through, 1), before = lane_id() ? left : so_far;
+        so_far = from_lane(through, warp_size - 1);
+        heads_before[g] = before.heads;
+#pragma unroll
+        for (int k = k0; k <= last; k++) {
+            if ((g || lane_id()) && !(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
+            closed |= u32(before.heads > 0) << k;
+        }
+    }
+
+    stretch<T, far> carry = {};
+    if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
+    const int complete = int(lesser<i64>(job.end - first, Shape::tile)) / Shape::per_warp;
+    const auto before = total_before_warp<Shape::warps>(job.board, stretch_of<T, far>(so_far.value, so_far.heads),
+                                                        complete, job.carry_in ? &carry : nullptr, false, join);
+    if (blockIdx.x || warp_id() || job.carry_in) {
+        PAR_EACH_ITEM(k, Items) if (!(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
+    }
+
+    if constexpr (runs) {
+        const i64 runs_before = blockIdx.x || warp_id() ? before.heads : 0;
+        T preceding[Items::size];
+        PAR_EACH_ITEM(k, Items) preceding[k] = total[k];
+        shift_right<Items>(preceding, before.value);
+        i64 run = 0;
+        PAR_EACH_ITEM(k, Items) {
+            if (k % vector == 0) run = runs_before + heads_before[k / vector] - 1;
+            if (starts_run(k) && it.has(k)) {
+                if (run >= 0) Out::put_at(out, run, preceding[k]);
+                KeysOut::put_at(keys_out, ++run, value_at<Keys>(keys_out + KeysOut::words, it.index(k)));
+            }
+            if (it.index(k) == job.end - 1) Out::put_at(out, run, total[k]), *job.runs = run + 1;
+        }
+    } else {
+        if (job.carry_out && blockIdx.x == gridDim.x - 1) {
+            PAR_EACH_ITEM(k, Items) if (it.index(k) == job.end - 1) * static_cast<T *>(job.carry_out) = total[k];
+        }
+        if (job.exclusive) {
+            shift_right<Items>(total.item, before.value);
+            PAR_EACH_ITEM(k, Items) if (starts_run(k)) total[k] = value_at<Init>(init, 0);
+        }
+        Out::put(out, it, total.item);
+    }
+}
+
+} // namespace par

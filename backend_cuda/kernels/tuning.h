@@ -1,0 +1,46 @@
+/* The shapes of the kernels' tiles, for the kernels and for the C that launches them.
+ *
+ * `size` is the bytes of a job's widest element. A thread holds `GROUPS` vectors of `VECTOR` neighbouring elements.
+ * docs/performance.md has the machine and the commands. */
+#ifndef PAR_KERNELS_TUNING_H
+#define PAR_KERNELS_TUNING_H
+
+/* The largest power of two, from 1 to 32, of elements that fit in `bytes`. */
+#define PAR_FITTING(bytes, size) \
+    ((size)*32 <= (bytes)   ? 32 \
+     : (size)*16 <= (bytes) ? 16 \
+     : (size)*8 <= (bytes)  ? 8  \
+     : (size)*4 <= (bytes)  ? 4  \
+     : (size)*2 <= (bytes)  ? 2  \
+                            : 1)
+
+#define PAR_VECTOR(size) PAR_FITTING(16, size)
+#define PAR_GROUPS(bytes, size) (PAR_FITTING(bytes, size) / PAR_VECTOR(size))
+
+enum {
+    PAR_MAP_THREADS = 256,
+    PAR_MAP_BYTES = 16, /* per thread, as are the others */
+
+    PAR_REDUCE_THREADS = 256,
+    PAR_REDUCE_BYTES = 128,
+    PAR_REDUCE_BLOCKS = 8192, /* past this, a block takes several tiles */
+
+    PAR_SEARCH_THREADS = 256, /* find and extreme */
+    PAR_SEARCH_BYTES = 64,
+
+    PAR_HISTOGRAM_THREADS = 512,
+    PAR_HISTOGRAM_BYTES = 64,
+    PAR_HISTOGRAM_COUNTERS = 8192, /* in a block's shared memory */
+
+    PAR_SCAN_THREADS = 256,
+    PAR_SCAN_BYTES = 128,
+    PAR_KEYED_SCAN_BYTES = 64,
+
+    PAR_SELECT_THREADS = 256,
+    PAR_SELECT_BYTES = 128,
+
+    PAR_STENCIL_THREADS = 256,
+    PAR_MOVE_THREADS = 256,
+};
+
+#endif

@@ -1,0 +1,66 @@
+// Passing values of any type between the lanes of a warp, and the last block's turn.
+#pragma once
+
+#include "base.cuh"
+
+namespace par {
+
+template <class T> constexpr int halfwords_in = (sizeof(T) + 3) / 4;
+
+// A value as 32-bit pieces.
+template <class T> struct pieces {
+    u32 piece[halfwords_in<T>];
+
+    static PAR_DEVICE_FN pieces of(const T &value) {
+        pieces p;
+        p.piece[halfwords_in<T> - 1] = 0;
+        memcpy(p.piece, &value, sizeof value);
+        return p;
+    }
+
+    PAR_DEVICE_FN T joined() const {
+        T value;
+        memcpy(&value, piece, sizeof value);
+        return value;
+    }
+};
+
+// Every lane of the warp must call these. A lane that names none gets something of another lane's.
+template <class T> PAR_DEVICE_FN T from_lane(const T &value, int lane) {
+    auto p = pieces<T>::of(value);
+#pragma unroll(sizeof(T) <= 512 ? halfwords_in <T> : 1)
+    for (u32 &piece : p.piece) piece = __shfl_sync(all_lanes, piece, lane);
+    return p.joined();
+}
+
+template <class T> PAR_DEVICE_FN T from_below(const T &value, int distance) {
+    return from_lane(value, lane_id() - distance);
+}
+template <class T> PAR_DEVICE_FN T from_above(const T &value, int distance) {
+    return from_lane(value, lane_id() + distance);
+}
+
+// Lane l gets the join of lanes 0 to l. A lane that is not `valid` joins nothing, nor may any after it.
+template <int lanes = warp_size, class T, class Join> PAR_DEVICE_FN T warp_scan(T value, bool valid, const Join &join) {
+#pragma unroll(unrolling <T>(5))
+    for (int distance = 1; distance < lanes; distance *= 2) {
+        T left = from_below(value, distance);
+        if (valid && lane_id() >= distance) value = join(left, value);
+    }
+    return value;
+}
+
+// Whether all other blocks have come here, with what their thread 0 wrote now visible. The whole block must call it.
+PAR_DEVICE_FN bool is_last_block(par_gpu_counters *counters) {
+    __shared__ bool last;
+    if (threadIdx.x == 0) {
+        __threadfence();
+        last = atomicAdd(&counters->finished_blocks, 1u) == gridDim.x - 1;
+        if (last) counters->finished_blocks = 0;
+        __threadfence();
+    }
+    __syncthreads();
+    return last;
+}
+
+} // namespace par

@@ -1,0 +1,19 @@
+/* The slots of par_cuda_backend. */
+#ifndef PAR_CUDA_PRIMITIVES_H
+#define PAR_CUDA_PRIMITIVES_H
+
+#include "dispatch/backend.h"
+
+par_status par_cuda_map(par_call *call, const par_map_job *job);
+par_status par_cuda_stencil(par_call *call, const par_stencil_job *job);
+par_status par_cuda_reduce(par_call *call, const par_reduce_job *job);
+par_status par_cuda_extreme(par_call *call, const par_extreme_job *job);
+par_status par_cuda_find(par_call *call, const par_find_job *job);
+par_status par_cuda_histogram(par_call *call, const par_histogram_job *job);
+par_status par_cuda_scan(par_call *call, const par_scan_job *job);
+par_status par_cuda_select(par_call *call, const par_select_job *job);
+par_status par_cuda_sort(par_call *call, const par_sort_job *job);
+par_status par_cuda_merge(par_call *call, const par_merge_job *job);
+par_status par_cuda_set(par_call *call, const par_set_job *job);
+
+#endif
