@@ -4,7 +4,7 @@
 
 enum {
     PAR_INLINE_WORDS = 4000, /* with more, a kernel's parameter holds their address */
-    PAR_MOST_JOB_BYTES = 128,
+    PAR_MOST_JOB_BYTES = 160,
 };
 
 /* A par_layout, with what it takes to divide by its width. */

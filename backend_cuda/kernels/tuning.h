@@ -43,4 +43,19 @@ enum {
     PAR_MOVE_THREADS = 256,
 };
 
+/* Merges, set operations and the merge sort. */
+enum {
+    PAR_MERGE_THREADS = 256,
+    PAR_MERGE_TILES_PER_SORT_TILE = 2,
+    PAR_MERGE_ITEMS = 17,         /* per thread, where they fit */
+    PAR_MERGE_FEWEST_ITEMS = 7,   /* rather than go below this, a block has fewer threads */
+    PAR_MERGE_TILE_BYTES = 22528, /* a sort's tile must fit in 48 KiB, with 6 more bytes for each thread */
+    PAR_LARGEST_HELD_KEY = 32,    /* bytes; larger keys stay in device memory */
+    PAR_MERGE_LARGE_ITEMS = 3,    /* of those */
+
+    PAR_CUT_THREADS = 128,
+    PAR_CUT_LANES = 4,         /* that search for one cut */
+    PAR_OWN_CUTS_TILES = 2048, /* up to this, tiles find their own cuts, which saves a launch */
+};
+
 #endif

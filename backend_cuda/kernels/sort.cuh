@@ -1,0 +1,109 @@
+// The first step of the merge sort: each block sorts a tile.
+#pragma once
+
+#include "merge_path.cuh"
+
+namespace par {
+
+// The part of a tile that one segment covers.
+struct segment_extent {
+    i16 first, last;
+};
+
+// Bit k says that a segment starts at the thread's element k. `extent` is of the one that holds its element 0.
+template <class Shape>
+PAR_DEVICE_FN u32 find_heads(const par_merge_plan &plan, i64 tile_start, segment_extent &extent) {
+    const i64 start = tile_start + threadIdx.x * Shape::items, end = lesser(start + Shape::items, plan.count);
+    if (start >= end) return 0;
+    i64 segment = segment_of(plan, 0, start);
+    extent = {i16(greater(plan.offsets[segment] - tile_start, 0LL)),
+              i16(lesser<i64>(plan.offsets[segment + 1] - tile_start, Shape::size))};
+    u32 heads = 0;
+    for (i64 head; (head = plan.offsets[segment + 1]) < end; segment = segment_of(plan, segment + 1, head))
+        heads |= 1u << (head - start);
+    return heads;
+}
+
+template <class T> PAR_DEVICE_FN void swap_if(bool condition, T &a, T &b) {
+    const T first = condition ? b : a;
+    b = condition ? a : b;
+    a = first;
+}
+
+// Odd-even transposition, which is stable. Element k never passes element k - 1 if bit k of `walls` is set. The outer
+// loop stays rolled, because the comparator may be long.
+template <class Shape, class Less>
+PAR_DEVICE_FN void sort_own(merge_tile<Shape, typename Shape::Key> &tile, u32 walls, const Less &less) {
+    constexpr int items = Shape::items;
+    const int place = threadIdx.x * items;
+    typename Shape::Key keys[items];
+    typename Shape::Value values[items];
+#pragma unroll
+    for (int k = 0; k < items; k++) {
+        keys[k] = tile.keys[place + k];
+        if constexpr (Shape::has_values) values[k] = tile.values[place + k];
+    }
+#pragma unroll 1
+    for (int round = 0; round < items; round += 2) {
+#pragma unroll
+        for (int parity = 1; parity <= 2; parity++) {
+#pragma unroll
+            for (int k = parity; k < items; k += 2) {
+                const bool passes = !(walls >> k & 1) && less(keys[k], keys[k - 1]);
+                swap_if(passes, keys[k - 1], keys[k]);
+                if constexpr (Shape::has_values) swap_if(passes, values[k - 1], values[k]);
+            }
+        }
+    }
+#pragma unroll
+    for (int k = 0; k < items; k++) {
+        tile.keys[place + k] = keys[k];
+        if constexpr (Shape::has_values) tile.values[place + k] = values[k];
+    }
+}
+
+// The source is side 0 of the plan, and may be the output.
+template <class Shape, class Order, class Records>
+__global__ void __launch_bounds__(Shape::threads)
+    sort_tiles(const __grid_constant__ arguments<par_merge_plan, Order, Records> a) {
+    const par_merge_plan &plan = a.job;
+    const key_order<Order, Records> less{a.words()};
+    using Key = typename Shape::Key;
+    constexpr int items = Shape::items;
+    __shared__ merge_tile<Shape, Key> tile;
+    __shared__ segment_extent extents[Shape::segmented ? Shape::threads : 1];
+    const i64 start = i64(blockIdx.x) * Shape::size;
+    const int count = int(lesser<i64>(plan.count - start, Shape::size)), place = threadIdx.x * items;
+
+    if (plan.flag && blockIdx.x == 0 && threadIdx.x == 0) *plan.flag = PAR_INTACT;
+    if (plan.settled && threadIdx.x < PAR_MERGE_TILES_PER_SORT_TILE)
+        plan.settled[i64(blockIdx.x) * PAR_MERGE_TILES_PER_SORT_TILE + threadIdx.x] = false;
+
+    copy_tile<Shape>(tile.keys, count, [&](int i) { return elements<const Key>(plan.keys[0])[start + i]; });
+    if constexpr (Shape::has_values)
+        copy_tile<Shape>(tile.values, count,
+                         [&](int i) { return elements<const typename Shape::Value>(plan.values[0])[start + i]; });
+    u32 walls = ~0u << clamp(count - place, 0, items);
+    if constexpr (Shape::segmented) walls |= find_heads<Shape>(plan, start, extents[threadIdx.x]);
+    __syncthreads();
+    sort_own(tile, walls, less);
+
+#pragma unroll 1
+    for (int half = 1; half * items < count; half *= 2) {
+        const thread_team team{2 * half};
+        const int leader = threadIdx.x & -team.threads;
+        tile_runs runs{lesser(leader * items, count), lesser((leader + half) * items, count),
+                       lesser((leader + team.threads) * items, count)};
+        if (Shape::segmented && runs.middle < count)
+            runs.first = extents[leader + half].first, runs.last = extents[leader + half].last;
+        Key merged[items];
+        int from[items];
+        team.sync();
+        tile.merge(team, runs, less, merged, from);
+        tile.replace(team, merged, from);
+    }
+    __syncthreads();
+    store_tile(tile, plan, start, count);
+}
+
+} // namespace par

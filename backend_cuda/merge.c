@@ -1,0 +1,84 @@
+#include "backend_cuda/merge.h"
+
+#include "backend_cuda/primitives.h"
+
+enum { FEWEST_THREADS = 64, ALL_TILES_LEVEL = 32 };
+
+par_merge_plan par_plan_pair(const int64_t count[2], const void *const keys[2], void *keys_out) {
+    return (par_merge_plan){.keys = {keys[0], keys[1]},
+                            .keys_out = keys_out,
+                            .count = count[0] + count[1],
+                            .run = {count[0], count[1]},
+                            .level = ALL_TILES_LEVEL};
+}
+
+void par_shape_tiles(par_merger *m) {
+    m->threads = PAR_MERGE_THREADS;
+    m->items = PAR_MERGE_LARGE_ITEMS;
+    if (!m->records && m->key_type.size <= PAR_LARGEST_HELD_KEY) {
+        int fitting = PAR_MERGE_TILE_BYTES / (int)(m->key_type.size + m->value_size);
+        while (m->threads > FEWEST_THREADS && fitting / m->threads < PAR_MERGE_FEWEST_ITEMS) m->threads /= 2;
+        m->items = (int)par_min64((fitting / m->threads - 1) | 1, PAR_MERGE_ITEMS);
+    }
+    m->tiles = par_ceil_div(m->plan.count, (int64_t)m->threads * m->items);
+}
+
+par_status par_load_merging(const par_merger *m, par_kernel *k, const char *name, int threads, const char *header) {
+    par_name_kernel(k, m->call, "%s<merge_shape<%d, %d, %s", name, threads, m->items,
+                    m->plan.offsets ? "true" : "false");
+    par_spell_type(k, m->key_type);
+    if (m->value_size) par_spell_type(k, par_number(m->value_size == 4 ? PAR_U32 : PAR_U64));
+    par_add_bytes(k, &k->name, ">", 1);
+    par_spell(k, m->order);
+    par_spell(k, m->records);
+    return par_load_kernel(k, header);
+}
+
+par_status par_prepare_cuts(par_merger *m) {
+    m->plan.cuts = par_scratch(m->call, PAR_DEVICE, (size_t)m->tiles * sizeof(par_cut));
+    return m->plan.cuts ? par_load_merging(m, &m->find_cuts, "find_cuts", m->threads, "merge.cuh") : PAR_ERROR_MEMORY;
+}
+
+par_status par_find_cuts(par_merger *m) {
+    if (!m->plan.cuts) return PAR_OK;
+    int64_t blocks = par_ceil_div(m->tiles * PAR_CUT_LANES, PAR_CUT_THREADS);
+    return par_launch(&m->find_cuts, blocks, PAR_CUT_THREADS, &m->plan, sizeof m->plan);
+}
+
+par_status par_prepare_passes(par_merger *m) {
+    PAR_CHECK(par_load_merging(m, &m->merge_pass, "merge_pass", m->threads, "merge.cuh"));
+    if (m->tiles == 1) return PAR_OK;
+    m->plan.flag = par_scratch(m->call, PAR_DEVICE, sizeof *m->plan.flag);
+    if (!m->plan.flag) return PAR_ERROR_MEMORY;
+    par_name_kernel(&m->restore, m->call, "restore<%u, %u", m->key_type.size, m->value_size);
+    return par_load_kernel(&m->restore, "merge.cuh");
+}
+
+par_status par_run_pass(par_merger *m) {
+    PAR_CHECK(par_find_cuts(m));
+    return par_launch(&m->merge_pass, m->tiles, m->threads, &m->plan, sizeof m->plan);
+}
+
+par_status par_end_passes(par_merger *m) {
+    if (!m->plan.flag) return PAR_OK;
+    int64_t blocks = par_min64(m->tiles, m->call->lane->context->multiprocessors);
+    return par_launch(&m->restore, blocks, PAR_MERGE_THREADS, &m->plan, sizeof m->plan);
+}
+
+par_status par_cuda_merge(par_call *call, const par_merge_job *job) {
+    par_merger m = {.call = call,
+                    .key_type = job->key_type,
+                    .value_size = job->values_out ? job->value_size : 0,
+                    .order = job->order,
+                    .plan = par_plan_pair(job->count, job->keys, job->keys_out)};
+    m.plan.values[0] = job->values[0];
+    m.plan.values[1] = job->values[1];
+    m.plan.values_out = job->values_out;
+    m.plan.stamp = PAR_RESTORE_SOURCE;
+    m.plan.resets_flag = true;
+    par_shape_tiles(&m);
+    if (m.tiles > 1) PAR_CHECK(par_prepare_cuts(&m));
+    PAR_CHECK(par_prepare_passes(&m));
+    PAR_CHECK(par_run_pass(&m));
+    return par_end_passes(&m);
+}
