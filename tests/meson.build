@@ -13,25 +13,45 @@ add_test_setup('default', exclude_suites: 'large', is_default: true)
 add_test_setup('large')
 
 subdir('support')
+subdir('trials')
 
-# name: [whether threads share the work, whether host arrays stream through the GPU]
-families = {
-}
+# `threaded` programs are worth running under ThreadSanitizer. `streamed` ones run again on host arrays with so little
+# room on the GPU that they cross many chunks; run-standalone has the same list.
+streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select']
+threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
+family_deps = [trials_dep, harness_dep]
 
-foreach name, properties : families
-  program = executable('test-' + name, name + '.c', dependencies: harness_dep, override_options: test_options)
-  test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: properties[0] ? 'threads' : [], timeout: 300)
+foreach name : threaded + ['operators', 'overlap', 'structs', 'empty', 'errors', 'limits', 'backends', 'precompiled']
+  program = executable('test-' + name, name + '.c', dependencies: family_deps, override_options: test_options)
+  if name != 'precompiled'
+    test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name in threaded ? 'threads' : [], timeout: 300)
+  endif
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
-  if properties[1]
+  if name in streamed
     test(name + '-streamed', program,
-      env: {'PAR_TEST_TARGETS': 'cuda/host,cuda/pinned', 'PAR_DEVICE_MEMORY': '4MiB'},
+      env: {'PAR_TEST_TARGETS': 'cuda/host,cuda/pinned', 'PAR_DEVICE_MEMORY': '1M'},
       suite: 'gpu',
       timeout: 600,
     )
   endif
 endforeach
 
-foreach folder : ['differential', 'jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples']
+test('settings', executable('test-settings', 'settings.c', c_args: test_args, dependencies: [parallel_dep, cmocka]))
+
+differential = executable('test-differential', 'differential.c', dependencies: trials_dep)
+test('differential', differential, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
+test('differential-gpu', differential, args: '828', env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+
+large = executable('test-large', 'large.c', dependencies: harness_dep, override_options: test_options)
+foreach name, settings : {
+  'large': {'PAR_TEST_TARGETS': 'cpu'},
+  'large-gpu': {'PAR_TEST_TARGETS': 'cuda/device'},
+  'large-streamed': {'PAR_TEST_TARGETS': 'cuda/host', 'PAR_DEVICE_MEMORY': '256M'},
+}
+  test(name, large, env: settings, suite: 'large', is_parallel: false, timeout: 1800)
+endforeach
+
+foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif

@@ -20,7 +20,9 @@ typedef struct {
 
 static array arrays[MOST_ARRAYS];
 static void *scratch[MOST_SCRATCH];
-static size_t array_count, scratch_count;
+static par_view views[MOST_ARRAYS];
+static par_functor functors[MOST_ARRAYS];
+static size_t array_count, scratch_count, view_count, functor_count;
 
 void *new_scratch(size_t bytes) {
     void *memory = NULL;
@@ -39,7 +41,19 @@ void *new_array(const char *type, size_t size, size_t alignment, size_t n) {
     return a.mirror + start;
 }
 
+par_view case_view(par_view kept) {
+    CHECK(view_count < LENGTH(views));
+    return views[view_count++] = kept;
+}
+
+par_functor case_functor(par_functor kept) {
+    CHECK(functor_count < LENGTH(functors));
+    return functors[functor_count++] = kept;
+}
+
 void free_arrays(void) {
+    while (view_count) par_release(views[--view_count]);
+    while (functor_count) par_release(functors[--functor_count]);
     while (scratch_count) free(scratch[--scratch_count]);
     array_count = 0;
     give_back_blocks();
@@ -109,6 +123,16 @@ void print_arrays(void) {
                 a->start % GUARD_BYTES, GUARD_BYTES);
 }
 
+uint64_t fingerprint(const void *elements, size_t n, size_t size) {
+    uint64_t sum = 0;
+    for (const unsigned char *element = elements; n--; element += size) {
+        uint64_t hash = 0;
+        for (size_t k = 0; k < size; k++) hash = (hash ^ element[k]) * UINT64_C(0x100000001b3);
+        sum += mix_bits(hash);
+    }
+    return sum;
+}
+
 int *random_ints(size_t n, size_t bound) {
     int *x = NEW(int, n);
     for (size_t i = 0; i < n; i++) x[i] = (int)random_below(bound);
@@ -124,5 +148,15 @@ int *random_runs(size_t n, size_t mean_length) {
 int *counting_ints(size_t n) {
     int *x = NEW(int, n);
     for (size_t i = 0; i < n; i++) x[i] = (int)i;
+    return x;
+}
+
+int *shuffled_ints(size_t n) {
+    int *x = NEW(int, n);
+    for (size_t i = 0; i < n; i++) {
+        size_t j = random_below(i + 1);
+        x[i] = x[j];
+        x[j] = (int)i;
+    }
     return x;
 }

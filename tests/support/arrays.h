@@ -2,7 +2,7 @@
 #ifndef TESTS_ARRAYS_H
 #define TESTS_ARRAYS_H
 
-#include <stddef.h>
+#include <parallel.h>
 
 /* A mirror of n elements, which start as a pattern that no test expects. */
 #define NEW(T, n) ((T *)new_array(#T, sizeof(T), _Alignof(T), n))
@@ -32,6 +32,17 @@ void *new_scratch(size_t bytes);
 void *twin_of(const void *in_mirror);
 void fetch_bytes(void *in_mirror, size_t bytes);
 
+/* Each takes what par_keep gave, and releases it at the next case. */
+par_view case_view(par_view kept);
+par_functor case_functor(par_functor kept);
+
+/* A host copy of n elements. */
+#define SAVED(p, n) ((__typeof__(p))memcpy(new_scratch((n) * sizeof *(p)), p, (n) * sizeof *(p)))
+
+/* A number that is the same for all orders of n elements, and all but never for other elements. */
+#define FINGERPRINT(p, n) fingerprint(p, n, sizeof *(p))
+uint64_t fingerprint(const void *elements, size_t n, size_t size);
+
 /* n ints in [0, bound). */
 int *random_ints(size_t n, size_t bound);
 
@@ -40,6 +51,9 @@ int *random_runs(size_t n, size_t mean_length);
 
 /* 0, 1, 2, ... */
 int *counting_ints(size_t n);
+
+/* The same, in a random order. */
+int *shuffled_ints(size_t n);
 
 void upload_arrays(void);
 void verify_arrays(const char *file, int line);

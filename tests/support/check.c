@@ -7,7 +7,10 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+void (*print_case)(void);
 
 void fail_at(const char *file, int line, const char *format, ...) {
     va_list arguments;
@@ -18,6 +21,7 @@ void fail_at(const char *file, int line, const char *format, ...) {
     va_end(arguments);
     fprintf(stderr, "\n  on %s, ", target_name(target));
     print_seed();
+    if (print_case) print_case();
     print_arrays();
     end_failed_test(file, line);
 }
@@ -37,11 +41,24 @@ void check_ran(const char *file, int line, par_status status) {
         fail_at(file, line, "the call ran on %s", par_backend_name(par_last_backend()));
 }
 
-void check_refused(const char *file, int line, par_status status, par_status wanted, const char *words) {
+/* Compilers differ on which line of a long call is its own. */
+static bool names_site(const char *message, const char *file, int line) {
+    const char *found = strstr(message, file);
+    return found && labs(strtol(found + strlen(file) + 1, NULL, 10) - line) <= 2;
+}
+
+static bool names_algorithm(const char *message, const char *call) {
+    const char *end = strstr(call, "_p(");
+    return !end || memmem(message, strlen(message), call, (size_t)(end - call) + strlen("_p"));
+}
+
+void check_refused(const char *file, int line, const char *call, par_status status, par_status wanted,
+                   const char *words) {
     const char *message = status == PAR_OK ? "" : par_last_error();
     if (status != wanted)
         fail_at(file, line, "got %s, not %s: %s", par_status_name(status), par_status_name(wanted), message);
-    if (!strstr(message, file)) fail_at(file, line, "the message names no file: %s", message);
+    if (!names_site(message, file, line)) fail_at(file, line, "the message lacks the file or line: %s", message);
+    if (!names_algorithm(message, call)) fail_at(file, line, "the message lacks the algorithm: %s", message);
     if (!strstr(message, words)) fail_at(file, line, "the message lacks \"%s\": %s", words, message);
     if (!strstr(message, "; ")) fail_at(file, line, "the message has no remedy: %s", message);
 }

@@ -16,17 +16,23 @@
 /* The twins get the mirrors' contents, and then a call succeeds on the target's backend. */
 #define RUN(call) (upload_arrays(), check_ran(__FILE__, __LINE__, call))
 
-/* Likewise, but the call gives `status`, a message that has `words`, this file and a remedy, and writes nothing. */
-#define REFUSED(status, words, call) (upload_arrays(), check_refused(__FILE__, __LINE__, call, status, words), VERIFY())
+/* Likewise, but the call gives `status`, writes nothing, and leaves a message with its own file, line and name,
+ * `words`, and a remedy. */
+#define REFUSED(status, words, call) \
+    (upload_arrays(), check_refused(__FILE__, __LINE__, #call, call, status, words), VERIFY())
 
 /* Likewise for PAR_ERROR_RANGE, which leaves the output unspecified. */
-#define OUT_OF_RANGE(call) (upload_arrays(), check_refused(__FILE__, __LINE__, call, PAR_ERROR_RANGE, ""))
+#define OUT_OF_RANGE(call) (upload_arrays(), check_refused(__FILE__, __LINE__, #call, call, PAR_ERROR_RANGE, ""))
 
 _Noreturn void fail_at(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void check_equal(const char *file, int line, const char *text, long double got, long double wanted);
 void check_ok(const char *file, int line, par_status status);
 void check_ran(const char *file, int line, par_status status);
-void check_refused(const char *file, int line, par_status status, par_status wanted, const char *words);
+void check_refused(const char *file, int line, const char *call, par_status status, par_status wanted,
+                   const char *words);
+
+/* If set, it adds to the report of a failure. */
+extern void (*print_case)(void);
 
 /* What follows the report of a failure; the program's main file defines it. */
 _Noreturn void end_failed_test(const char *file, int line);

@@ -17,6 +17,7 @@
  * PAR_TEST_FILTER    a part of the names of the tests to run, which may have wildcards
  * PAR_TEST_SEED      another seed than 1
  * PAR_TEST_LARGEST   a cap on the sizes, for slow tools
+ * PAR_TEST_STEP      takes only every so many sizes of a sweep, likewise
  *
  * A program exits with 77 if all its tests were skipped. */
 #ifndef TESTS_HARNESS_H
@@ -24,7 +25,8 @@
 
 #include "support/arrays.h"
 #include "support/check.h"
-#include "support/numbers.h"
+#include "support/functors.h"
+#include "support/sequence.h"
 #include "support/target.h"
 
 #include <float.h>
@@ -33,7 +35,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { EVERY_TARGET, EVERY_BACKEND, CUDA_TARGETS, ONE_CPU_TARGET, ONE_GPU_TARGET } test_reach;
+/* MAIN_TARGETS are those of EVERY_BACKEND, and CUDA on host memory. */
+typedef enum { EVERY_TARGET, MAIN_TARGETS, EVERY_BACKEND, CUDA_TARGETS, ONE_CPU_TARGET, ONE_GPU_TARGET } test_reach;
 
 void add_test(const char *name, void (*body)(void), test_reach reach);
 
@@ -59,15 +62,13 @@ _Noreturn void skip_test(void);
 size_t fit(size_t n);
 
 /* A size that has several tiles on the GPU, and that spreads over threads. */
-#define MANY fit(150001)
+#define MANY fit(300001)
 
 /* Each round of these loops is a new case, which frees the arrays of the one before. */
 #define FOR_SIZES(n) FOR_SIZES_UP_TO(n, SIZE_MAX)
 #define FOR_SIZES_UP_TO(n, most) for (size_t n = 0; (n = next_size(n, most)) != 0;)
 #define FOR_CASES(k, count) for (int k = 0; next_case(), k < (int)(count); k++)
 #define FOR_NUMBERS(t) for (number_type t = BOOL; next_case(), t < NUMBER_TYPES; t++)
-/* For calls that CUDA compiles anew for each type: there it takes one narrow and one wide type. */
-#define FOR_SOME_NUMBERS(t) FOR_NUMBERS(t) if (target.backend != USING_CUDA || t == I8 || t == F64)
 
 size_t next_size(size_t previous, size_t most);
 void next_case(void);

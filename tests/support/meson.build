@@ -3,7 +3,8 @@ test_includes = include_directories('..')
 test_args = ['-D_GNU_SOURCE', '-ffp-contract=off']
 test_options = ['optimization=' + (get_option('optimization') == '0' ? '0' : '1')]
 
-support = static_library('test-support', 'arrays.c', 'check.c', 'numbers.c', 'random.c', 'target.c',
+support = static_library('test-support',
+  'arrays.c', 'check.c', 'functors.c', 'numbers.c', 'random.c', 'sequence.c', 'target.c',
   c_args: test_args,
   dependencies: parallel_dep,
   include_directories: test_includes,

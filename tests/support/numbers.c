@@ -1,11 +1,9 @@
 #include "support/numbers.h"
 
-#include "support/arrays.h"
 #include "support/check.h"
 
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
 #define EVERY_NUMBER(X)                   \
     X(BOOL, bool, 0, 1)                   \
@@ -157,24 +155,3 @@ number random_number(number_type t) {
     if (kind == 2) return (number){t, random_below(2) ? traits[t].lowest : traits[t].highest};
     return wrap(random_bits(), t);
 }
-
-numbers new_numbers(number_type t, size_t n) {
-    numbers x = {t, n, new_array(traits[t].name, traits[t].size, traits[t].size, n)};
-    /* The usual pattern is no valid bool. */
-    if (t == BOOL) memset(x.mirror, 1, n);
-    return x;
-}
-
-numbers random_numbers(number_type t, size_t n) {
-    numbers x = new_numbers(t, n);
-    for (size_t i = 0; i < n; i++) put(x, i, random_number(t));
-    return x;
-}
-
-numbers small_numbers(number_type t, size_t n, int low, int high) {
-    numbers x = new_numbers(t, n);
-    for (size_t i = 0; i < n; i++) put(x, i, integer(random_between(low, high)));
-    return x;
-}
-
-par_view each(numbers x) { return traits[x.type].stride(twin_of(x.mirror), 1); }

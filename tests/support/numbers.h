@@ -65,6 +65,8 @@ static inline bool is_bitwise(operator_id op) { return op >= BIT_AND && op <= BI
 /* What a built-in operator gives. One that takes one operand ignores b. */
 number operate(operator_id op, number a, number b);
 
+static inline bool compare(operator_id op, number a, number b) { return operate(op, a, b).value != 0; }
+
 /* Whether a comes before b in the built-in order LESS or GREATER. */
 bool precedes(operator_id order, long double a, long double b);
 
@@ -74,25 +76,5 @@ number pairwise_sum(number *x, size_t n);
 
 /* Any value of the type; extremes, NaNs, infinities, subnormals and both zeros come up often. */
 number random_number(number_type t);
-
-/* A mirror of numbers. */
-typedef struct {
-    number_type type;
-    size_t n;
-    char *mirror;
-} numbers;
-
-numbers new_numbers(number_type t, size_t n);
-numbers random_numbers(number_type t, size_t n);
-/* Whole numbers in [low, high], converted. */
-numbers small_numbers(number_type t, size_t n, int low, int high);
-
-static inline number get(numbers x, size_t i) { return load_number(x.type, x.mirror + i * traits[x.type].size); }
-static inline void put(numbers x, size_t i, number value) {
-    store_number(x.type, x.mirror + i * traits[x.type].size, value);
-}
-
-/* par_each of the twin. */
-par_view each(numbers x);
 
 #endif

@@ -7,12 +7,13 @@
 static uint64_t state, first_seed, current_case;
 
 /* SplitMix64 (Steele, Lea and Flood, 2014). */
-uint64_t random_bits(void) {
-    uint64_t z = state += UINT64_C(0x9e3779b97f4a7c15);
+uint64_t mix_bits(uint64_t z) {
     z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
     return z ^ z >> 31;
 }
+
+uint64_t random_bits(void) { return mix_bits(state += UINT64_C(0x9e3779b97f4a7c15)); }
 
 void seed_random(uint64_t seed, uint64_t case_number) {
     state = first_seed = seed;

@@ -8,6 +8,7 @@
 void seed_random(uint64_t seed, uint64_t case_number);
 void print_seed(void);
 
+uint64_t mix_bits(uint64_t z);
 uint64_t random_bits(void);
 
 /* In [0, bound), or 0 if that is empty. */

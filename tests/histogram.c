@@ -1,0 +1,87 @@
+#include "trials/trial.h"
+
+SWEEP(histogram)
+
+TEST(counts_bytes_at_every_size) {
+    FOR_SIZES(n) {
+        uint8_t *x = NEW(uint8_t, n);
+        unsigned *counts = NEW(unsigned, 256);
+        random_bytes(x, n);
+        if (random_below(3) == 0) memset(x, x[0], n);
+        RUN(histogram_p(TWIN(x), TWIN(x) + n, 0, 256, TWIN(counts), 256, queue));
+        memset(counts, 0, 256 * sizeof *counts);
+        for (size_t i = 0; i < n; i++) counts[x[i]]++;
+        VERIFY();
+    }
+}
+
+TEST(takes_any_number_of_bins) {
+    static const size_t bin_counts[] = {1, 2, 255, 257, 4096, 12289, 50001};
+    FOR_CASES(k, LENGTH(bin_counts)) {
+        size_t n = MANY, bins = bin_counts[k], *counts = NEW(size_t, bins);
+        int *x = random_ints(n, 1000003);
+        RUN(histogram_p(TWIN(x), n, 17, 999983, TWIN(counts), bins, queue));
+        memset(counts, 0, bins * sizeof *counts);
+        for (size_t i = 0; i < n; i++)
+            if (x[i] >= 17 && x[i] < 999983) counts[(size_t)(x[i] - 17) * bins / (999983 - 17)]++;
+        VERIFY();
+    }
+}
+
+TEST(bounds_keep_their_own_types) {
+    int8_t *x = ARRAY(int8_t, -128, -1, 0, 1, 2, 127);
+    int *counts = NEW(int, 4);
+    RUN(histogram_p(TWIN(x), 6, -256, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 2, 4, 0);
+    RUN(histogram_p(TWIN(x), 6, -0.5, 1.5, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 1, 0, 1);
+    RUN(histogram_p(TWIN(x), 6, 0u, UINT64_MAX, TWIN(counts), 4, queue));
+    EXPECT(counts, 4, 0, 0, 0);
+}
+
+/* A double cannot tell these neighbours apart. */
+TEST(wide_integers_bin_exactly) {
+    const uint64_t third = UINT64_MAX / 3;
+    uint64_t *x = ARRAY(uint64_t, third - 1, third, 2 * third - 1, 2 * third, UINT64_MAX - 1, UINT64_MAX);
+    int64_t *y = ARRAY(int64_t, INT64_MIN, -1, 0, INT64_MAX - 1, INT64_MAX);
+    int *counts = NEW(int, 3);
+    RUN(histogram_p(TWIN(x), 6, 0, UINT64_MAX, TWIN(counts), 3, queue));
+    EXPECT(counts, 1, 2, 2);
+    RUN(histogram_p(TWIN(y), 5, INT64_MIN, INT64_MAX, TWIN(counts), 2, queue));
+    EXPECT(counts, 2, 2, 2);
+    RUN(histogram_p(TWIN(y), 5, INT64_MIN, UINT64_MAX, TWIN(counts), 3, queue));
+    EXPECT(counts, 2, 3, 0);
+}
+
+TEST(floats_outside_the_bounds_are_dropped) {
+    float *x = ARRAY(float, NAN, -INFINITY, INFINITY, -FLT_TRUE_MIN, -0.0f, 0.5f, 1 - FLT_EPSILON / 2, 1);
+    double *y = ARRAY(double, -DBL_MAX, -1e300, 1e300, DBL_MAX, 0.3 - 0x1p-54);
+    int *counts = NEW(int, 3);
+    RUN(histogram_p(TWIN(x), 8, 0, 1, TWIN(counts), 3, queue));
+    EXPECT(counts, 1, 1, 1);
+    RUN(histogram_p(TWIN(y), 5, -DBL_MAX, DBL_MAX, TWIN(counts), 3, queue));
+    EXPECT(counts, 1, 3, 0);
+    RUN(histogram_p(TWIN(y), 5, -0.7, 0.3, TWIN(counts), 3, queue));
+    EXPECT(counts, 0, 0, 1);
+}
+
+/* Every value lies on the edge of a bin, where another formula would round the other way. */
+TEST(floats_bin_alike_everywhere) {
+    enum { BINS = 997 };
+    size_t n = MANY;
+    double *x = NEW(double, n);
+    int *counts = NEW(int, BINS);
+    for (size_t i = 0; i < n; i++) x[i] = -0.3 + (double)random_below(BINS) * (1.4 / BINS);
+    RUN(histogram_p(TWIN(x), n, -0.3, 1.1, TWIN(counts), BINS, queue));
+    OK(histogram_p(x, n, -0.3, 1.1, counts, BINS, USING_SERIAL));
+    VERIFY();
+    for (size_t bin = 0; bin < BINS; bin++) n -= (size_t)counts[bin];
+    EQUAL(n, 0);
+}
+
+TEST(narrow_counts_serve_short_ranges) {
+    uint8_t *counts = NEW(uint8_t, 2);
+    RUN(histogram_p(1, 255, 0, 2, TWIN(counts), 2, queue));
+    EXPECT(counts, 0, 255);
+    REFUSED(PAR_ERROR_TYPE, "", histogram_p(1, 256, 0, 2, TWIN(counts), 2, queue));
+}

@@ -1,0 +1,118 @@
+#include "trials/trial.h"
+
+SWEEP(gather)
+SWEEP(scatter)
+SWEEP(reverse)
+SWEEP(rotate)
+SWEEP(shuffle)
+
+TEST(known_answers) {
+    int *x = ARRAY(int, 10, 11, 12, 13, 14), *out = ARRAY(int, 0, 0, 0, 0, 0);
+    uint8_t *indices = ARRAY(uint8_t, 4, 0, 2);
+    RUN(gather_p(TWIN(indices), TWIN(indices) + 3, TWIN(x), 5, TWIN(out), queue));
+    EXPECT(out, 14, 10, 12, 0, 0);
+    RUN(scatter_p(TWIN(x), TWIN(x) + 3, TWIN(indices), TWIN(out), 5, queue));
+    EXPECT(out, 11, 10, 12, 0, 10);
+    RUN(rotate_p(TWIN(x), TWIN(x) + 5, 2, queue));
+    EXPECT(x, 12, 13, 14, 10, 11);
+    RUN(reverse_p(TWIN(x), TWIN(x) + 5, queue));
+    EXPECT(x, 11, 10, 14, 13, 12);
+}
+
+TEST(scatter_undoes_gather_at_every_size) {
+    FOR_SIZES_UP_TO(n, 300000) {
+        interval *x = unit_intervals(n), *mixed = NEW(interval, n), *restored = NEW(interval, n);
+        int *indices = shuffled_ints(n);
+        RUN(gather_p(TWIN(indices), n, TWIN(x), n, TWIN(mixed), queue));
+        OK(scatter_p(TWIN(mixed), n, TWIN(indices), TWIN(restored), n, queue));
+        for (size_t i = 0; i < n; i++) mixed[i] = x[indices[i]], restored[i] = x[i];
+        VERIFY();
+    }
+}
+
+TEST(gathers_many_from_a_few) {
+    size_t n = MANY;
+    int *table = random_ints(100, INT_MAX), *indices = random_ints(n, 100), *out = NEW(int, n);
+    RUN(gather_p(TWIN(indices), n, TWIN(table), 100, TWIN(out), queue));
+    for (size_t i = 0; i < n; i++) out[i] = table[indices[i]];
+    VERIFY();
+}
+
+TEST(reverses_and_rotates_at_every_size) {
+    FOR_SIZES(n) {
+        int *x = counting_ints(n), *y = counting_ints(n);
+        size_t middle = random_below(n + 1);
+        RUN(reverse_p(TWIN(x), n, queue));
+        OK(rotate_p(TWIN(y), n, middle, queue));
+        for (size_t i = 0; i < n; i++) x[i] = (int)(n - 1 - i), y[i] = (int)((i + middle) % n);
+        VERIFY();
+    }
+}
+
+TEST(one_duplicate_wins_whole) {
+    enum { SLOTS = 7 };
+    size_t n = MANY;
+    interval *x = NEW(interval, n), *out = NEW(interval, SLOTS + 1);
+    int *indices = random_ints(n, SLOTS);
+    for (int i = 0; i < (int)n; i++) x[i] = (interval){i, ~i, 3 * i};
+    RUN(scatter_p(TWIN(x), n, TWIN(indices), TWIN(out), SLOTS + 1, queue));
+    FETCH(out, SLOTS);
+    for (int slot = 0; slot < SLOTS; slot++) {
+        int winner = out[slot].low;
+        CHECK((size_t)winner < n && indices[winner] == slot);
+        out[slot] = x[winner];
+    }
+    VERIFY();
+}
+
+/* The nearest bad indices would reach the guard bytes. */
+TEST(indices_out_of_range_touch_nothing_outside) {
+    size_t n = fit(20001);
+    const int64_t bad[] = {-1, (int64_t)n, INT64_C(1) << 32, INT64_MIN, INT64_MAX};
+    FOR_CASES(k, LENGTH(bad)) {
+        int64_t *indices = NEW(int64_t, n);
+        int *x = counting_ints(n), *out = NEW(int, n);
+        interval *structs = unit_intervals(n), *structs_out = NEW(interval, n);
+        for (size_t i = 0; i < n; i++) indices[i] = (int64_t)i;
+        indices[k % 2 ? n - 1 : random_below(n)] = bad[k];
+        OUT_OF_RANGE(gather_p(TWIN(indices), n, TWIN(x), n, TWIN(out), queue));
+        FETCH(out, n), VERIFY();
+        OUT_OF_RANGE(scatter_p(TWIN(x), n, (uint64_t *)TWIN(indices), TWIN(out), n, queue));
+        FETCH(out, n), VERIFY();
+        OUT_OF_RANGE(scatter_p(TWIN(structs), n, TWIN(indices), TWIN(structs_out), n, queue));
+        FETCH(structs_out, n), VERIFY();
+    }
+}
+
+TEST(every_index_is_out_of_an_empty_range) {
+    int *zero = ARRAY(int, 0), *out = NEW(int, 1);
+    OUT_OF_RANGE(gather_p(TWIN(zero), 1, (int *)NULL, 0, TWIN(out), queue));
+    OUT_OF_RANGE(scatter_p(TWIN(zero), 1, TWIN(zero), (int *)NULL, 0, queue));
+}
+
+TEST(shuffles_alike_at_every_size) { FOR_SIZES_UP_TO(n, 140000) run_trial(try_shuffle, plain_form(I32, 0), n); }
+
+/* With 23 degrees of freedom, chi-squared passes 71 once in a million times. */
+CPU_TEST(every_order_is_as_likely) {
+    enum { ROUNDS = 24000 };
+    int counts[256] = {0}, orders = 0;
+    for (int seed = 0; seed < ROUNDS; seed++) {
+        int x[] = {0, 1, 2, 3};
+        OK(shuffle_p(x, 4, seed, queue));
+        counts[x[0] | x[1] << 2 | x[2] << 4 | x[3] << 6]++;
+    }
+    double chi_squared = 0, expected = ROUNDS / 24.0;
+    for (size_t k = 0; k < LENGTH(counts); k++)
+        if (counts[k]) orders++, chi_squared += (counts[k] - expected) * (counts[k] - expected) / expected;
+    EQUAL(orders, 24);
+    CHECK(chi_squared < 71);
+}
+
+/* A random order rises at half of its steps, give or take sqrt(n / 12), and fixes about one element. */
+CPU_TEST(a_long_shuffle_leaves_no_order) {
+    enum { N = 120000 };
+    int *x = counting_ints(N), rises = 0, fixed = 0;
+    OK(shuffle_p(x, N, 1, queue));
+    for (int i = 1; i < N; i++) rises += x[i] > x[i - 1], fixed += x[i] == i;
+    CHECK(abs(rises - N / 2) < 500 && fixed < 10);
+}

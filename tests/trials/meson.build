@@ -1,0 +1,7 @@
+trials = static_library('test-trials',
+  'draw.c', 'elementwise.c', 'merge.c', 'permute.c', 'reduce.c', 'scan.c', 'search.c', 'select.c', 'sort.c',
+  'stencil.c', 'sweep.c', 'trial.c',
+  dependencies: support_dep,
+  override_options: test_options,
+)
+trials_dep = declare_dependency(dependencies: support_dep, link_with: trials)

@@ -1,0 +1,58 @@
+/* A trial calls one algorithm on random numbers, and compares what it did with a plain loop.
+ *
+ * The types, views and functor are its form, which is chosen at run time. Each family's program sweeps its own
+ * algorithms over forms, and the differential test draws everything from a seed. */
+#ifndef TESTS_TRIAL_H
+#define TESTS_TRIAL_H
+
+#include "support/harness.h"
+
+// clang-format off
+#define EVERY_ALGORITHM(X)                                                                                             \
+    X(fill) X(transform) X(for_each) X(generate) X(iota) X(copy) X(swap_ranges) X(replace) X(replace_if)               \
+    X(adjacent_difference) X(stencil)                                                                                  \
+    X(gather) X(scatter) X(reverse) X(rotate) X(shuffle)                                                               \
+    X(reduce) X(transform_reduce) X(inner_product) X(count) X(count_if) X(min_element) X(max_element)                  \
+    X(minmax_element) X(histogram)                                                                                     \
+    X(find) X(find_if) X(find_if_not) X(adjacent_find) X(mismatch) X(equal) X(all_of) X(any_of) X(none_of)             \
+    X(is_sorted) X(is_sorted_until) X(is_partitioned) X(lower_bound) X(upper_bound) X(binary_search)                   \
+    X(inclusive_scan) X(exclusive_scan)                                                                                \
+    X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(partition) X(partition_copy)                          \
+    X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort)                         \
+    X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
+    X(includes)                                                                                                        \
+    X(reduce_by_key) X(inclusive_scan_by_key) X(exclusive_scan_by_key) X(unique_by_key)                                \
+    X(segmented_reduce) X(segmented_sort)
+// clang-format on
+
+#define DECLARE_TRIAL(name) void try_##name(size_t n);
+EVERY_ALGORITHM(DECLARE_TRIAL)
+
+/* All that decides which kernels CUDA needs. */
+typedef struct {
+    number_type type;  /* of the first range */
+    number_type other; /* of a second range, an output or an accumulator */
+    shape shapes[6];   /* of the arrays, in the order that they are made */
+    size_t pick;       /* chooses among the built-in operators that suit the algorithm */
+    bool user;         /* a PAR_FUNCTION instead */
+    bool twin_scalars; /* values lie in the target's memory, not the host's */
+} trial_form;
+
+extern trial_form form;
+
+trial_form plain_form(number_type t, size_t pick);
+trial_form random_form(void);
+void print_form(void);
+
+/* Often 0, tiny or next to a power of two. */
+size_t random_size(size_t most);
+
+void run_trial(void (*trial)(size_t n), trial_form f, size_t n);
+
+/* Runs a trial on plain arrays of each type, and then in random forms. */
+void sweep(const char *name, void (*trial)(size_t n));
+
+#define SWEEP(name) \
+    TEST(name##_agrees_with_a_loop) { sweep(#name, try_##name); }
+
+#endif
