@@ -37,7 +37,7 @@ static void stage_row(const par_stencil_task *t, const par_worker *w, int64_t y,
     }
     for (int64_t x = left, count; x < right; x += count, to += (size_t)count * size) {
         int64_t from = past_edge(t->job->edge, x, width);
-        count = from == x ? par_min64(right, width) - x : 1;
+        count = from == x && x >= 0 ? par_min64(right, width) - x : 1;
         if (from < 0)
             memset(to, 0, size);
         else
