@@ -51,6 +51,12 @@ foreach name, settings : {
   test(name, large, env: settings, suite: 'large', is_parallel: false, timeout: 1800)
 endforeach
 
+sort_paths = executable('test-sort_paths', 'sort_paths.c', dependencies: harness_dep, override_options: test_options)
+foreach isa : ['baseline', 'avx2', 'avx512']
+  test('sort_paths-' + isa, sort_paths, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
+    suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
+endforeach
+
 foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
