@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#define BAD_ARGUMENT(words, call) REFUSED(PAR_ERROR_ARGUMENT, words, call)
-#define BAD_TYPE(words, call) REFUSED(PAR_ERROR_TYPE, words, call)
+#define BAD_ARGUMENT(words, call) REFUSED_AS(#call, PAR_ERROR_ARGUMENT, words, call)
+#define BAD_TYPE(words, call) REFUSED_AS(#call, PAR_ERROR_TYPE, words, call)
 
 PAR_FUNCTION(int, three_way, (int a, int b), { return (a > b) - (a < b); });
 PAR_FUNCTION(void, clear, (int *x), { *x = 0; });
@@ -88,7 +88,7 @@ static int *ints(void) { return TWIN(counting_ints(300)); }
     X(segmented_reduce_p(first, n, z, 2, y, 0, par_plus, queue));                 \
     X(segmented_sort_p(first, n, z, 2, queue))
 
-#define SAYS_WHY(call) BAD_ARGUMENT(cause, call)
+#define SAYS_WHY(call) REFUSED_AS(#call, PAR_ERROR_ARGUMENT, cause, call)
 
 BACKEND_TEST(every_algorithm_checks_its_range) {
     FOR_CASES(k, 3) {

@@ -1,7 +1,7 @@
 /* Each limit, just at it and just past it. */
 #include "trials/stencil.h"
 
-#define PAST_LIMIT(limit, call) REFUSED(PAR_ERROR_ARGUMENT, #limit, call)
+#define PAST_LIMIT(limit, call) REFUSED_AS(#call, PAR_ERROR_ARGUMENT, #limit, call)
 
 // clang-format off
 #define EIGHT(X, p) X(p##0), X(p##1), X(p##2), X(p##3), X(p##4), X(p##5), X(p##6), X(p##7)

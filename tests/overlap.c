@@ -1,7 +1,7 @@
 /* The overlap rule: what may share bytes with an output, and what may not. */
 #include "support/harness.h"
 
-#define OVERLAPS(call) REFUSED(PAR_ERROR_OVERLAP, "overlap", call)
+#define OVERLAPS(call) REFUSED_AS(#call, PAR_ERROR_OVERLAP, "overlap", call)
 
 PAR_FUNCTION(void, add_to, (int x, int *total), { *total += x; });
 PAR_FUNCTION(int, plus_entry, (int x, const int *table, int k), { return x + table[k]; });

@@ -102,6 +102,12 @@ TEST(sets_of_records) {
     EXPECT(out, a[0], a[1], a[2], b[2]);
 }
 
+TEST(a_comparator_must_hold_the_keys_that_go_out) {
+    double *a = ARRAY(double, 1.5, 9.5), *out = NEW(double, 4);
+    REFUSED(PAR_ERROR_TYPE, "comparator",
+            set_union_p(TWIN(a), 2, TWIN(a), 2, TWIN(out), coarse_less, par_discard, queue));
+}
+
 /* An output as long as the longest right answer is enough, even then. */
 TEST(unsorted_input_writes_nothing_past_the_count) {
     FOR_CASES(k, 3 * OPERATIONS) {

@@ -87,7 +87,7 @@ TEST(sorts_records_stably_at_every_size) {
 TEST(sorts_on_a_computed_key) {
     size_t n = fit(50001);
     record *x = random_records(n, 1000, 0);
-    RUN(sort_on_p(TWIN(x), n, par_map(negated_key, TWIN(x)), par_greater, queue));
+    RUN(sort_on_p(TWIN(x), n, par_map(negated_key, par_each(TWIN(x))), par_greater, queue));
     sort_records(x, n);
     VERIFY();
 }

@@ -18,8 +18,10 @@
 
 /* Likewise, but the call gives `status`, writes nothing, and leaves a message with its own file, line and name,
  * `words`, and a remedy. */
-#define REFUSED(status, words, call) \
-    (upload_arrays(), check_refused(__FILE__, __LINE__, #call, call, status, words), VERIFY())
+#define REFUSED(status, words, call) REFUSED_AS(#call, status, words, call)
+/* For macros built on it, which must spell the call before it expands. */
+#define REFUSED_AS(text, status, words, call) \
+    (upload_arrays(), check_refused(__FILE__, __LINE__, text, call, status, words), VERIFY())
 
 /* Likewise for PAR_ERROR_RANGE, which leaves the output unspecified. */
 #define OUT_OF_RANGE(call) (upload_arrays(), check_refused(__FILE__, __LINE__, #call, call, PAR_ERROR_RANGE, ""))

@@ -11,7 +11,7 @@ static par_functor binary_functor(operator_id op) {
 }
 
 static number apply(operator_id op, number a, number b) {
-    return form.user ? combine(draw_fold(), a, b) : operate(op, a, b);
+    return form.user ? combine((fold){.type = U32}, a, b) : operate(op, a, b);
 }
 
 /* The operator with its second operand bound, if it takes one. */

@@ -58,8 +58,10 @@ static size_t keep(sides s, int kinds, const sequence *out) {
     return count;
 }
 
+/* A set operation refuses a comparator whose parameters cannot hold the keys. */
 #define SET_TRIAL(name, kinds)                                                                                      \
     void try_##name(size_t n) {                                                                                     \
+        if (form.user && form.type > I32) form.type = I32;                                                          \
         sides s = draw_sides(n);                                                                                    \
         sequence out = draw_output(form.other, keep(s, kinds, NULL));                                               \
         size_t *count = NEW(size_t, 1);                                                                             \
