@@ -1,0 +1,28 @@
+/* What the C and C++ files of one program share. */
+#ifndef TESTS_CXX_MIXED_H
+#define TESTS_CXX_MIXED_H
+
+#include <parallel.h>
+
+PAR_CODE(typedef struct { float position, velocity; } particle;);
+
+PAR_FUNCTION(void, advance, (particle *p, float dt), { p->position += p->velocity * dt; });
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void add_cxx_test(const char *name, void (*body)(void));
+
+/* Each language has a function called `root`, with the same text and another meaning. */
+par_functor root_from_c(void);
+par_functor root_from_cxx(void);
+
+par_status advance_in_c(particle *particles, size_t n, par_queue *where);
+void compile_cxx_functions(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
