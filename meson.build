@@ -53,6 +53,7 @@ meson.override_dependency('parallel', parallel_dep)
 subdir('packaging')
 
 if not meson.is_subproject()
+  subdir('tools')
   foreach folder, option : {'examples': 'examples', 'bench': 'benchmarks', 'tests': 'tests'}
     if get_option(option).allowed()
       subdir(folder)

@@ -4,3 +4,9 @@ examples = {}
 foreach name : ['sepia']
   examples += {name: executable(name, name + '.c', dependencies: parallel_dep, link_with: example_support)}
 endforeach
+
+mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
+if mpi.found()
+  program = executable('sample_sort', 'sample_sort.c', dependencies: [parallel_dep, mpi], link_with: example_support)
+  examples += {'sample_sort': program}
+endif

@@ -57,7 +57,7 @@ foreach isa : ['baseline', 'avx2', 'avx512']
     suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
 endforeach
 
-foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples']
+foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif
