@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Sourced by each step.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
+
+scratch=$(mktemp -d)
+changed_options=
+clean_up() {
+    rm -rf "$scratch"
+    [ -z "$changed_options" ] || quietly configure build "${usual_options[@]}"
+}
+trap clean_up EXIT
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output"
+        return 1
+    }
+}
+
+# The project's files that match these patterns, committed or not.
+project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+# What the build needs so that it leaves nothing out: the fuzzers, the MPI example and the peer benchmarks too.
+require_everything() {
+    require_build_tools libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin \
+        libtbb-dev "$@"
+}
+
+# The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
+# They are for the oldest architecture alone, whose PTX runs on every GPU.
+usual_options=(-Dtests=enabled -Dwerror=true -Dcuda=auto -Dgpu_architectures=75 -Dopenmp=auto -Db_sanitize=none
+    -Doptimization=2)
+use_build() {
+    require_everything
+    [ $# = 0 ] || changed_options=yes
+    quietly configure build "${usual_options[@]}" "$@"
+    quietly ninja -C build build.ninja
+}
+
+# Leaves out the tests that run a compiler or a fuzzer, and are the same in every build.
+# shellcheck disable=SC2034 # the steps use it
+run_time_tests=(--no-suite misuse --no-suite fuzz)
+
+# run_tests DIRECTORY [OPTION...]: builds what the chosen tests need, and lists only those that fail.
+run_tests() {
+    NINJA_STATUS='[ninja] ' meson test --print-errorlogs -C "$@" | grep -Ev '^\[ninja\] |^ *[0-9]+/[0-9]+ .* (OK|SKIP) '
+}
+
+# Builds tests/packaging/app.c with pkg-config against the library under a prefix, and runs it.
+run_with_pkg_config() {
+    local -x PKG_CONFIG_PATH LD_LIBRARY_PATH
+    PKG_CONFIG_PATH=$(dirname "$(find "$1" -name parallel.pc)")
+    LD_LIBRARY_PATH=$(dirname "$PKG_CONFIG_PATH")
+    local flags
+    read -ra flags < <(pkg-config --define-variable=prefix="$1" --cflags --libs parallel)
+    cp tests/packaging/app.c "$scratch"
+    (cd "$scratch" && cc -O2 app.c "${flags[@]}" -o app && ./app "$(pkg-config --modversion parallel)")
+}
