@@ -74,7 +74,8 @@ static void sort_mirror(sequence x, size_t first, size_t last, operator_id order
 /* Sorts the same keys in three ways: as they come, stably, and with values of 4 or 8 bytes. */
 static void check_built_in_order(pattern p, number_type t, size_t n) {
     next_case();
-    operator_id order = random_below(2) ? LESS : GREATER;
+    bool directed = p >= RISING && p <= RISING_BUT_THE_LAST;
+    operator_id order = directed || random_below(2) ? LESS : GREATER;
     sequence stable = patterned_sequence(p, t, n), loose = new_sequence(t, n, DENSE), keys = new_sequence(t, n, DENSE);
     sequence values = new_sequence(random_below(2) ? I32 : I64, n, DENSE);
     memcpy(loose.first, stable.first, n * traits[t].size);
