@@ -144,7 +144,12 @@ static par_expr *read_scalar(par_frame *f, par_expr *array, bool needed_now) {
 }
 
 static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, bool needed_now) {
-    if (is_view(arg, PAR_VIEW_SCALAR_)) return read_scalar(f, par_storage(f, arg, 1, role), needed_now);
+    if (is_view(arg, PAR_VIEW_SCALAR_)) {
+        par_expr *scalar = par_storage(f, arg, 1, role);
+        /* Every element reads it, not element 0 alone. */
+        if (!needed_now) par_note_access(f, scalar, 2, false, role);
+        return read_scalar(f, scalar, needed_now);
+    }
     if (is_pointer(arg) || is_a(arg, PAR_CLASS_VIEW_) || is_a(arg, PAR_CLASS_MAP_))
         par_throw(f, PAR_ERROR_ARGUMENT, "%s must be one value; pass the value itself, or par_scalar(pointer)", role);
     return par_constant(f, par_element_type(f, arg->type, role), arg->value);
@@ -180,7 +185,7 @@ int64_t par_position_in(par_frame *f, const par_arg *arg, int64_t n, const char 
 int64_t par_length(par_frame *f, const par_arg *range) {
     if (!is_pointer(&range[1])) return par_count(f, &range[1], "the count");
     if (!is_pointer(&range[0]))
-        par_throw(f, PAR_ERROR_ARGUMENT, "`first` is a view or a value, so `last` must be a count, not a pointer");
+        par_throw(f, PAR_ERROR_ARGUMENT, "`first` is a view or a value, but `last` is a pointer; pass the count");
     uintptr_t first = (uintptr_t)pointer_in(&range[0]), last = (uintptr_t)pointer_in(&range[1]);
     if (first == last) return 0;
     if (last < first) par_throw(f, PAR_ERROR_ARGUMENT, "`last` comes before `first`; pass first + n, or the count n");

@@ -35,7 +35,7 @@ static par_expr *stencil_call(par_frame *f, const par_arg *functor, par_type typ
     if (!fn || fn->arity < 2 || !(fn->parameters[0] & PAR_POINTER_) || (fn->parameters[1] & PAR_POINTER_) ||
         par_decode(fn->parameters[1]).id != PAR_I64)
         par_throw(f, PAR_ERROR_TYPE,
-                  "the functor is no stencil; pass a PAR_FUNCTION that starts (const T *at, ptrdiff_t row");
+                  "the functor is no stencil; pass a PAR_FUNCTION that starts (const T *at, ptrdiff_t row, ...)");
     return par_apply(f, functor, n, par_operand(f, type, 0), par_operand(f, par_number(PAR_I64), 1));
 }
 

@@ -9,6 +9,7 @@
 
 PAR_FUNCTION(int, three_way, (int a, int b), { return (a > b) - (a < b); });
 PAR_FUNCTION(void, clear, (int *x), { *x = 0; });
+PAR_FUNCTION(void, ignore, (int x), { (void)x; });
 PAR_FUNCTION(float, look_up, (int i, const float *table), { return table[i]; });
 PAR_FUNCTION(bool, within, (int a, int b, int margin), { return a + margin < b; });
 
@@ -195,7 +196,8 @@ TEST(types_that_do_not_fit) {
     interval *intervals = TWIN(unit_intervals(9)), value = {0, 0, 1};
     size_t *n = TWIN(NEW(size_t, 1));
     BAD_TYPE("transform_p", for_each_p(x, 9, is_marked, queue));
-    BAD_TYPE("void", generate_p(x, 9, par_bind(clear), queue));
+    BAD_TYPE("void", transform_p(x, 9, y, ignore, queue));
+    BAD_TYPE("for_each_p", transform_p(x, 9, y, clear, queue));
     BAD_TYPE("convert", for_each_p(reals, 9, clear, queue));
     BAD_TYPE("convert", transform_p(x, 9, y, par_bind(look_up, par_table(x, 9)), queue));
     BAD_TYPE("integer", transform_p(reals, 9, reals, y, par_bit_and, queue));

@@ -98,6 +98,8 @@ TEST(the_rule_looks_through_maps_and_bindings) {
     OVERLAPS(for_each_p(x, 9, par_bind(add_to, par_each(x + 1)), queue));
     OVERLAPS(transform_p(y, 9, x, par_bind(par_plus, par_scalar(x + 3)), queue));
     OVERLAPS(fill_p(x, 9, par_scalar(x + 3), queue));
+    OVERLAPS(replace_p(x, 9, par_scalar(x), 7, queue));
+    OVERLAPS(exclusive_scan_p(y, 9, x, par_scalar(x + 8), par_plus, queue));
 }
 
 TEST(an_output_may_not_overlap_itself) {
