@@ -25,20 +25,22 @@ quietly() {
 project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 # What the build needs so that it leaves nothing out: the fuzzers, the MPI example and the peer benchmarks too.
-require_everything() {
-    require_build_tools libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin \
-        libtbb-dev "$@"
-}
+everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin
+    libtbb-dev)
 
 # The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
 # They are for the oldest architecture alone, whose PTX runs on every GPU.
 usual_options=(-Dtests=enabled -Dwerror=true -Dcuda=auto -Dgpu_architectures=75 -Dopenmp=auto -Db_sanitize=none
     -Doptimization=2)
-use_build() {
-    require_everything
-    [ $# = 0 ] || changed_options=yes
-    quietly configure build "${usual_options[@]}" "$@"
+configure_build() {
+    require "${everything[@]}"
+    quietly configure build "$@"
     quietly ninja -C build build.ninja
+}
+use_build() { configure_build "${usual_options[@]}"; }
+use_build_with() {
+    changed_options=yes
+    configure_build "${usual_options[@]}" "$@"
 }
 
 # Leaves out the tests that run a compiler or a fuzzer, and are the same in every build.

@@ -38,9 +38,8 @@ require() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-require_build_tools() {
-    require gcc g++ libc6-dev meson ninja-build pkg-config "$@"
-}
+# shellcheck disable=SC2034 # the scripts use it
+build_tools=(gcc g++ libc6-dev meson ninja-build pkg-config)
 
 # configure DIRECTORY [OPTION...]: sets up a Meson build directory, or changes the options of one that exists.
 configure() {
