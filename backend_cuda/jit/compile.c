@@ -7,15 +7,8 @@
 #include "backend_cuda/jit/source.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-void par_free_image(par_kernel_image *image) {
-    free(image->code);
-    free(image->entry);
-    *image = (par_kernel_image){0};
-}
 
 static par_status out_of_memory(const par_call *call) {
     return par_fail(call, PAR_ERROR_MEMORY, "there is no memory left to compile for the GPU; free some and try again");
@@ -64,7 +57,7 @@ static par_status report(const par_call *call, par_status status, const par_defi
                         error);
     const char *remedy = "; rewrite that part, or use a CPU backend";
     if (strstr(error, "static assertion")) remedy = "";
-    if (strstr(error, "is undefined") || strstr(error, "incomplete type") || strstr(error, "Unresolved extern"))
+    if (strstr(error, "is undefined") || strstr(error, "incomplete") || strstr(error, "Unresolved extern"))
         remedy = "; define it in a PAR_CODE above the function";
     return par_fail(call, status, "`%s` (%s:%u) cannot run on the GPU: %.600s%s", function->name, function->source.file,
                     function->source.line, error, remedy);

@@ -13,9 +13,7 @@ embedded_sources = custom_target('embedded',
   command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
 )
 
-library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_root)
-library_sources += embedded_sources
-library_sources += files(
+translator_sources = files(
   'c/calls.c',
   'c/declarations.c',
   'c/expressions.c',
@@ -28,11 +26,11 @@ library_sources += files(
   'c/specifiers.c',
   'c/statements.c',
   'c/types.c',
-  'cache.c',
-  'compile.c',
   'cxx.c',
-  'nvrtc.c',
   'reach.c',
   'source.c',
   'tokens.c',
 )
+
+library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_root)
+library_sources += [embedded_sources, translator_sources, files('cache.c', 'compile.c', 'entry.c', 'nvrtc.c')]

@@ -3,6 +3,7 @@
 #include "backend_cuda/jit/embedded.h"
 
 #include <dlfcn.h>
+#include <fenv.h>
 #include <limits.h>
 #include <locale.h>
 #include <nvrtc.h>
@@ -154,7 +155,7 @@ typedef struct {
     nvrtcResult result;
 } compilation;
 
-/* Some versions call setlocale, and none should read numbers the caller's way. */
+/* Some versions call setlocale, and none should read or round numbers the caller's way. */
 static void *compile_in_c_locale(void *argument) {
     compilation *c = argument;
     char *before = strdup(setlocale(LC_ALL, NULL));
@@ -162,7 +163,11 @@ static void *compile_in_c_locale(void *argument) {
     c->result = NVRTC_ERROR_OUT_OF_MEMORY;
     if (before && plain) {
         locale_t own = uselocale(plain);
+        fenv_t rounding;
+        fegetenv(&rounding);
+        fesetenv(FE_DFL_ENV);
         c->result = nvrtc.CompileProgram(c->program, c->count, c->options);
+        fesetenv(&rounding);
         uselocale(own);
         if (strcmp(before, setlocale(LC_ALL, NULL)) != 0) (void)setlocale(LC_ALL, before);
     }
@@ -267,7 +272,7 @@ static bool lost_to_fork;
 
 static void after_fork(void) { lost_to_fork |= users > 0; }
 
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }
+__attribute__((constructor(101))) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }
 
 par_status par_nvrtc_compile(const par_nvrtc_job *job, par_kernel_image *image, int *oldest_driver, par_text *log) {
     if (lost_to_fork) {

@@ -2,6 +2,7 @@
 
 #include "backend_cuda/jit/tokens.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 static bool mentions(const par_declaration *declarations, const char *prefix, const char *words) {
@@ -50,15 +51,20 @@ static void write_function(par_translation *t, int index, par_text *text) {
 
 par_status par_write_function(const par_definition *function, int index, par_text *out, par_refusal *refusal) {
     jmp_buf escape;
+    fenv_t callers;
     par_translation *const t = calloc(1, sizeof *t);
     if (!t) return PAR_ERROR_MEMORY;
     t->function = function;
     t->source = &function->source;
     t->escape = &escape;
+    /* Constants are folded as a compiler would, whatever rounding and traps the caller has set. */
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     if (setjmp(escape) == 0) {
         write_function(t, index, out);
         t->status = out->failed ? PAR_ERROR_MEMORY : PAR_OK;
     }
+    fesetenv(&callers);
     par_status status = t->status;
     *refusal = t->refusal;
     par_end_translation(t);

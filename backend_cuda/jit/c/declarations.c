@@ -47,21 +47,29 @@ static void declare_static(c_parser *p, const c_specifiers *s, par_name *name, c
     }
 }
 
+/* C++ lets no jump pass an initialisation. Where one might, the variable is a box, and is assigned instead. */
 static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_buffer *out) {
-    c_symbol *symbol;
     c_value initial = {0};
-    if (type) {
-        symbol = c_declare(p, C_OBJECT, name, type);
-        if (c_accept(p, "=")) initial = c_read_initializer(p, type), remember(symbol, &initial);
-    } else {
+    if (!type) {
         c_expect(p, "=");
         initial = c_rvalue(p, c_read_assignment(p));
-        symbol = c_declare(p, C_OBJECT, name, c_qualify(p->t, initial.type, s->qualifiers));
+        initial = c_convert(p, initial, initial.type);
+        type = c_qualify(p->t, initial.type, s->qualifiers);
     }
-    if (s->attributes.alignment > c_alignment(p->t, symbol->value.type))
+    c_symbol *symbol = c_declare(p, C_OBJECT, name, type);
+    const char *variable = symbol->value.code;
+    if (p->jumps) symbol->value.code = par_format(p->t, "%s.value", variable);
+    if (c_accept(p, "=")) initial = c_read_initializer(p, type), remember(symbol, &initial);
+
+    const char *spelling = c_spell_writable(p->t, symbol->value.type);
+    if (s->attributes.alignment > c_alignment(p->t, type))
         par_append(p->t, out, "alignas(%zu) ", s->attributes.alignment);
-    par_append(p->t, out, "%s %s%s%s; ", c_spell_writable(p->t, symbol->value.type), symbol->value.code,
-               initial.code ? " = " : "", initial.code ? initial.code : "");
+    par_append(p->t, out, p->jumps ? "box<%s> %s" : "%s %s", spelling, variable);
+    if (initial.code && p->jumps)
+        par_append(p->t, out, "; %s = box<%s>{%s}", variable, spelling, initial.code);
+    else if (initial.code)
+        par_append(p->t, out, " = %s", initial.code);
+    par_append(p->t, out, "; ");
 }
 
 /* Inside a block, it names what the file declares, if the file does. */

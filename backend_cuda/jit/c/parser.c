@@ -49,8 +49,15 @@ void c_close_scope(c_parser *p) {
         *binding(p->newest->name, p->newest->kind) = p->newest->shadowed;
 }
 
+const char *c_spell_name(c_parser *p, const par_name *name) {
+    par_buffer out = {0};
+    for (const char *at = name->text; *at; at++)
+        par_append(p->t, &out, *at & 0x80 || strchr("$\\Z", *at) ? "Z%02x" : "%c", (uint8_t)*at);
+    return out.data;
+}
+
 const char *c_unique_name(c_parser *p, const par_name *name) {
-    return par_format(p->t, "c%u_%s", p->names_made++, name ? name->text : "");
+    return par_format(p->t, "c%u_%s", p->names_made++, name ? c_spell_name(p, name) : "");
 }
 
 c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_type *type) {

@@ -52,6 +52,7 @@ typedef struct {
     par_buffer records;
 
     /* Within a function. */
+    bool jumps; /* it has a goto or a switch */
     par_buffer temporaries;
     const c_type *result; /* NULL inside a statement expression */
     const c_type *switched;
@@ -72,6 +73,8 @@ static inline void c_ascend(c_parser *p) { p->nesting--; }
 
 static inline void c_open_scope(c_parser *p) { p->depth++; }
 void c_close_scope(c_parser *p);
+/* In ASCII letters, digits and underscores, which is all that NVRTC takes. */
+const char *c_spell_name(c_parser *p, const par_name *name);
 const char *c_unique_name(c_parser *p, const par_name *name);
 /* Without a name, the symbol is in no scope. */
 c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_type *type);

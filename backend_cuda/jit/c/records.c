@@ -22,7 +22,7 @@ static member *read_member(c_parser *p, const c_specifiers *s) {
         m->field.bits = (int)bits;
     }
     c_read_attributes(p, &m->attributes);
-    m->field.code = m->field.name ? par_format(p->t, "m_%s", m->field.name->text) : c_unique_name(p, NULL);
+    m->field.code = m->field.name ? par_format(p->t, "m_%s", c_spell_name(p, m->field.name)) : c_unique_name(p, NULL);
     return m;
 }
 

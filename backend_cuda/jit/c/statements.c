@@ -1,4 +1,4 @@
-/* Statements. NVRTC, unlike ISO C++, lets a jump pass an initialisation, so they keep their shape. */
+/* Statements and function bodies. */
 #include "backend_cuda/jit/c/parser.h"
 
 enum { MAX_CASE_RANGE = 1024 };
@@ -89,7 +89,7 @@ static void read_return(c_parser *p, par_buffer *out) {
 }
 
 static void read_goto(c_parser *p, par_buffer *out) {
-    par_append(p->t, out, "goto l_%s; ", c_expect_name(p)->text);
+    par_append(p->t, out, "goto l_%s; ", c_spell_name(p, c_expect_name(p)));
     c_expect(p, ";");
 }
 
@@ -109,7 +109,7 @@ static bool read_label(c_parser *p, par_buffer *out) {
     else if (c_accept(p, "default"))
         par_append(p->t, out, "default:; ");
     else
-        par_append(p->t, out, "l_%s:; ", c_expect_name(p)->text);
+        par_append(p->t, out, "l_%s:; ", c_spell_name(p, c_expect_name(p)));
     c_expect(p, ":");
     return true;
 }
@@ -176,6 +176,9 @@ const char *c_read_body(c_parser *p, const c_symbol *function) {
                    c_declare(p, C_OBJECT, f->name, f->type)->value.code);
     }
     p->at = function->body;
+    p->jumps = false;
+    for (const par_token *at = p->at, *end = par_skip_group(p->at); at < end; at++)
+        p->jumps |= par_is(at, "goto") || par_is(at, "switch");
     p->result = type->target;
     p->temporaries = (par_buffer){0};
     read_block(p, &body, NULL);

@@ -9,7 +9,7 @@ using size_t = unsigned long;
 template <class T, size_t length> using array = T[length];
 template <class Result, class... Parameters> using function = Result(Parameters...);
 
-/* The storage of a compound literal. Unlike an array, it can be assigned. */
+/* Any object, in a form that can be assigned even if it is an array. */
 template <class T> struct box { T value; };
 
 /* b++ and b--, which C has for a bool. */

@@ -1,6 +1,13 @@
-/* The part of the C++ library that a function may use. It is included once for each function, in the namespace that
- * stands for the file's global one. NVRTC's own overloads differ from the standard's, so these hide them. */
+/* The part of the C++ library that a function may use. It is included once for each function, whose `file` stands for
+ * the global namespace. NVRTC's own overloads differ from the standard's, so these hide them. */
 
+/* If the user's min is not in a PAR_CODE, CUDA's must not take its place. */
+extern struct needs_a_definition_in_PAR_CODE min, max, umin, umax, norm, normf, rsqrt, rsqrtf, rcbrt, rcbrtf, rhypot,
+    sinpi, cospi, erfinv, erfcinv, normcdf, normcdfinv, clock, malloc, free, warpSize, threadIdx, blockIdx, blockDim,
+    gridDim, dim3, int2, int3, int4, uint2, uint3, uint4, uchar3, uchar4, float2, float3, float4, double2, double3,
+    double4;
+
+namespace file {
 namespace std {
 
 using int8_t = signed char;
@@ -31,6 +38,8 @@ template <class... T> using par_common_ = decltype((par_real_(T()) + ...));
     template <class A, class B, class R = par_common_<A>> R name(A a, B b) { return ::name(R(a), b); }
 #define PAR_MATH_TEST(name) \
     template <class... A> bool name(A... a) { return builtin::name(par_common_<A...>(a)...); }
+#define PAR_FLOAT_NAME(name) using ::name##f;
+#define PAR_NO_NAME(name)
 #define PAR_IMPORT(name) using std::name;
 
 // clang-format off
@@ -46,6 +55,7 @@ template <class... T> using par_common_ = decltype((par_real_(T()) + ...));
 // clang-format on
 
 PAR_MATH_FUNCTIONS(PAR_MATH_1, PAR_MATH_2, PAR_MATH_MIXED, PAR_MATH_TEST)
+PAR_MATH_FUNCTIONS(PAR_FLOAT_NAME, PAR_FLOAT_NAME, PAR_FLOAT_NAME, PAR_NO_NAME)
 
 template <class A, class B, class C, class R = par_common_<A, B, C>> R fma(A a, B b, C c) {
     return ::fma(R(a), R(b), R(c));
@@ -59,6 +69,16 @@ template <class A, class = par_common_<A>> auto abs(A a) {
 
 template <class T> constexpr const T &min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> constexpr const T &max(const T &a, const T &b) { return a < b ? b : a; }
+template <class T> constexpr T min(::std::initializer_list<T> list) {
+    T least = *list.begin();
+    for (const T &x : list) least = min(least, x);
+    return least;
+}
+template <class T> constexpr T max(::std::initializer_list<T> list) {
+    T greatest = *list.begin();
+    for (const T &x : list) greatest = max(greatest, x);
+    return greatest;
+}
 template <class T> constexpr const T &clamp(const T &x, const T &low, const T &high) {
     return x < low ? low : high < x ? high : x;
 }
@@ -68,7 +88,7 @@ template <class T> void swap(T &a, T &b) {
     b = old;
 }
 
-using ::memcpy, ::memset, ::printf, builtin::memcmp, builtin::memmove, builtin::strlen;
+using ::fmaf, ::memcpy, ::memset, ::printf, builtin::memcmp, builtin::memmove, builtin::strlen;
 
 } // namespace std
 
@@ -76,3 +96,5 @@ PAR_MATH_FUNCTIONS(PAR_IMPORT, PAR_IMPORT, PAR_IMPORT, PAR_IMPORT)
 using std::fma, std::abs, std::memcpy, std::memset, std::printf, std::memcmp, std::memmove, std::strlen;
 using std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t;
 using std::size_t, std::ptrdiff_t, std::intptr_t, std::uintptr_t, std::intmax_t, std::uintmax_t;
+
+} // namespace file

@@ -1,0 +1,59 @@
+have_cxx = add_languages('cpp', required: false, native: false)
+
+# Everyday code, oddities and all, so warnings are off.
+sloppy = ['-w', test_args]
+unsigned_char = static_library('corpus-unsigned-char', 'corpus/unsigned_char.c',
+  c_args: [sloppy, '-funsigned-char'],
+  include_directories: public_includes,
+  override_options: test_options,
+)
+corpus = static_library('corpus',
+  'corpus/corpus.c',
+  'corpus/initializers.c',
+  'corpus/integers.c',
+  'corpus/names.c',
+  'corpus/reals.c',
+  'corpus/records.c',
+  'corpus/statements.c',
+  have_cxx ? 'corpus/cxx.cpp' : [],
+  c_args: sloppy,
+  cpp_args: sloppy,
+  include_directories: public_includes,
+  override_options: 'optimization=0',
+)
+refusals = static_library('refusals', 'refusals.c', have_cxx ? 'refusals_cxx.cpp' : [],
+  c_args: sloppy,
+  cpp_args: sloppy,
+  include_directories: [public_includes, test_includes],
+  override_options: 'optimization=0',
+)
+
+programs = {
+  'jit': executable('test-jit', 'agreement.c', 'fast_math.c', 'functions.c', 'shared.c',
+    dependencies: harness_dep,
+    link_whole: [corpus, unsigned_char, refusals],
+    override_options: test_options,
+  ),
+}
+
+if have_cuda
+  mock_nvrtc = shared_module('mock-nvrtc', 'mock_nvrtc.c',
+    c_args: '-Wno-unused-parameter',
+    dependencies: cuda_headers,
+    name_prefix: '',
+  )
+  programs += {
+    'jit-internals': executable('test-jit-internals', 'cache.c', 'child.c', 'nvrtc.c', 'shared.c', 'translation.c',
+      dependencies: [internals_dep, harness_dep],
+      link_args: '-Wl,--wrap=write,--wrap=linkat',
+      link_depends: mock_nvrtc,
+      link_whole: [corpus, unsigned_char, internals],
+      override_options: test_options,
+    ),
+  }
+endif
+
+foreach name, program : programs
+  test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 600)
+  test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+endforeach

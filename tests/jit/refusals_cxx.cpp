@@ -1,0 +1,29 @@
+/* C++ definitions that would mean something else on the GPU. refusals.c checks them. */
+#include "refusals.h"
+
+#include <vector>
+
+// clang-format off
+// NOLINTBEGIN
+static int outside(int x) { return x; }
+static int min(int a, int b) { return a < b ? b : a; }
+struct float3 { double x, y, z; };
+
+PAR_CODE(
+    int counter = 0;
+    namespace tuning { const int steps = 3; inline int twice(int x) { return 2 * x; } float gain = 2; }
+    int only_declared(int);
+);
+int only_declared(int x) { return x; }
+
+REFUSAL(cxx_helper_outside, "PAR_CODE", { return outside(x); });
+REFUSAL(cxx_prototype_alone, "PAR_CODE", { return only_declared(x); });
+REFUSAL(cxx_cuda_function_outside, "PAR_CODE", { return min(x, 1); });
+REFUSAL(cxx_cuda_type_outside, "float3", { float3 v{0.1, 0, 0}; return x + (v.x == 0.1); });
+REFUSAL(cxx_global_variable, "not const", { return x + counter++; });
+REFUSAL(cxx_namespace_variable, "not const", { return x * tuning::gain; });
+REFUSAL(cxx_static_variable, "not const", { static int calls(0); return x + calls++; });
+REFUSAL(cxx_long_double, "long double", { return x * 0.1L; });
+REFUSAL(cxx_container, "vector", { return std::vector<int>(1, x)[0]; });
+REFUSAL(cxx_exception, "exception", { if (x < 0) throw x; return x; });
+// NOLINTEND

@@ -1,0 +1,137 @@
+/* What NVRTC is given. With no GPU to run it, g++ shows what it means. */
+#include "backend_cuda/jit/compile.h"
+#include "backend_cuda/jit/embedded.h"
+#include "backend_cuda/jit/source.h"
+#include "corpus/corpus.h"
+#include "dispatch/registry.h"
+#include "shared.h"
+
+#include <dlfcn.h>
+
+/* What NVRTC declares without being asked. */
+static const char nvrtc_names[] = "#include <math.h>\n"
+                                  "#include <stdio.h>\n"
+                                  "#include <stdlib.h>\n"
+                                  "#include <string.h>\n"
+                                  "#include <initializer_list>\n"
+                                  "#define __popc __builtin_popcount\n"
+                                  "#define __popcll __builtin_popcountll\n"
+                                  "#define __clz __builtin_clz\n"
+                                  "#define __clzll __builtin_clzll\n"
+                                  "#define __ffs __builtin_ffs\n"
+                                  "#define __ffsll __builtin_ffsll\n";
+
+static void write_corpus(void) {
+    par_text source = {0};
+    par_refusal refusal;
+    int count = 0;
+    par_text_put(&source, nvrtc_names);
+    for (const corpus_entry *entry = corpus; entry; entry = entry->next)
+        if (par_write_function(par_find_function((void (*)(void))entry->function), count++, &source, &refusal) !=
+            PAR_OK)
+            FAIL("%s: %s", entry->name, refusal.text);
+    par_text_put(&source, "decltype(+par::f0) translated[] = {");
+    for (int k = 0; k < count; k++) par_text_printf(&source, "par::f%d, ", k);
+    par_text_put(&source, "};\n");
+    write_file("corpus.cpp", source.data, source.length);
+    par_text_free(&source);
+    for (int k = 0; k < par_embedded_count; k++)
+        write_file(par_embedded_names[k], par_embedded_texts[k], strlen(par_embedded_texts[k]));
+}
+
+CPU_TEST(translation_keeps_the_meaning) {
+    static corpus_inputs in;
+    uint64_t got[CORPUS_INPUTS];
+    enter_new_folder();
+    if (run("g++", "-dumpversion") != 0) skip_test();
+    write_corpus();
+    if (run("g++", "-std=c++20", "-ffp-contract=off", "-w", "-shared", "-fPIC", "corpus.cpp", "-o", "corpus.so"))
+        FAIL("%s", output());
+    void *library = dlopen("./corpus.so", RTLD_NOW);
+    CHECK(library);
+    corpus_function *const *translated = dlsym(library, "translated");
+    make_corpus_inputs(&in);
+    int differences = 0;
+    for (const corpus_entry *entry = corpus; entry; entry = entry->next, translated++) {
+        for (int i = 0; i < CORPUS_INPUTS; i++) got[i] = (*translated)(in.a[i], in.b[i], in.u[i], in.x[i]);
+        differences += !matches_direct_calls(entry, &in, got, 1);
+    }
+    EQUAL(differences, 0);
+}
+
+/* A file that has one PAR_CODE, and then a function named f. */
+typedef struct {
+    par_unit unit;
+    par_definition code, function;
+} made_file;
+
+static par_definition *make_file(made_file *file, const char *name, const char *code, const char *function) {
+    *file = (made_file){
+        {&file->code},
+        {.source = {PAR_ABI_VERSION_, 0, 0, 5, name, code, &file->unit}, .state.next_in_unit = &file->function},
+        {.source = {PAR_ABI_VERSION_, 0, 1, 9, name, function, &file->unit}, .name = "f"}};
+    return &file->function;
+}
+
+static par_refusal refusal;
+
+/* `before`, `piece` so many times, and `after`, as a function. */
+static par_status translate_repeated(const char *before, const char *piece, size_t times, const char *after) {
+    made_file file;
+    par_text text = {0}, out = {0};
+    par_text_put(&text, before);
+    while (times--) par_text_put(&text, piece);
+    par_text_put(&text, after);
+    par_status status = par_write_function(make_file(&file, "made.c", "", text.data), 0, &out, &refusal);
+    par_text_free(&text);
+    par_text_free(&out);
+    return status;
+}
+
+CPU_TEST(source_has_a_size_limit) {
+    static const char before[] = "void f(void) { static const int t[] = {", after[] = "}; }", piece[] = "1234567,";
+    size_t most = (PAR_MAX_SOURCE - strlen(before) - strlen(after)) / strlen(piece);
+    EQUAL(translate_repeated(before, piece, most, after), PAR_OK);
+    EQUAL(translate_repeated(before, piece, most + 1, after), PAR_ERROR_ARGUMENT);
+    CHECK(strstr(refusal.text, "1 MiB") && strstr(refusal.text, "par_table"));
+}
+
+CPU_TEST(deep_nesting_cannot_exhaust_the_stack) {
+    static const char *const pieces[] = {
+        "(", "{", "-", "x = ", "x ? 1 : ", "if (x) ", "sizeof ", "struct { ", "(int)", "__typeof__("};
+    for (size_t k = 0; k < LENGTH(pieces); k++) {
+        EQUAL(translate_repeated("void f(int x) { ", pieces[k], 50001, "; }"), PAR_ERROR_COMPILE);
+        if (!strstr(refusal.text, "too deeply")) FAIL("%s: %s", pieces[k], refusal.text);
+    }
+    EQUAL(translate_repeated("void f(int x) { if (x) x++;", " else if (x) x++;", 2000, "}"), PAR_OK);
+    EQUAL(translate_repeated("void f(int x) { x = x", " + x", 2000, "; }"), PAR_OK);
+}
+
+CPU_TEST(file_names_stay_text) {
+    static const char name[] = "a\"; int b = \\\n#error \\\" %s ?\?/.c";
+    const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
+    made_file file;
+    need_nvrtc();
+    OK(par_compile_function(&call, make_file(&file, name, "typedef int t;", "void f(t x) {}")));
+    EQUAL(par_compile_function(&call, make_file(&file, name, "", "void f(void) { goto nowhere; }")), PAR_ERROR_COMPILE);
+    CHECK(strstr(par_last_error(), name) && strstr(par_last_error(), "nowhere"));
+}
+
+static uint64_t digest_of(const char *name, const char *code, uint32_t flags) {
+    made_file file;
+    uint64_t digest[2];
+    par_definition *function = make_file(&file, name, code, "int f(char x) { return g(x); }");
+    file.code.source.flags = function->source.flags = flags;
+    par_function_digest(function, digest);
+    return digest[0] ^ digest[1];
+}
+
+CPU_TEST(a_digest_covers_what_a_function_uses_and_no_more) {
+    static const char code[] = "enum { K = 1 }; int g(int x) { return x + K; }";
+    uint64_t digest = digest_of("a.c", code, 0);
+    CHECK(digest == digest_of("b.c", "int h; enum { K = 1 }; struct s { int n; }; int g(int x) { return x + K; }", 0));
+    CHECK(digest != digest_of("a.c", "enum { K = 2 }; int g(int x) { return x + K; }", 0));
+    CHECK(digest != digest_of("a.c", code, PAR_DEFINED_FAST_MATH_));
+    CHECK(digest != digest_of("a.c", code, PAR_DEFINED_UNSIGNED_CHAR_));
+    CHECK(digest != digest_of("a.c", code, PAR_DEFINED_IN_CXX_));
+}
