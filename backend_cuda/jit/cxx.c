@@ -53,16 +53,21 @@ static const char *spell_number(par_translation *t, const par_declaration *d, co
     return c_real(t, c_basic(C_DOUBLE), c_number(t, text).real).code;
 }
 
-static bool is_global_scope(const par_declaration *d, const par_token *at) {
+/* A leading :: would reach NVRTC's names, past the prelude's. */
+static bool is_global_scope(par_translation *t, const par_declaration *d, const par_token *at) {
+    static const char keywords[] =
+        " return else do case const constexpr static inline using typedef sizeof not and or ";
+    c_value function;
     if (!par_is(at, "::")) return false;
-    if (at == d->first || par_is_any(at - 1, " return else case const static using ")) return true;
-    return at[-1].kind != TOKEN_WORD && !(par_is_any(at - 1, " > >> ) ") && !at->spaced);
+    if (at == d->first || par_is_any(at - 1, keywords)) return true;
+    if (par_is_any(at - 1, " > >> ")) return at->spaced || c_library_function(t, at + 1, &function);
+    return at[-1].kind != TOKEN_WORD;
 }
 
 static const char *spell(par_translation *t, const par_declaration *d, const par_token *at) {
     c_value function;
     if (at->kind == TOKEN_NUMBER) return spell_number(t, d, at);
-    if (is_global_scope(d, at)) return " file::";
+    if (is_global_scope(t, d, at)) return " file::";
     if (par_is(at, "__null")) return "nullptr";
     if (par_is(at, "__extension__")) return "";
     /* A kernel whose argument has internal linkage would get it too. */

@@ -1,6 +1,7 @@
-/* What NVRTC is given. With no GPU to run it, g++ shows what it means. */
+/* What NVRTC is given. With no GPU to run it, g++ and NVRTC's own constant folding show what it means. */
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/jit/embedded.h"
+#include "backend_cuda/jit/nvrtc.h"
 #include "backend_cuda/jit/source.h"
 #include "corpus/corpus.h"
 #include "dispatch/registry.h"
@@ -21,15 +22,20 @@ static const char nvrtc_names[] = "#include <math.h>\n"
                                   "#define __ffs __builtin_ffs\n"
                                   "#define __ffsll __builtin_ffsll\n";
 
-static void write_corpus(void) {
-    par_text source = {0};
+/* Function k of the corpus becomes par::f<k>. */
+static int translate_corpus(par_text *source) {
     par_refusal refusal;
     int count = 0;
-    par_text_put(&source, nvrtc_names);
     for (const corpus_entry *entry = corpus; entry; entry = entry->next)
-        if (par_write_function(par_find_function((void (*)(void))entry->function), count++, &source, &refusal) !=
-            PAR_OK)
+        if (par_write_function(par_find_function((void (*)(void))entry->function), count++, source, &refusal) != PAR_OK)
             FAIL("%s: %s", entry->name, refusal.text);
+    return count;
+}
+
+static void write_corpus(void) {
+    par_text source = {0};
+    par_text_put(&source, nvrtc_names);
+    int count = translate_corpus(&source);
     par_text_put(&source, "decltype(+par::f0) translated[] = {");
     for (int k = 0; k < count; k++) par_text_printf(&source, "par::f%d, ", k);
     par_text_put(&source, "};\n");
@@ -37,6 +43,34 @@ static void write_corpus(void) {
     par_text_free(&source);
     for (int k = 0; k < par_embedded_count; k++)
         write_file(par_embedded_names[k], par_embedded_texts[k], strlen(par_embedded_texts[k]));
+}
+
+/* Given constant arguments, NVRTC works most results out itself, and keeps only one of two marks in the PTX. */
+CPU_TEST(nvrtc_folds_the_corpus_to_the_right_values) {
+    enum { FUTURE_GPU = 9990 };
+    par_text source = {0}, log = {0};
+    par_kernel_image image;
+    int k = 0, folded = 0, oldest_driver;
+    need_nvrtc();
+    translate_corpus(&source);
+    for (const corpus_entry *entry = corpus; entry; entry = entry->next, k++)
+        par_text_printf(
+            &source,
+            "__global__ void k%d() { if (par::f%d(37, -5, 0x9abcdef1, -2.7f) == %luUL) asm volatile(\"// right %s;\"); "
+            "else asm volatile(\"// wrong %s;\"); }\n",
+            k, k, entry->function(37, -5, 0x9abcdef1, -2.7F), entry->name, entry->name);
+    const par_nvrtc_job job = {.source = source.data, .kernel = "k0", .architecture = FUTURE_GPU};
+    if (par_nvrtc_compile(&job, &image, &oldest_driver, &log) != PAR_OK) FAIL("%s", log.data);
+    for (const corpus_entry *entry = corpus; entry; entry = entry->next) {
+        char mark[100];
+        snprintf(mark, sizeof mark, "// right %s;", entry->name);
+        if (!strstr(image.code, mark)) FAIL("NVRTC gets another result for %s", entry->name);
+        snprintf(mark, sizeof mark, "// wrong %s;", entry->name);
+        folded += !strstr(image.code, mark);
+    }
+    CHECK(folded >= 150);
+    par_free_image(&image);
+    par_text_free(&source);
 }
 
 CPU_TEST(translation_keeps_the_meaning) {
