@@ -69,7 +69,9 @@ static par_status write_kernel(const par_call *call, const par_kernel_request *r
         par_status status = add_function(call, request->functions[k], k, source);
         if (status != PAR_OK) return status;
     }
-    par_text_printf(source, "#line 1 \"kernel.cu\"\nnamespace par { constexpr auto instance = &%s; }\n",
+    /* Addresses come from functions. NVRTC would keep a variable, and with it a second copy of the user's code. */
+    for (int k = 0; k < request->function_count; k++) par_text_printf(source, "#define f%d f%d()\n", k, k);
+    par_text_printf(source, "#line 1 \"kernel.cu\"\nnamespace par { constexpr auto instance() { return &%s; } }\n",
                     request->kernel);
     return source->failed ? out_of_memory(call) : PAR_OK;
 }
@@ -81,7 +83,7 @@ par_status par_compile_function(const par_call *call, par_definition *function) 
     int oldest_driver;
     par_status status = write_kernel(call, &request, &source);
     if (status == PAR_OK) {
-        const par_nvrtc_job job = {.source = source.data, .kernel = "par::instance"};
+        const par_nvrtc_job job = {.source = source.data, .kernel = "par::instance()"};
         status = par_nvrtc_compile(&job, &image, &oldest_driver, &log);
         if (status != PAR_OK) status = report(call, status, function, &log);
     }
@@ -129,7 +131,7 @@ static par_status report_kernel(const par_call *call, const par_kernel_request *
 
 static par_status load_or_compile(const par_call *call, const par_kernel_request *request, const par_text *source,
                                   par_kernel_image *image) {
-    const par_nvrtc_job job = {source->data, "par::instance", may_contract(request), request->architecture,
+    const par_nvrtc_job job = {source->data, "par::instance()", may_contract(request), request->architecture,
                                request->driver_version};
     par_text key = {0}, log = {0};
     par_status status = PAR_OK;

@@ -20,7 +20,7 @@ typedef struct {
     char *entry; /* the kernel's symbol */
 } par_kernel_image;
 
-/* In the generated source, `par::f0` is `constexpr auto f0 = &the_function`, and so on; the function's own types are
+/* In the generated source, `f0` is the constant `&the_function`, and so on; the function's own types are
  * laid out as on the host. Fails with PAR_ERROR_COMPILE, _UNAVAILABLE (no NVRTC) or _MEMORY. Safe from any thread. */
 par_status par_compile_kernel(const par_call *call, const par_kernel_request *request, par_kernel_image *image);
 void par_free_image(par_kernel_image *image);

@@ -28,7 +28,7 @@ static void write_layout_check(par_translation *t, int index, unsigned position,
     unsigned size = (unsigned)(code >> 32), alignment = (uint32_t)code >> 12;
     par_append(
         t, out,
-        "%sstatic_assert(par_user::laid_out<%u>(par::f%d, %u, %u), \"%s has size %u and alignment %u on the CPU, "
+        "%sstatic_assert(par_user::laid_out<%u>(par::f%d(), %u, %u), \"%s has size %u and alignment %u on the CPU, "
         "but another layout on the GPU; define its type in PAR_CODE, without #pragma pack or compiler options "
         "that change layouts\");\n",
         par_place_of(t, &t->function->source), position, index, size, alignment,
@@ -43,7 +43,8 @@ static void write_function(par_translation *t, int index, par_text *text) {
     write_includes(t, declarations, cxx, &out);
     par_append(t, &out, "namespace par_user::unit%d {\n", index);
     const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
-    par_append(t, &out, "}\nnamespace par { constexpr auto f%d = &par_user::unit%d::%s; }\n", index, index, name);
+    par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return &par_user::unit%d::%s; } }\n", index, index,
+               name);
     for (unsigned k = 0; k <= function->arity; k++)
         write_layout_check(t, index, k, k ? function->parameters[k - 1] : function->result, &out);
     par_text_add(text, out.data, out.length);

@@ -14,8 +14,8 @@ typedef struct {
     char text[400];          /* the cause and the remedy */
 } par_refusal;
 
-/* Appends a namespace that holds the function and what it uses, and `par::f<index>`, its address. Lines that start with
- * #line only say where the text came from. Fails with PAR_ERROR_COMPILE or _ARGUMENT and a refusal, or _MEMORY. */
+/* Appends a namespace that holds the function and what it uses, and `par::f<index>()`, its address. Lines that start
+ * with #line only say where the text came from. Fails with PAR_ERROR_COMPILE or _ARGUMENT and a refusal, or _MEMORY. */
 par_status par_write_function(const par_definition *function, int index, par_text *out, par_refusal *refusal);
 
 #endif

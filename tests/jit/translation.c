@@ -22,7 +22,7 @@ static const char nvrtc_names[] = "#include <math.h>\n"
                                   "#define __ffs __builtin_ffs\n"
                                   "#define __ffsll __builtin_ffsll\n";
 
-/* Function k of the corpus becomes par::f<k>. */
+/* Function k of the corpus becomes par::f<k>(). */
 static int translate_corpus(par_text *source) {
     par_refusal refusal;
     int count = 0;
@@ -36,8 +36,8 @@ static void write_corpus(void) {
     par_text source = {0};
     par_text_put(&source, nvrtc_names);
     int count = translate_corpus(&source);
-    par_text_put(&source, "decltype(+par::f0) translated[] = {");
-    for (int k = 0; k < count; k++) par_text_printf(&source, "par::f%d, ", k);
+    par_text_put(&source, "decltype(par::f0()) translated[] = {");
+    for (int k = 0; k < count; k++) par_text_printf(&source, "par::f%d(), ", k);
     par_text_put(&source, "};\n");
     write_file("corpus.cpp", source.data, source.length);
     par_text_free(&source);
@@ -54,11 +54,11 @@ CPU_TEST(nvrtc_folds_the_corpus_to_the_right_values) {
     need_nvrtc();
     translate_corpus(&source);
     for (const corpus_entry *entry = corpus; entry; entry = entry->next, k++)
-        par_text_printf(
-            &source,
-            "__global__ void k%d() { if (par::f%d(37, -5, 0x9abcdef1, -2.7f) == %luUL) asm volatile(\"// right %s;\"); "
-            "else asm volatile(\"// wrong %s;\"); }\n",
-            k, k, entry->function(37, -5, 0x9abcdef1, -2.7F), entry->name, entry->name);
+        par_text_printf(&source,
+                        "__global__ void k%d() { if (par::f%d()(37, -5, 0x9abcdef1, -2.7f) == %luUL) asm volatile(\"// "
+                        "right %s;\"); "
+                        "else asm volatile(\"// wrong %s;\"); }\n",
+                        k, k, entry->function(37, -5, 0x9abcdef1, -2.7F), entry->name, entry->name);
     const par_nvrtc_job job = {.source = source.data, .kernel = "k0", .architecture = FUTURE_GPU};
     if (par_nvrtc_compile(&job, &image, &oldest_driver, &log) != PAR_OK) FAIL("%s", log.data);
     for (const corpus_entry *entry = corpus; entry; entry = entry->next) {
