@@ -25,8 +25,13 @@ par_status par_choose_context(const par_call *call, par_home home, CUcontext *ha
 par_status par_enter_context(const par_call *call, CUcontext handle, bool *pushed);
 void par_leave_context(bool pushed);
 
+void par_wait_for_legacy_stream(CUcontext handle);
+
 /* The state of the current context, which is `handle`. */
 par_status par_find_context(const par_call *call, CUcontext handle, par_context **context);
+
+/* Whether the program has not destroyed it. */
+bool par_context_exists(const par_context *context);
 
 /* Gives up the idle scratch of every context that still exists. */
 void par_trim_contexts(void);

@@ -21,6 +21,9 @@ typedef struct par_lane {
 /* In the current context. */
 par_status par_take_lane(const par_call *call, par_context *context, par_lane **lane);
 
+/* Clears the memory of a call's lane, if it is new or its epochs have run out. */
+par_status par_ready_lane(par_call *call);
+
 /* Once its work has finished. */
 void par_return_lane(par_lane *lane);
 
@@ -31,6 +34,8 @@ static inline CUstream par_stream(par_call *call) {
 }
 
 static inline par_gpu_counters *par_counters(const par_call *call) { return (par_gpu_counters *)call->lane->memory; }
+
+par_status par_clear(par_call *call, void *memory, size_t bytes);
 
 /* A board for one launch, on which `tiles` tiles post totals of `size` bytes. */
 par_status par_take_board(par_call *call, int64_t tiles, size_t size, par_gpu_board *board);

@@ -44,7 +44,7 @@ template <class To, class From> PAR_DEVICE_FN To bit_cast(const From &from) {
 }
 
 // How far to unroll a loop of `count` rounds over T. Large elements would take the compiler minutes.
-template <class T> constexpr int unrolling(int count) { return sizeof(T) <= 64 ? count : 1; }
+template <class T, int count> constexpr int unrolling = sizeof(T) <= 64 ? count : 1;
 
 template <class T> PAR_DEVICE_FN T lesser(T a, T b) { return b < a ? b : a; }
 template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
@@ -53,7 +53,7 @@ template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
 template <class T> PAR_DEVICE_FN T *global(u64 address) {
     T *pointer = reinterpret_cast<T *>(address);
 #ifdef __CUDA_ARCH__
-    __builtin_assume(__isGlobal(pointer));
+    __builtin_assume(__isGlobal(reinterpret_cast<const void *>(address)));
 #endif
     return pointer;
 }

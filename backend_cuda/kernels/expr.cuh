@@ -181,7 +181,7 @@ template <class Sorted, class Query, class Precedes, class Matches = nothing> st
 // ---- Calls ----
 
 // An argument that goes by a pointer to a copy.
-template <class A, bool written> struct copy_of : A {};
+template <bool written, class A> struct copy_of : A {};
 
 // One that goes by its own address.
 template <class A> struct address_of {
@@ -199,7 +199,7 @@ template <class E, class Items> struct argument : values<E, Items> {
     PAR_DEVICE_FN void write_back(const u64 *, Items) {}
 };
 
-template <class A, bool written, class Items> struct argument<copy_of<A, written>, Items> : values<A, Items> {
+template <class A, bool written, class Items> struct argument<copy_of<written, A>, Items> : values<A, Items> {
     using values<A, Items>::values;
     PAR_DEVICE_FN void *passed(int k) { return &this->item[k]; }
     PAR_DEVICE_FN void write_back(const u64 *w, Items it) {

@@ -42,7 +42,7 @@ template <class T> PAR_DEVICE_FN T from_above(const T &value, int distance) {
 
 // Lane l gets the join of lanes 0 to l. A lane that is not `valid` joins nothing, nor may any after it.
 template <int lanes = warp_size, class T, class Join> PAR_DEVICE_FN T warp_scan(T value, bool valid, const Join &join) {
-#pragma unroll(unrolling <T>(5))
+#pragma unroll(unrolling<T, 5>)
     for (int distance = 1; distance < lanes; distance *= 2) {
         T left = from_below(value, distance);
         if (valid && lane_id() >= distance) value = join(left, value);

@@ -1,0 +1,120 @@
+/* Where a pointer's memory lives, and the user's allocations. */
+#include "backend_cuda/lane.h"
+#include "backend_cuda/queue.h"
+#include "dispatch/lock.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+/* The driver cannot say what is its own once it is lost, so the library remembers what it gave out. */
+typedef struct {
+    void *memory;
+    par_place place;
+    par_context *context;
+} allocation;
+
+static void *allocations;
+static atomic_bool ever_allocated;
+
+static int by_address(const void *a, const void *b) {
+    uintptr_t x = (uintptr_t)((const allocation *)a)->memory, y = (uintptr_t)((const allocation *)b)->memory;
+    return (x > y) - (x < y);
+}
+
+bool par_gpu_memory_exists(void) { return par_driver_running() || par_driver_lost(); }
+
+/* Without the driver, device memory shows as addresses that the host cannot read. */
+static bool is_unreadable(const void *pointer) {
+    char byte;
+    struct iovec to = {&byte, 1}, from = {(void *)pointer, 1};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+}
+
+par_place par_gpu_place(const void *pointer, par_home *home) {
+    if (par_driver_lost()) return is_unreadable(pointer) ? PAR_DEVICE : PAR_HOST;
+    CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                   CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    unsigned type = 0, managed = 0;
+    void *answers[] = {&type, &managed, &home->context, &home->device};
+    if (par_driver.cuPointerGetAttributes(4, names, answers, (CUdeviceptr)pointer) != CUDA_SUCCESS) return PAR_HOST;
+    return managed                        ? PAR_MANAGED
+           : type == CU_MEMORYTYPE_DEVICE ? PAR_DEVICE
+           : type == CU_MEMORYTYPE_HOST   ? PAR_PINNED
+                                          : PAR_HOST;
+}
+
+/* The allocation that started at `memory`, which is now forgotten, or NULL. */
+static allocation *forget(void *memory) {
+    allocation key = {.memory = memory};
+    par_lock();
+    allocation **found = tfind(&key, &allocations, by_address), *a = found ? *found : NULL;
+    if (a) tdelete(&key, &allocations, by_address);
+    par_unlock();
+    return a;
+}
+
+static bool remember(allocation made) {
+    free(forget(made.memory)); /* the program may have freed it through CUDA */
+    allocation *a = malloc(sizeof *a);
+    if (!a) return false;
+    *a = made;
+    ever_allocated = true;
+    par_lock();
+    bool added = tsearch(a, &allocations, by_address);
+    par_unlock();
+    if (!added) free(a);
+    return added;
+}
+
+par_status par_gpu_alloc(par_call *call, par_place place, size_t bytes, void **memory) {
+    par_pool *pool = par_gpu_pool(call, place);
+    void *made = pool->obtain(pool, bytes ? bytes : 1);
+    if (!made) {
+        PAR_CHECK(par_gpu_wait(call)); /* the cause may be an earlier fault */
+        par_pool_trim(pool, 0);
+        made = pool->obtain(pool, bytes ? bytes : 1);
+    }
+    if (made && remember((allocation){made, place, call->lane->context})) {
+        *memory = made;
+        return PAR_OK;
+    }
+    if (made) pool->give_up(pool, made);
+    return par_fail(call, PAR_ERROR_MEMORY, "there is no room for %zu bytes of %s memory; free some, or ask for less",
+                    bytes, place == PAR_DEVICE ? "device" : "pinned");
+}
+
+static void wait_for_work(CUcontext handle) {
+    par_wait_for_queues();
+    par_wait_for_legacy_stream(handle);
+}
+
+static bool free_foreign(void *memory) {
+    par_home home = {NULL, -1};
+    if (!par_gpu_memory_exists() || par_gpu_place(memory, &home) < PAR_MANAGED) return false;
+    if (par_driver_lost()) return true;
+    wait_for_work(home.context);
+    par_driver.cuMemFree((CUdeviceptr)memory);
+    return true;
+}
+
+bool par_gpu_free(void *memory) {
+    allocation *a = ever_allocated ? forget(memory) : NULL;
+    if (!a) return free_foreign(memory);
+    if (!par_driver_lost() && par_context_exists(a->context)) {
+        par_pool *pool = a->place == PAR_PINNED ? &a->context->pinned_pool : &a->context->device_pool;
+        wait_for_work(a->context->handle);
+        pool->give_up(pool, memory);
+    }
+    free(a);
+    return true;
+}
+
+void par_gpu_trim(void) {
+    if (!par_driver_running()) return;
+    par_wait_for_queues();
+    par_trim_contexts();
+}
