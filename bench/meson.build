@@ -1,0 +1,17 @@
+measure_source = files('measure.c')
+
+typed_cases = []
+foreach name, type : {'float': 'float', 'double': 'double', 'uint32': 'uint32_t', 'uint64': 'uint64_t'}
+  typed_cases += static_library('cases-' + name, 'sweep/cases.c',
+    c_args: ['-DELEMENT=' + type, '-DELEMENT_NAME=' + name],
+    dependencies: parallel_dep,
+  )
+endforeach
+
+par_bench = executable('par-bench', 'sweep/main.c', 'sweep/options.c', 'sweep/trial.c', measure_source,
+  dependencies: parallel_dep,
+  link_with: typed_cases,
+  install: true,
+)
+
+subdir('peers')

@@ -1,0 +1,61 @@
+# Neither program is built by default: ninja bench/peers/peers-cpu bench/peers/peers-gpu
+if not add_languages('cpp', native: false, required: false)
+  subdir_done()
+endif
+cxx = meson.get_compiler('cpp')
+peers_openmp = dependency('openmp', language: 'cpp', required: false)
+if not peers_openmp.found()
+  subdir_done()
+endif
+
+# The library's side gets -O2 and nothing more. A failed job's exception passes through measure.c.
+peers_common = static_library('peers-common', 'ours.c', 'host.cpp', 'suite.cpp', measure_source,
+  c_args: '-fexceptions',
+  dependencies: parallel_dep,
+  cpp_args: '-fopenmp',
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
+tbb = dependency('tbb', required: false, include_type: 'system')
+vqsort = [dependency('libhwy-contrib', required: false), dependency('libhwy', required: false)]
+march = '-march=' + get_option('peers_march')
+if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorithm')
+  loops = static_library('peers-loops', 'loops.c',
+    c_args: [march, '-ffp-contract=off'],
+    dependencies: parallel_dep,
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
+  executable('peers-cpu', 'cpu.cpp', 'allocations.c',
+    cpp_args: [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
+      + (vqsort[0].found() ? ['-DHAVE_VQSORT'] : []),
+    dependencies: [parallel_dep, peers_openmp, tbb, vqsort],
+    link_with: [peers_common, loops],
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
+endif
+
+if have_cuda
+  objects = []
+  foreach name : ['gpu', 'gpu_memory', 'gpu_sort']
+    objects += custom_target(name + '.o',
+      input: name + '.cu',
+      output: name + '.o',
+      depfile: name + '.d',
+      command: [
+        nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-std=c++17', '-O3', '-DNDEBUG',
+        '-arch=sm_' + get_option('gpu_architectures')[-1], '--extended-lambda', '--compress-mode=size',
+        '-Xcompiler=-fopenmp,-fPIC', '-I' + meson.project_source_root() / 'include',
+      ],
+    )
+  endforeach
+  cudart = cxx.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib'])
+  executable('peers-gpu', objects,
+    dependencies: [parallel_dep, peers_openmp, cudart, dependency('threads'), cxx.find_library('dl'), cxx.find_library('rt')],
+    link_with: peers_common,
+    link_language: 'cpp',
+    build_by_default: false,
+  )
+endif
