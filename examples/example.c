@@ -66,6 +66,7 @@ unsigned char *example_read(const char *path, size_t *size) {
         if (ferror(file)) example_fail("%s: %s", path, strerror(errno));
     }
     fclose(file);
+    bytes[*size] = 0; /* the last read fell short, so there is room */
     return bytes;
 }
 
@@ -76,5 +77,7 @@ double example_seconds(void) {
 }
 
 void example_report(double start) {
-    printf("ran on %s in %.3f ms\n", par_backend_name(par_last_backend()), (example_seconds() - start) * 1e3);
+    par_backend backend = par_last_backend();
+    printf("ran on %s in %.3f ms%s\n", par_backend_name(backend), (example_seconds() - start) * 1e3,
+           backend == USING_CUDA ? ", counting what first calls spend on starting and compiling" : "");
 }

@@ -17,7 +17,7 @@ __attribute__((format(printf, 1, 2))) _Noreturn void example_fail(const char *fo
 /* Zeroed host memory. */
 void *example_alloc(size_t count, size_t size);
 
-/* A whole file, which may be a pipe. The caller frees it. */
+/* A whole file, which may be a pipe, with a zero byte after it. The caller frees it. */
 unsigned char *example_read(const char *path, size_t *size);
 
 double example_seconds(void);
