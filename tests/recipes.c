@@ -1,0 +1,180 @@
+/* Well-known jobs, each put together from a few calls, as a test that the algorithms and views compose. */
+#include "support/harness.h"
+
+#define RECIPE_SIZE fit(20011)
+
+TEST(run_length_encoding) {
+    size_t n = RECIPE_SIZE, runs, wanted = 0;
+    int *text = random_runs(n, 5), *letters = NEW(int, n), *lengths = NEW(int, n);
+
+    RUN(reduce_by_key_p(TWIN(text), n, 1, TWIN(letters), TWIN(lengths), par_plus, &runs, queue));
+
+    for (size_t i = 0; i < n; i++) {
+        if (i == 0 || text[i] != text[i - 1]) letters[wanted] = text[i], lengths[wanted++] = 0;
+        lengths[wanted - 1]++;
+    }
+    EQUAL(runs, wanted);
+    VERIFY();
+}
+
+/* A search for each position among the ends of the runs says which run it lies in. Runs may be empty. */
+TEST(run_length_decoding) {
+    size_t runs = RECIPE_SIZE / 4, n = 0;
+    int *letters = random_ints(runs, 26), *lengths = random_ints(runs, 9), *ends = NEW(int, runs);
+    for (size_t r = 0; r < runs; r++) n += (size_t)lengths[r];
+    int *run_of = NEW(int, n), *text = NEW(int, n);
+
+    RUN(inclusive_scan_p(TWIN(lengths), runs, TWIN(ends), par_plus, queue));
+    OK(upper_bound_p(TWIN(ends), runs, par_index, n, TWIN(run_of), queue));
+    OK(gather_p(TWIN(run_of), n, TWIN(letters), runs, TWIN(text), queue));
+
+    for (int r = 0, i = 0; r < (int)runs; ends[r++] = i)
+        for (int k = 0; k < lengths[r]; k++, i++) run_of[i] = r, text[i] = letters[r];
+    VERIFY();
+}
+
+PAR_FUNCTION(int, transposed, (size_t i, const int *grid, size_t width, size_t height), { return grid[i % height * width + i / height];
+});
+
+/* Each scan runs along rows, and reads its input transposed, so two of them restore the layout. */
+TEST(summed_area_table) {
+    size_t width = 131, height = RECIPE_SIZE / width + 1, n = width * height;
+    int *grid = random_ints(n, 256), *columns = NEW(int, n), *table = NEW(int, n);
+
+    RUN(inclusive_scan_by_key_p(par_map(par_divides, par_index, height), n,
+                                par_map(transposed, par_index, par_table(TWIN(grid), n), width, height), TWIN(columns),
+                                par_plus, queue));
+    OK(inclusive_scan_by_key_p(par_map(par_divides, par_index, width), n,
+                               par_map(transposed, par_index, par_table(TWIN(columns), n), height, width), TWIN(table),
+                               par_plus, queue));
+
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++) {
+            size_t i = y * width + x;
+            table[i] =
+                grid[i] + (x ? table[i - 1] : 0) + (y ? table[i - width] : 0) - (x && y ? table[i - width - 1] : 0);
+        }
+    FETCH(columns, n);
+    VERIFY();
+}
+
+PAR_CODE(typedef struct { float x, y; } vertex;);
+PAR_FUNCTION(bool, vertex_before, (vertex a, vertex b), { return a.x < b.x || (a.x == b.x && a.y < b.y); });
+PAR_FUNCTION(bool, same_vertex, (vertex a, vertex b), { return a.x == b.x && a.y == b.y; });
+
+/* Turns a strip of triangles, each with its own corners, into shared vertices and indices. */
+TEST(welding_vertices) {
+    size_t squares = RECIPE_SIZE / 6 + 1, n = 6 * squares, count;
+    vertex *corners = NEW(vertex, n), *vertices = NEW(vertex, n);
+    int *indices = NEW(int, n), *wanted = SCRATCH(int, n);
+    for (size_t i = 0; i < n; i++) {
+        static const int across[] = {0, 1, 0, 1, 1, 0}, up[] = {0, 0, 1, 0, 1, 1};
+        int x = (int)(squares - 1 - i / 6) + across[i % 6], y = up[i % 6];
+        corners[i] = (vertex){(float)x, (float)y};
+        wanted[i] = 2 * x + y;
+    }
+
+    RUN(copy_p(TWIN(corners), n, TWIN(vertices), queue));
+    OK(sort_p(TWIN(vertices), n, vertex_before, queue));
+    OK(unique_p(TWIN(vertices), n, same_vertex, &count, queue));
+    OK(lower_bound_p(TWIN(vertices), count, TWIN(corners), n, TWIN(indices), vertex_before, queue));
+
+    EQUAL(count, 2 * squares + 2);
+    FETCH(vertices, n);
+    for (size_t i = 0; i < n; i++) indices[i] = wanted[i], vertices[wanted[i]] = corners[i];
+    VERIFY();
+}
+
+PAR_FUNCTION(int, entry_at, (int index, const int *column), { return column[index]; });
+
+/* Orders the rows of three columns by stable sorts of a permutation, from the last column to the first. */
+TEST(lexicographic_sort) {
+    size_t n = RECIPE_SIZE;
+    int *columns[] = {random_ints(n, 10), random_ints(n, 10), random_ints(n, 10)}, *order = NEW(int, n);
+
+    RUN(iota_p(TWIN(order), n, 0, queue));
+    for (int c = 2; c >= 0; c--)
+        OK(sort_on_p(TWIN(order), n, par_map(entry_at, TWIN(order), par_table(TWIN(columns[c]), n)), queue));
+
+    for (int digits = 0, *next = order; digits < 1000; digits++)
+        for (int i = 0; i < (int)n; i++)
+            if (100 * columns[0][i] + 10 * columns[1][i] + columns[2][i] == digits) *next++ = i;
+    VERIFY();
+}
+
+PAR_FUNCTION(double, mean_between, (int64_t after, int64_t before, int window), { return (double)(after - before) / window;
+});
+
+/* Differences of running sums cost the same for any window, where a stencil's radius is limited. */
+TEST(moving_average) {
+    int window = 100;
+    size_t averages = RECIPE_SIZE, n = averages + (size_t)window - 1;
+    int *x = random_ints(n, INT_MAX);
+    int64_t *sums = NEW(int64_t, n + 1);
+    double *means = NEW(double, averages);
+
+    RUN(fill_p(TWIN(sums), 1, 0, queue));
+    OK(inclusive_scan_p(TWIN(x), n, TWIN(sums) + 1, par_plus, queue));
+    OK(transform_p(TWIN(sums) + window, averages, TWIN(sums), TWIN(means), par_bind(mean_between, window), queue));
+
+    for (size_t i = 0; i < averages; i++) {
+        double sum = 0;
+        for (int k = 0; k < window; k++) sum += x[i + (size_t)k];
+        means[i] = sum / window;
+    }
+    FETCH(sums, n + 1);
+    VERIFY();
+}
+
+TEST(mode) {
+    enum { BOUND = 1000 };
+    size_t n = RECIPE_SIZE, different, commonest;
+    int *x = random_ints(n, BOUND), *values = NEW(int, n), *counts = NEW(int, n), mode;
+
+    RUN(sort_p(TWIN(x), n, queue));
+    OK(reduce_by_key_p(TWIN(x), n, 1, TWIN(values), TWIN(counts), par_plus, &different, queue));
+    OK(max_element_p(TWIN(counts), different, &commonest, queue));
+    OK(copy_p(TWIN(values) + commonest, 1, &mode, queue));
+
+    int tally[BOUND] = {0}, wanted = 0;
+    for (size_t i = 0; i < n; i++) tally[x[i]]++;
+    for (int value = 0; value < BOUND; value++)
+        if (tally[value] > tally[wanted]) wanted = value;
+    EQUAL(mode, wanted);
+}
+
+typedef struct {
+    int *indices;
+    float *values;
+    size_t count;
+} sparse_vector;
+
+static sparse_vector new_sparse_vector(size_t room) { return (sparse_vector){NEW(int, room), NEW(float, room), 0}; }
+
+static void append(sparse_vector *v, size_t index, float value) {
+    v->indices[v->count] = (int)index;
+    v->values[v->count++] = value;
+}
+
+TEST(sparse_vector_sum) {
+    size_t n = RECIPE_SIZE, count;
+    sparse_vector a = new_sparse_vector(n), b = new_sparse_vector(n), both = new_sparse_vector(2 * n),
+                  sum = new_sparse_vector(n);
+    int *dense_a = random_ints(n, 3), *dense_b = random_ints(n, 2);
+    for (size_t i = 0; i < n; i++) {
+        if (dense_a[i]) append(&a, i, (float)dense_a[i]);
+        if (dense_b[i]) append(&b, i, (float)i);
+    }
+
+    RUN(merge_by_key_p(TWIN(a.indices), a.count, TWIN(b.indices), b.count, TWIN(a.values), TWIN(b.values),
+                       TWIN(both.indices), TWIN(both.values), queue));
+    OK(reduce_by_key_p(TWIN(both.indices), a.count + b.count, TWIN(both.values), TWIN(sum.indices), TWIN(sum.values),
+                       par_plus, &count, queue));
+
+    for (size_t i = 0; i < n; i++)
+        if (dense_a[i] || dense_b[i]) append(&sum, i, (float)dense_a[i] + (dense_b[i] ? (float)i : 0));
+    EQUAL(count, sum.count);
+    FETCH(both.indices, 2 * n);
+    FETCH(both.values, 2 * n);
+    VERIFY();
+}
