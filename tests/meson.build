@@ -21,7 +21,7 @@ streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 
 threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
 family_deps = [trials_dep, harness_dep]
 
-foreach name : threaded + ['operators', 'overlap', 'structs', 'empty', 'errors', 'limits', 'backends', 'precompiled']
+foreach name : threaded + ['recipes', 'operators', 'overlap', 'structs', 'empty', 'errors', 'limits', 'backends', 'precompiled']
   program = executable('test-' + name, name + '.c', dependencies: family_deps, override_options: test_options)
   if name != 'precompiled'
     test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name in threaded ? 'threads' : [], timeout: 300)
@@ -57,7 +57,7 @@ foreach isa : ['baseline', 'avx2', 'avx512']
     suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
 endforeach
 
-foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'mpi']
+foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif
