@@ -7,7 +7,9 @@
 #include "trials/trial.h"
 
 #include <setjmp.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 /* A new form may cost CUDA a compilation, so this many cases in a row share one. */
 enum { CASES_PER_FORM = 6, QUICK_CASES = 2070, EXIT_SKIPPED = 77 };
@@ -19,6 +21,7 @@ static const struct {
 } algorithms[] = {EVERY_ALGORITHM(ENTRY)};
 
 static jmp_buf after_failure;
+static char verdict[100];
 static size_t calls[USING_CUDA + 1][MEMORY_KINDS];
 
 void end_failed_test(const char *file, int line) {
@@ -46,10 +49,15 @@ static void run_case(size_t k, par_backend backend, bool has_gpu) {
     run_trial(algorithms[group % LENGTH(algorithms)].trial, f, n < largest ? n : largest);
 }
 
+static void report_crash(int signal_number) {
+    _exit(write(STDERR_FILENO, verdict, strlen(verdict)) < 0 ? EXIT_FAILURE : 128 + signal_number);
+}
+
 static bool passes(size_t k, par_backend backend, bool has_gpu) {
+    snprintf(verdict, sizeof verdict, "  FAILED: %s_p on %s, PAR_TEST_CASE=%zu\n",
+             algorithms[k / CASES_PER_FORM % LENGTH(algorithms)].name, par_backend_name(backend), k);
     if (setjmp(after_failure)) {
-        fprintf(stderr, "  FAILED: %s_p, PAR_TEST_CASE=%zu\n", algorithms[k / CASES_PER_FORM % LENGTH(algorithms)].name,
-                k);
+        fputs(verdict, stderr);
         return false;
     }
     run_case(k, backend, has_gpu);
@@ -70,6 +78,7 @@ int main(int argc, char **argv) {
     }
     bool has_gpu = target_is_wanted((test_target){USING_CUDA, 0, DEVICE}) && par_backend_available(USING_CUDA);
     par_set_error_handler(NULL, NULL);
+    signal(SIGSEGV, report_crash);
 
     for (size_t k = only == SIZE_MAX ? 0 : only; k < end && failures < 20; k++)
         for (par_backend b = USING_SERIAL; b <= USING_CUDA && k / CASES_PER_FORM % shards == shard; b++)

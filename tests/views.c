@@ -1,5 +1,8 @@
 #include "trials/trial.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 // clang-format off
 PAR_CODE(
     typedef struct __attribute__((packed)) { char tag; double value; short count; } packed;
@@ -65,6 +68,29 @@ TEST(rows_may_be_longer_than_a_chunk) {
     RUN(for_each_p(par_rect(TWIN(image), width, pitch), n, par_negate, queue));
     for (size_t i = 0; i < n; i++) image[i / width * pitch + i % width] *= -1;
     VERIFY();
+}
+
+/* The pages between the rows are read-only, so even a write that changed nothing would fault. */
+BACKEND_TEST(host_bytes_outside_a_view_are_never_written) {
+    size_t page = (size_t)getpagesize(), width = page / sizeof(int), rows = MANY / width + 1, n = rows * width;
+    int *image = take_fenced_block(2 * rows * page);
+    for (size_t y = 0; y < rows; y++) CHECK(mprotect(image + (2 * y + 1) * width, page, PROT_READ) == 0);
+    par_view window = par_rect(image, width, 2 * width), column = par_stride(image + width - 1, 2 * width);
+    RUN(iota_p(window, n, 0, queue));
+    RUN(reverse_p(window, n, queue));
+    RUN(sort_p(window, n, queue));
+    RUN(for_each_p(column, rows, par_negate, queue));
+    for (size_t i = 0; i < n; i++) EQUAL(image[i / width * width + i], (i + 1) % width ? (int)i : -(int)i);
+}
+
+BACKEND_TEST(inputs_may_lie_in_read_only_memory) {
+    static const int fixed[] = {1, 2, 3, 4};
+    int *out = NEW(int, 8);
+    /* Without the const, only the algorithm says what is written. */
+    RUN(merge_p((int *)fixed, 4, (int *)fixed, 4, TWIN(out), queue));
+    EXPECT(out, 1, 1, 2, 2, 3, 3, 4, 4);
+    RUN(gather_p((int *)fixed, 3, (int *)fixed, 4, TWIN(out), queue));
+    EXPECT(out, 2, 3, 4);
 }
 
 TEST(fields_of_one_array_do_not_overlap) {

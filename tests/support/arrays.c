@@ -34,8 +34,10 @@ void *new_array(const char *type, size_t size, size_t alignment, size_t n) {
     CHECK(array_count < MOST_ARRAYS);
     /* Aligned arrays take the widest loads, so they must come up often too. */
     size_t start = GUARD_BYTES + (random_below(2) ? random_below(16) * alignment : 0);
-    size_t bytes = start + n * size + GUARD_BYTES;
-    array a = {type, size, n, start, bytes, new_scratch(bytes), take_block(bytes)};
+    /* Guard bytes show no reads, nor writes that put back what was there. A fence does. */
+    bool fenced = random_below(4) == 0 && target.memory == HOST;
+    size_t bytes = start + n * size + (fenced ? 0 : GUARD_BYTES);
+    array a = {type, size, n, start, bytes, new_scratch(bytes), fenced ? take_fenced_block(bytes) : take_block(bytes)};
     memset(a.mirror, UNWRITTEN, bytes);
     arrays[array_count++] = a;
     return a.mirror + start;
@@ -62,7 +64,7 @@ void free_arrays(void) {
 void *twin_of(const void *in_mirror) {
     for (const array *a = arrays; a < arrays + array_count; a++) {
         size_t offset = (uintptr_t)in_mirror - (uintptr_t)a->mirror;
-        if (offset < a->bytes) return a->twin + offset;
+        if (offset <= a->bytes) return a->twin + offset;
     }
     FAIL("%p is in no mirror", in_mirror);
 }
@@ -120,7 +122,7 @@ void verify_arrays(const char *file, int line) {
 void print_arrays(void) {
     for (const array *a = arrays; a < arrays + array_count; a++)
         fprintf(stderr, "  array %td: %s[%zu], %zu bytes past a multiple of %d\n", a - arrays, a->type, a->n,
-                a->start % GUARD_BYTES, GUARD_BYTES);
+                (size_t)(a->twin + a->start) % GUARD_BYTES, GUARD_BYTES);
 }
 
 uint64_t fingerprint(const void *elements, size_t n, size_t size) {

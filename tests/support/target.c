@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { BLOCK_ALIGNMENT = 256, MOST_BLOCKS = 256, SLAB_BYTES = 32 << 20 };
 
@@ -18,6 +20,12 @@ static char *slabs[MEMORY_KINDS];
 static size_t slab_used;
 static void *own_blocks[MOST_BLOCKS];
 static size_t own_block_count;
+
+static struct {
+    char *start;
+    size_t bytes;
+} mappings[MOST_BLOCKS];
+static size_t mapping_count;
 
 size_t number_from_environment(const char *name, size_t otherwise) {
     const char *text = getenv(name);
@@ -104,7 +112,17 @@ void *take_block(size_t bytes) {
     return block;
 }
 
+void *take_fenced_block(size_t bytes) {
+    size_t page = (size_t)getpagesize(), open = (bytes + page - 1) / page * page;
+    char *start = mmap(NULL, open + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    CHECK(mapping_count < MOST_BLOCKS && start != MAP_FAILED && mprotect(start, open, PROT_READ | PROT_WRITE) == 0);
+    mappings[mapping_count].start = start;
+    mappings[mapping_count++].bytes = open + page;
+    return start + open - bytes;
+}
+
 void give_back_blocks(void) {
+    for (; mapping_count; mapping_count--) munmap(mappings[mapping_count - 1].start, mappings[mapping_count - 1].bytes);
     while (own_block_count) (target.memory == HOST ? free : par_free)(own_blocks[--own_block_count]);
     slab_used = 0;
 }

@@ -33,6 +33,8 @@ void leave_target(void);
 
 /* A block of the target's memory, aligned to 256 bytes. Blocks are given back all at once. */
 void *take_block(size_t bytes);
+/* Host memory with no such alignment, which ends where a page that cannot be touched begins. */
+void *take_fenced_block(size_t bytes);
 void give_back_blocks(void);
 
 /* Either side may be device memory. */
