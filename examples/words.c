@@ -1,5 +1,5 @@
-/* Counts the words of a text file, and lists the commonest. A word is what lies between ASCII blanks, as for wc, and is
- * known by the offset at which it starts. */
+/* Counts the words of a text file, and lists the commonest. A word is what lies between blanks, as for wc, and is known
+ * by the offset at which it starts. */
 #include "example.h"
 
 #include <parallel.h>
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define BLANKS " \t\n\v\f\r"
+#define NO_BREAK_SPACE "\xC2\xA0"
 
 PAR_CODE(
     static bool is_blank(unsigned char c) { return c == 0 || c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -32,6 +33,7 @@ int main(int argc, char **argv) {
     if (memchr(file, 0, size))
         example_fail("%s has zero bytes, so it is UTF-16 or not text; save it as UTF-8", argv[2]);
     if (!strncmp((char *)file, "\xEF\xBB\xBF", 3)) text += 3, size -= 3;
+    for (char *at = (char *)text; (at = strstr(at, NO_BREAK_SPACE));) at[0] = at[1] = ' ';
     par_view letters = par_table(text, size + 1);
 
     double start = example_seconds();

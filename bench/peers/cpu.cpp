@@ -258,5 +258,5 @@ std::string describe_machine() { return describe_host() + "; peers built with -O
 } // namespace
 
 int main(int argc, char **argv) {
-    return run_suite(argc, argv, {describe_machine, [] { return true; }, cases()});
+    return run_suite(argc, argv, {describe_machine, [] { return true; }, 0.045, cases()});
 }

@@ -2,14 +2,7 @@
 #ifndef BENCH_DEVICE_CUH
 #define BENCH_DEVICE_CUH
 
-#include "suite.hpp"
-
-#include <cuda_runtime.h>
-#include <stdexcept>
-
-inline void check(cudaError_t error) {
-    if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
-}
+#include "gpu.hpp"
 
 /* Waits for the default stream. */
 inline void finish() {
@@ -82,9 +75,5 @@ struct Saxpy {
     float a;
     __device__ float operator()(float x, float y) const { return a * x + y; }
 };
-
-/* The cases of gpu_sort.cu and gpu_memory.cu. */
-std::vector<Case> sort_cases();
-std::vector<Case> memory_cases();
 
 #endif

@@ -17,8 +17,6 @@
 
 namespace {
 
-constexpr par_backend GPU = USING_CUDA;
-
 /* At the size that fills the GPU, each case is also held to 90% of the best kernel at hand. */
 struct Targets {
     double thrust, best_kernel;
@@ -201,8 +199,8 @@ std::vector<Case> streaming_cases() {
 } // namespace
 
 int main(int argc, char **argv) {
-    Suite suite{describe_machine, [] { return cudaGetLastError(), cudaDeviceSynchronize() == cudaSuccess; }, {}};
-    for (const std::vector<Case> &part : {streaming_cases(), sort_cases(), memory_cases()})
+    Suite suite{describe_machine, [] { return cudaGetLastError(), cudaDeviceSynchronize() == cudaSuccess; }, 0.02, {}};
+    for (const std::vector<Case> &part : {streaming_cases(), sort_cases(), memory_cases(), host_cases()})
         suite.cases.insert(suite.cases.end(), part.begin(), part.end());
     return run_suite(argc, argv, suite);
 }

@@ -1,4 +1,4 @@
-/* The CUDA backend on host memory, its scratch, and what a function's first call costs. */
+/* The CUDA backend's scratch, what a function's first call costs, and the peers of gpu_host.cpp. */
 #include "device.cuh"
 #include "own.hpp"
 
@@ -8,15 +8,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <cinttypes>
 #include <filesystem>
-#include <fstream>
 #include <memory>
 #include <thread>
 
 namespace {
-
-constexpr par_backend GPU = USING_CUDA;
 
 double free_device_memory() {
     size_t free = 0, total = 0;
@@ -55,92 +51,6 @@ void scratch_case(size_t n) {
     measure("sort", 120, [&] { return ours_sort(keys, n, GPU); });
 }
 
-void malloc_saxpy_case(size_t n) {
-    double ours = time_saxpy<Host>(n, GPU);
-    float *x = array<Host, float>(0, n), *y = array<Host, float>(1, n);
-    double thrust = saxpy_job<Host>(x, y, y, n).peer([&] {
-        thrust::device_vector<float> u(x, x + n), v(y, y + n);
-        thrust::transform(u.begin(), u.end(), v.begin(), v.begin(), Saxpy{2});
-        thrust::copy(v.begin(), v.end(), y);
-    });
-    report_ratio("", ours, "Thrust", thrust, 6);
-}
-
-/* The bus's limit is the time that it takes to upload x and y, with nothing going the other way. */
-void pinned_saxpy_case(size_t n) {
-    size_t bytes = n * sizeof(float);
-    std::unique_ptr<void, void (*)(void *)> pinned(par_alloc_pinned(2 * bytes), par_free);
-    if (!pinned) throw std::runtime_error(par_last_error());
-    float *x = static_cast<float *>(pinned.get()), *y = x + n, *on_device = array<Device, float>(0, 2 * n);
-    Host::each(
-        n, AT(i) { x[i] = uniform(i); });
-    Job job = saxpy_job<Host>(x, y, y, n);
-    double ours = job.ours([&] { return ours_saxpy(2, x, y, y, n, GPU); });
-
-    job.reset();
-    Job upload = writing<Device>(
-        on_device, 2 * n, AT(i) { return uniform(i); });
-    double bus =
-        upload.peer([&] { check(cudaMemcpyAsync(on_device, x, 2 * bytes, cudaMemcpyHostToDevice)), finish(); });
-    report_ratio("", ours, "bus, one way", bus, 0.8);
-
-    /* For comparison, the same upload while as many bytes as saxpy returns come down. */
-    cudaStream_t up = nullptr, down = nullptr;
-    check(cudaStreamCreate(&up));
-    check(cudaStreamCreate(&down));
-    float *results = array<Device, float>(1, n);
-    Device::each(
-        n, AT(i) { results[i] = uniform(n + i); });
-    double both = upload.peer([&] {
-        check(cudaMemcpyAsync(y, results, bytes, cudaMemcpyDeviceToHost, down));
-        check(cudaMemcpyAsync(on_device, x, 2 * bytes, cudaMemcpyHostToDevice, up));
-        check(cudaDeviceSynchronize());
-    });
-    check(cudaStreamDestroy(up));
-    check(cudaStreamDestroy(down));
-    report_ratio("", ours, "bus, two ways", both, NO_TARGET);
-}
-
-/* Asks the driver about every writable part of the address space. */
-double pinned_bytes() {
-    constexpr uintptr_t stride = 256 << 10;
-    double bytes = 0;
-    std::ifstream maps("/proc/self/maps");
-    for (std::string line; std::getline(maps, line);) {
-        uintptr_t at = 0, end = 0;
-        char access[5] = "";
-        if (sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR " %4s", &at, &end, access) != 3 || access[1] != 'w') continue;
-        for (; at < end; at += stride) {
-            cudaPointerAttributes attributes{};
-            check(cudaPointerGetAttributes(&attributes, reinterpret_cast<void *>(at)));
-            if (attributes.type == cudaMemoryTypeHost) bytes += static_cast<double>(std::min(stride, end - at));
-        }
-    }
-    return bytes;
-}
-
-struct Streamed {
-    double scan, copy_if, stencil, pinned;
-};
-
-Streamed stream_with_cap(size_t n, const std::string &cap) {
-    Streamed s{};
-    in_child("PAR_DEVICE_MEMORY", cap.c_str(), &s, sizeof s, [&] {
-        s = {time_scan<Host>(n, GPU), time_copy_if<Host>(n, GPU), time_blur<Host>(n, GPU), pinned_bytes()};
-    });
-    return s;
-}
-
-/* The cap is a sixteenth of the input: 256 MiB for 4 GiB. */
-void capped_case(size_t n) {
-    Streamed capped = stream_with_cap(n, std::to_string(std::max<size_t>(n / 4, 4 << 20))),
-             free = stream_with_cap(n, "");
-    report_ratio("scan", capped.scan, "uncapped", free.scan, 0.8);
-    report_ratio("copy_if", capped.copy_if, "uncapped", free.copy_if, 0.8);
-    report_ratio("stencil", capped.stencil, "uncapped", free.stencil, 0.8);
-    report_limit("pinned_held", std::max(capped.pinned, free.pinned) / 0x1p20, 256, "MiB");
-}
-
 using FirstCalls = std::array<double, NEW_FUNCTIONS>;
 
 /* Calls each function once, in a new process in which a built-in operation has started CUDA. */
@@ -177,13 +87,28 @@ void first_call_case(size_t n) {
 
 } // namespace
 
-std::vector<Case> memory_cases() {
-    return {
-        {"scratch", 28, scratch_case},
-        {"host/malloc_saxpy", 28, malloc_saxpy_case},
-        {"host/pinned_saxpy", 28, pinned_saxpy_case},
-        {"host/memory", 28, [](size_t n) { host_memory_case(n, GPU); }},
-        {"first_call", 10, first_call_case, true},
-        {"host/capped", 30, capped_case, true},
-    };
+std::vector<Case> memory_cases() { return {{"scratch", 28, scratch_case}, {"first_call", 10, first_call_case, true}}; }
+
+void thrust_saxpy_with_copies(const float *x, float *y, size_t n) {
+    thrust::device_vector<float> u(x, x + n), v(y, y + n);
+    thrust::transform(u.begin(), u.end(), v.begin(), v.begin(), Saxpy{2});
+    thrust::copy(v.begin(), v.end(), y);
+}
+
+double time_bus(float *pinned, size_t up, size_t down) {
+    float *source = uniform_floats<Device>(up), *target = array<Device, float>(1, up);
+    check(cudaMemcpy(pinned, source, up * sizeof(float), cudaMemcpyDeviceToHost));
+    cudaStream_t streams[2];
+    for (cudaStream_t &stream : streams) check(cudaStreamCreate(&stream));
+    /* What comes down is what is there already, so it does not disturb the upload. */
+    double seconds =
+        writing<Device>(
+            target, up, AT(i) { return source[i]; })
+            .peer([&] {
+                check(cudaMemcpyAsync(target, pinned, up * sizeof(float), cudaMemcpyHostToDevice, streams[0]));
+                check(cudaMemcpyAsync(pinned, source, down * sizeof(float), cudaMemcpyDeviceToHost, streams[1]));
+                check(cudaDeviceSynchronize());
+            });
+    for (cudaStream_t stream : streams) check(cudaStreamDestroy(stream));
+    return seconds;
 }

@@ -11,8 +11,6 @@
 
 namespace {
 
-constexpr par_backend GPU = USING_CUDA;
-
 struct Before {
     __device__ bool operator()(uint32_t a, uint32_t b) const { return a < b; }
     __device__ bool operator()(const record &a, const record &b) const { return a.key < b.key; }

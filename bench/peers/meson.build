@@ -52,10 +52,10 @@ if have_cuda
     )
   endforeach
   cudart = cxx.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib'])
-  executable('peers-gpu', objects,
-    dependencies: [parallel_dep, peers_openmp, cudart, dependency('threads'), cxx.find_library('dl'), cxx.find_library('rt')],
+  executable('peers-gpu', 'gpu_host.cpp', objects,
+    dependencies: [parallel_dep, peers_openmp, cuda_headers, cudart, dependency('threads'), cxx.find_library('dl'),
+                   cxx.find_library('rt')],
     link_with: peers_common,
-    link_language: 'cpp',
     build_by_default: false,
   )
 endif

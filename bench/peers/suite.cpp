@@ -1,6 +1,7 @@
 #include "suite.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -27,11 +28,12 @@ struct Progress {
 } * progress;
 
 int shrink = 0, patience = 30;
+double budget = 0;
 std::string case_name;
 
-std::string full_name(const Case &c) {
-    return c.name + "/" + bench_count_text(size_t{1} << std::max(c.log2_size - shrink, 4)).text;
-}
+size_t size_of(const Case &c) { return size_t{1} << std::max(c.log2_size - shrink, 4); }
+
+std::string full_name(const Case &c) { return c.name + "/" + bench_count_text(size_of(c)).text; }
 
 void print_row(const std::string &detail, const char *figures, const std::string &target, bool met) {
     std::string name = detail.empty() ? case_name : case_name + "/" + detail;
@@ -92,7 +94,7 @@ int work(const Suite &suite, const std::vector<Case> &cases) {
         case_name = full_name(c);
         alarm(static_cast<unsigned>(patience));
         try {
-            c.run(size_t{1} << std::max(c.log2_size - shrink, 4));
+            c.run(size_of(c));
         } catch (const std::exception &error) {
             print_failure(c, error.what());
             usable = c.forks || suite.can_go_on();
@@ -169,7 +171,7 @@ double time_job(const Job &job, const std::function<par_status()> &call, const c
                         return (self.status = self.call()) == PAR_OK;
                     },
                     &context, job.consumes};
-    double seconds = bench_median(&task, shrink ? 0 : job.budget);
+    double seconds = bench_median(&task, budget);
     require(context.status);
     if (!job.is_right()) throw std::runtime_error(std::string(whose) + " result is wrong");
     return seconds;
@@ -191,7 +193,7 @@ double Job::peer(const std::function<void()> &call) const {
 void report_ratio(const std::string &detail, double ours, const char *peer_name, double peer, double target) {
     char figures[96];
     snprintf(figures, sizeof figures, "%9s %-13s %9s %6.2f", bench_time_text(ours).text, peer_name,
-             bench_time_text(peer).text, peer / ours);
+             bench_time_text(peer).text, std::floor(100 * peer / ours) / 100);
     print_row(detail, figures, target == NO_TARGET ? "" : ">= " + number_text(target), peer / ours >= target);
 }
 
@@ -227,6 +229,7 @@ int run_suite(int argc, char **argv, const Suite &suite) {
     if (shared == MAP_FAILED) return perror("mmap"), 1;
     progress = static_cast<Progress *>(shared);
 
+    budget = shrink ? 0 : suite.budget;
     double start = bench_seconds();
     while (progress->next_case < cases.size()) {
         int status = fork_and_wait([&] { return work(suite, cases); });

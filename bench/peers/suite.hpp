@@ -15,7 +15,6 @@ struct Job {
     std::function<void()> reset;
     std::function<bool()> is_right;
     bool consumes = false;
-    double budget = 0.045;
 
     /* Median seconds. These throw if a call fails or its result is wrong. */
     double ours(const std::function<par_status()> &call) const;
@@ -46,6 +45,7 @@ struct Case {
 struct Suite {
     std::string (*describe_machine)(); /* throws if the suite cannot run here */
     bool (*can_go_on)();               /* whether this process is still of use after a failure */
+    double budget;                     /* how many seconds to repeat each job */
     std::vector<Case> cases;
 };
 

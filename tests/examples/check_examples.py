@@ -186,7 +186,8 @@ class Examples(unittest.TestCase):
         prose = "".join(noise.choice(words) + noise.choice(
             [" ", "  ", "\n", "\r\n", "\t"]) for _ in range(20000)) + "an"
         for text, encoding in ((prose, "utf-8"), ("one one", "utf-8-sig"),
-                               (" \n", "utf-8"), ("", "utf-8")):
+                               ("a\u00a0b", "utf-8"), (" \n", "utf-8"),
+                               ("", "utf-8")):
             self.source.write_bytes(text.encode(encoding))
             counts = collections.Counter(sorted(text.split()))
             wanted = [f"{len(text.split())} words, {len(counts)} different"]
