@@ -108,7 +108,7 @@ cudaError_t sort_any_keys(par_radix_task &task) {
 } // namespace
 
 /* CUB takes any error that is pending in the runtime for its own. The runtime numbers errors as the driver does. */
-CUresult par_radix_sort(par_radix_task *task) {
+CUresult par_cub_sort(par_radix_task *task) {
     (void)cudaGetLastError();
     const cudaError_t error = sort_any_keys(*task);
     (void)cudaGetLastError();

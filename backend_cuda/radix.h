@@ -23,7 +23,7 @@ typedef struct {
 } par_radix_task;
 
 /* Enqueues a stable sort in the current context. Without a workspace, it only sets workspace_size. */
-CUresult par_radix_sort(par_radix_task *task);
+CUresult par_cub_sort(par_radix_task *task);
 
 #ifdef __cplusplus
 }

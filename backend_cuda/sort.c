@@ -35,13 +35,13 @@ static par_status radix_sort(par_call *call, const par_sort_job *job) {
                            .is_signed = par_is_signed(job->key_type),
                            .is_float = par_is_float(job->key_type),
                            .descending = job->order->relations == PAR_DESCENDING};
-    PAR_CHECK(par_driver_check(call, par_radix_sort(&task), "planning a sort"));
+    PAR_CHECK(par_driver_check(call, par_cub_sort(&task), "planning a sort"));
     task.workspace = par_scratch(call, PAR_DEVICE, task.workspace_size);
     if (!task.workspace) return PAR_ERROR_MEMORY;
     if (call->rehearsal) return PAR_OK;
 
     task.stream = par_stream(call);
-    PAR_CHECK(par_driver_check(call, par_radix_sort(&task), "sorting"));
+    PAR_CHECK(par_driver_check(call, par_cub_sort(&task), "sorting"));
     if (!task.in_spare) return PAR_OK;
     if (b.value_bytes) PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, b.values[0], b.values[1], b.value_bytes));
     return par_gpu_copy(call, PAR_COMPUTE, b.keys[0], b.keys[1], b.key_bytes);
