@@ -57,6 +57,7 @@ REFUSAL(aligned_typedef, "align the typedef", { return x + _Alignof(late_aligned
 REFUSAL(packed_bit_field, "packed or aligned bit-fields", { struct packed_bits b = {0, 1, x}; return b.high; });
 REFUSAL(wide_bit_field_arithmetic, "bit-field of 40 bits", { wide_bits b = {x}; return b.key << 38 >> 38; });
 REFUSAL(variadic_helper, "`...`", { return add_all(x, 1); });
+REFUSAL(huge_enumerator, "2^63", { enum { ALL = UINT64_MAX }; return ALL > x; });
 REFUSAL(wide_string, "wide characters", { return L"abc"[x % 3]; });
 REFUSAL(inline_assembly, "asm", { __asm__(""); return x; });
 REFUSAL(cleanup_attribute, "cleanup", { int n __attribute__((cleanup(forget))) = x; return n; });

@@ -151,6 +151,16 @@ CPU_TEST(file_names_stay_text) {
     CHECK(strstr(par_last_error(), name) && strstr(par_last_error(), "nowhere"));
 }
 
+/* What newer compilers and hardened builds make of ordinary C. */
+CPU_TEST(c23_keywords_and_a_fortified_printf_are_understood) {
+    static const char text[] = "bool f(int *p) { static_assert(alignof(int) == 4); alignas(8) bool set = p != nullptr; "
+                               "__printf_chk(2 - 1, \"%d\", set); return set ? true : false; }";
+    const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
+    made_file file;
+    need_nvrtc();
+    OK(par_compile_function(&call, make_file(&file, "a.c", "", text)));
+}
+
 static uint64_t digest_of(const char *name, const char *code, uint32_t flags) {
     made_file file;
     uint64_t digest[2];

@@ -46,7 +46,10 @@ static c_value read_printf(c_parser *p) {
 }
 
 c_value c_read_call(c_parser *p, c_value function) {
-    if (strcmp(function.code, "::printf") == 0) return read_printf(p);
+    /* Under _FORTIFY_SOURCE, printf may be a macro for a function that takes a level first. */
+    bool fortified = strcmp(function.code, "::__printf_chk") == 0;
+    if (fortified) c_read_constant(p), c_expect(p, ",");
+    if (fortified || strcmp(function.code, "::printf") == 0) return read_printf(p);
     const c_type *pointer = c_decay(p->t, function.type), *type = pointer->target;
     if (pointer->kind != C_POINTER || type->kind != C_FUNCTION) c_unexpected(p);
     par_buffer arguments = {0};

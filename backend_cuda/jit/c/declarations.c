@@ -3,7 +3,7 @@
 
 /* The user's compiler has checked it. */
 bool c_skip_assertion(c_parser *p) {
-    if (!c_accept(p, "_Static_assert")) return false;
+    if (!c_accept_any(p, " _Static_assert static_assert ")) return false;
     p->at = par_skip_group(p->at);
     c_expect(p, ";");
     return true;

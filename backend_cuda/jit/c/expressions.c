@@ -12,6 +12,10 @@ static c_value read_identifier(c_parser *p) {
         c_use(p, symbol);
         return symbol->value;
     }
+    /* C23 has keywords for what C11 has as macros. */
+    if (par_is_any(token, " true false ")) return c_integer(p->t, c_basic(C_BOOL), par_is(token, "true"));
+    if (par_is(token, "nullptr"))
+        return c_convert(p, c_integer(p->t, c_basic(C_INT), 0), c_pointer_to(p->t, c_basic(C_VOID)));
     if (par_is_any(token, " __func__ __FUNCTION__ ") && p->owner && p->owner->body) {
         par_buffer *name = par_arena(p->t, sizeof *name);
         par_append(p->t, name, "%s", p->owner->name->text);
@@ -169,7 +173,7 @@ static c_value read_prefixed(c_parser *p) {
     if (c_accept_any(p, " ++ -- ")) return c_step(p, op, read_unary(p), false);
     if (c_accept_any(p, " & * + - ~ ! ")) return c_unary(p, op, read_unary(p));
     if (c_accept(p, "sizeof")) return read_size(p, false);
-    if (c_accept_any(p, " _Alignof __alignof__ __alignof ")) return read_size(p, true);
+    if (c_accept_any(p, " _Alignof alignof __alignof__ __alignof ")) return read_size(p, true);
     if (c_accept(p, "__extension__")) return read_unary(p);
     const c_type *type = read_parenthesized_type(p);
     if (!type) return read_suffixes(p, read_primary(p));

@@ -5,6 +5,7 @@ static const struct {
     c_kind kind;
     const char *names;
 } types[] = {
+    {C_BOOL, " bool "},
     {C_SCHAR, " int8_t int_least8_t int_fast8_t "},
     {C_UCHAR, " uint8_t uint_least8_t uint_fast8_t "},
     {C_SHORT, " int16_t int_least16_t "},
@@ -52,8 +53,10 @@ static const family real_functions[] = {
     {NULL, NULL},
 };
 static const family other_functions[] = {
-    {"ii", " abs "},        {"ll", " labs "},     {"qq", " llabs "}, {"*v*v*cL", " memcpy "},
-    {"*v*viL", " memset "}, {"i*c.", " printf "}, {NULL, NULL},
+    {"ii", " abs "},        {"ll", " labs "},
+    {"qq", " llabs "},      {"*v*v*cL", " memcpy "},
+    {"*v*viL", " memset "}, {"i*c.", " printf __printf_chk "},
+    {NULL, NULL},
 };
 
 /* These are in prelude_builtin.cuh. */

@@ -122,13 +122,20 @@ static c_kind kind_for_range(c_parser *p, c_kind kind, int64_t low, int64_t high
     return low < 0 ? kind : kind + 1;
 }
 
+static int64_t read_enumerator(c_parser *p) {
+    c_value v = c_read_conditional(p);
+    if (!v.constant || !c_is_integer(v.type) || (!c_is_signed(v.type) && v.integer > INT64_MAX))
+        par_refuse(p->t, "an enumerator is not a constant below 2^63; use a static const");
+    return (int64_t)v.integer;
+}
+
 static const c_type *define_enum(c_parser *p, c_attributes attributes) {
     int64_t value = -1, low = 0, high = 0;
     const c_symbol *before = p->newest;
     while (!c_accept(p, "}")) {
         par_name *name = c_expect_name(p);
         c_read_attributes(p, &(c_attributes){0});
-        value = c_accept(p, "=") ? c_read_constant(p) : (int64_t)((uint64_t)value + 1);
+        value = c_accept(p, "=") ? read_enumerator(p) : (int64_t)((uint64_t)value + 1);
         c_kind kind = value == (int32_t)value ? C_INT : kind_for_range(p, C_INT, value, value);
         c_declare(p, C_OBJECT, name, NULL)->value = c_integer(p->t, c_basic(kind), (uint64_t)value);
         low = par_min64(low, value), high = par_max64(high, value);

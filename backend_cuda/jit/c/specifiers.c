@@ -7,7 +7,8 @@ static const char restrict_words[] = " restrict __restrict __restrict__ ";
 static const char attribute_words[] = " __attribute__ __attribute ";
 static const char typeof_words[] = " __typeof__ __typeof typeof ";
 static const char ignored_words[] = " auto register inline __inline __inline__ _Noreturn ";
-static const char other_words[] = " typedef static extern struct union enum _Alignas __auto_type _Static_assert ";
+static const char other_words[] =
+    " typedef static extern struct union enum _Alignas alignas __auto_type _Static_assert static_assert ";
 static const char missing_words[] =
     " _Complex __complex__ _Imaginary _Atomic _Thread_local __thread _Float16 _Float128 "
     "__float128 __fp16 _BitInt ";
@@ -139,7 +140,7 @@ c_specifiers c_read_specifiers(c_parser *p) {
             add_number_word(p, &number);
         } else if (par_is_any(p->at, " struct union enum ")) {
             s.type = c_read_tagged_type(p);
-        } else if (c_accept(p, "_Alignas")) {
+        } else if (c_accept_any(p, " _Alignas alignas ")) {
             c_value operand = read_operand(p);
             align(p, &s.attributes, (int64_t)(operand.code ? operand.integer : c_alignment(p->t, operand.type)));
         } else if (s.type || number.any || deduced) {

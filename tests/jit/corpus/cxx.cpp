@@ -42,4 +42,5 @@ CASE(cxx_namespaces, { return bits(physics::fall(x) + ::physics::g) + table[u % 
 CASE(cxx_lambdas_and_references, { int n = 0; auto add = [&](const int &v) { n += v; }; int v[] = {a, b, 1'000}; for (int &k : v) add(k); return n; });
 CASE(cxx_null_and_memcpy, { int *p = NULL; std::uint32_t w; std::memcpy(&w, &x, sizeof w); return (p == nullptr) + w + __builtin_popcount(u); });
 CASE(cxx_random, { return par_random_bits(u, 3); });
+CASE(cxx_offsetof, { return offsetof(vec, y); });
 // NOLINTEND

@@ -65,4 +65,15 @@ CASE(constant_pointers, { return to_origin->y + primes[u % 4] + starts[u % 2].ne
 CASE(static_local_table, { static const short steps[] = {1, -2, 4, -8}; return steps[u % 4]; });
 CASE(constant_as_a_length, { const int n = 4; int v[n]; for (int k = 0; k < n; k++) v[k] = a * k; return sum_ints(v, n); });
 CASE(const_without_a_value, { const int unset; struct { const int n; } s = {a}, t = s; return t.n + sizeof unset; });
+CASE(unset_union_is_all_zero, { struct { int n; union { char c; uint64_t w; } v; } s = {a}; return s.n + s.v.w; });
+CASE(static_infinity, { static const float limits[] = {-INFINITY, NAN, 1 / 3.0}; return bits(limits[u & 2]) + !!isnan(limits[1]); });
+CASE(array_in_a_temporary, { return sum_ints((struct { int v[2]; }){{a, b}}.v, 2); });
+CASE(boxed_by_a_switch, {
+    point p = {a, b}, q = p, *r = &q;
+    volatile char s[] = "abc";
+    _Alignas(16) bool less = a < b;
+    __auto_type more = a > b;
+    switch (u & 1) { case 0: r->y += s[1] + sizeof s; }
+    return sum_point(q) + less + sizeof more;
+});
 // NOLINTEND
