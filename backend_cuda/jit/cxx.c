@@ -68,7 +68,7 @@ static const char *spell(par_translation *t, const par_declaration *d, const par
     c_value function;
     if (at->kind == TOKEN_NUMBER) return spell_number(t, d, at);
     if (is_global_scope(t, d, at)) return " file::";
-    if (par_is(at, "__builtin_offsetof")) return "offsetof";
+    if (par_is(at, "__builtin_offsetof")) return "PAR_OFFSETOF";
     if (par_is(at, "__null")) return "nullptr";
     if (par_is(at, "__extension__")) return "";
     /* A kernel whose argument has internal linkage would get it too. */

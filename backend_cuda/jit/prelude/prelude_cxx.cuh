@@ -7,6 +7,8 @@ extern struct needs_a_definition_in_PAR_CODE min, max, umin, umax, norm, normf, 
     gridDim, dim3, int2, int3, int4, uint2, uint3, uint4, uchar3, uchar4, float2, float3, float4, double2, double3,
     double4;
 
+#define PAR_OFFSETOF(T, member) size_t(&((T *)0)->member)
+
 namespace file {
 namespace std {
 
