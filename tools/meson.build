@@ -1,5 +1,5 @@
 par_info = executable('par-info', 'par-info.c',
-  c_args: have_cuda and import('fs').is_file('../backend_cuda/driver.c') ? '-DPAR_INFO_CUDA' : [],
+  c_args: have_cuda ? '-DPAR_INFO_CUDA' : [],
   dependencies: internals_dep,
   install: true,
 )
