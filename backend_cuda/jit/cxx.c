@@ -4,12 +4,13 @@
 /* Whether the declaration at `at` makes an object that is not const. In a block, parentheses initialise. */
 static bool declares_variable(const par_token *at, bool in_block) {
     bool is_const = false;
-    if (par_is_any(at, " typedef using template namespace static_assert ; } ")) return false;
+    if (par_is_any(at, " typedef using template static_assert ; } ")) return false;
     if (par_is_any(at, " struct class union enum ") &&
         (par_is_any(at + 1, " { : class struct alignas __attribute__ ") || par_is_any(at + 2, " { : ; final ")))
         return false;
     for (; at->kind != TOKEN_END && !par_is_any(at, " = ; { "); at++) {
-        if (par_is_any(at, " constexpr operator ")) return false;
+        if (par_is_any(at, " constexpr operator namespace ") || (at->kind == TOKEN_STRING && par_is(at + 1, "{")))
+            return false;
         if (par_is(at, "(") && !par_is(at + 1, "*")) return !is_const && (in_block || at[1].kind == TOKEN_NUMBER);
         if (par_is_any(at, " const * ")) is_const = par_is(at, "const");
         if (par_is(at, ")") || (at->kind == TOKEN_WORD && par_is(at + 1, "[") && !par_is(at + 2, "["))) break;
@@ -17,30 +18,14 @@ static bool declares_variable(const par_token *at, bool in_block) {
     return !is_const;
 }
 
-static _Noreturn void refuse_variable(par_translation *t) {
-    par_refuse(t, "a static variable is not const, so the GPU would get a copy of its own; make it const, or pass it "
-                  "with par_bind or par_table");
-}
-
-/* Steps into namespaces, and over everything else in brackets. */
-static void check_globals(par_translation *t, const par_declaration *d) {
-    bool is_function = false;
-    for (par_token *at = d->first, *start = at, *next; at < d->end; at = next) {
-        if (at == start && declares_variable(at, false)) refuse_variable(t);
-        bool enters = par_is(at, "{") && par_is(start, "namespace");
-        next = enters ? at + 1 : par_skip_group(at);
-        is_function |= par_is(at, "(") && !par_is_any(start, " struct class union typedef ");
-        if (enters || par_is_any(at, " ; } ") || (is_function && par_is(at, "{") && !par_is_any(next, " , { ")))
-            start = next, is_function = false;
-    }
-}
-
 static void check(par_translation *t, const par_declaration *d, const par_token *at) {
     if (par_is(at, "double") && (par_is(at + 1, "long") || (at > d->first && par_is(at - 1, "long"))))
         c_refuse_long_double(t);
-    if (at > d->first && par_is_any(at, " static thread_local ") && par_is_any(at - 1, " { ; } : ") &&
-        declares_variable(at, d->source == &t->function->source))
-        refuse_variable(t);
+    bool inner = at > d->first && par_is_any(at, " static thread_local ") && par_is_any(at - 1, " { ; } : ");
+    if ((inner || at == d->first) && declares_variable(at, inner && d->source == &t->function->source))
+        par_refuse(t,
+                   "a static variable is not const, so the GPU would get a copy of its own; make it const, or pass it "
+                   "with par_bind or par_table");
     if (par_is_any(at, " struct class union ")) par_check_packing(t);
 }
 
@@ -82,7 +67,6 @@ const char *par_write_cxx(par_translation *t, const par_declaration *declaration
     par_append(t, out, "#include \"prelude_cxx.cuh\"\nnamespace file {\n");
     for (const par_declaration *d = declarations; d; d = d->next) {
         t->source = d->source;
-        check_globals(t, d);
         par_append(t, out, "%s", par_place_of(t, d->source));
         for (const par_token *at = d->first; at < d->end; at++) {
             check(t, d, at);

@@ -33,7 +33,7 @@ static par_token *skip_template_head(par_token *at) {
     return at;
 }
 
-/* Nothing names a C++ operator or a namespace's members one by one, so any word in them stands for them. */
+/* Nothing calls a C++ operator by name, so the words among its parameters stand for it. */
 static void mark_words(par_token *at, const par_token *end) {
     for (; at < end; at++)
         at->declared = at->kind == TOKEN_WORD && !par_is_any(at, " const static inline return int float double bool ");
@@ -44,10 +44,21 @@ static par_token *skip_initializer(par_token *at) {
     return at;
 }
 
+/* The head and the closing brace of a namespace count as declarations, so that its members can be told apart. Returns
+ * the end of the one at `at`, or NULL. */
+static par_token *skip_frame(par_token *at) {
+    if (par_is(at, "}")) return at + 1;
+    if (par_is(at, "extern") && at[1].kind == TOKEN_STRING && par_is(at + 2, "{")) return at + 3;
+    at += par_is(at, "inline");
+    if (!par_is(at, "namespace")) return NULL;
+    while (at->kind == TOKEN_WORD || par_is(at, "::")) at++;
+    return par_is(at, "{") ? at + 1 : NULL;
+}
+
 /* Marks the names that the declaration at `at` declares, and returns its end. */
 static par_token *read_declaration(par_token *at, bool cxx) {
-    par_token *const first = at;
     bool has_parameters = false, is_enum = false;
+    if (cxx && skip_frame(at)) return skip_frame(at);
     while (at->kind != TOKEN_END && !par_is(at, ";")) {
         par_token *next = at + 1;
         if (par_is(next, "(") && par_is_any(at, operators)) {
@@ -61,7 +72,6 @@ static par_token *read_declaration(par_token *at, bool cxx) {
             next = skip_initializer(next);
         } else if (par_is(at, "{")) {
             next = par_skip_group(at);
-            if (cxx && par_is(first, "namespace")) return mark_words(first, next), next;
             if (has_parameters) return next;
             mark_nested(at, is_enum);
         } else if (par_is(at, "(") || par_is(at, "[")) {
@@ -119,7 +129,8 @@ par_declaration *par_reach(par_translation *t) {
         if (cxx && d == t->function) break;
     }
     for (par_declaration *d = all; d; d = d->next)
-        if (d->source == own || (cxx && par_is(d->first, "using") && par_is(d->first + 1, "namespace")))
+        if (d->source == own ||
+            (cxx && (skip_frame(d->first) || (par_is(d->first, "using") && par_is(d->first + 1, "namespace")))))
             visit(d, &to_visit);
 
     size_t size = 0;

@@ -23,6 +23,8 @@ PAR_CODE(
     namespace physics { constexpr double g = 9.81; inline double fall(double t) { return g * t * t / 2; } }
     constexpr int table[] = {3, 1, 4, 1};
     using real = double;
+    namespace { int host_only = 0; inline namespace v1 { constexpr int bias = 2; } }
+    extern "C" { static inline int plain_c(int v) { return v + bias; } }
 );
 
 CASE(cxx_sqrt_is_float, { return mix(bits(sqrt(fabs(x))), sizeof std::sqrt(x)); });
@@ -38,7 +40,7 @@ CASE(cxx_comparisons_are_bool, { return which(a < b) + 10 * which('a') + 100 * s
 CASE(cxx_members_and_operators, { vec v{x}; return bits((v + vec::unit()).dot(vec{})); });
 CASE(cxx_templates, { return mix(power(a), bits(power<real, 3>(x))); });
 CASE(cxx_scoped_enum, { auto m = a > 0 ? mode::on : mode::off; return static_cast<int>(m) + sizeof m; });
-CASE(cxx_namespaces, { return bits(physics::fall(x) + ::physics::g) + table[u % 4]; });
+CASE(cxx_namespaces, { return bits(physics::fall(x) + ::physics::g) + table[u % 4] + plain_c(a); });
 CASE(cxx_lambdas_and_references, { int n = 0; auto add = [&](const int &v) { n += v; }; int v[] = {a, b, 1'000}; for (int &k : v) add(k); return n; });
 CASE(cxx_null_and_memcpy, { int *p = NULL; std::uint32_t w; std::memcpy(&w, &x, sizeof w); return (p == nullptr) + w + __builtin_popcount(u); });
 CASE(cxx_random, { return par_random_bits(u, 3); });
