@@ -1,11 +1,20 @@
 /* The part of the C++ library that a function may use. It is included once for each function, whose `file` stands for
  * the global namespace. NVRTC's own overloads differ from the standard's, so these hide them. */
 
-/* If the user's min is not in a PAR_CODE, CUDA's must not take its place. */
+/* If the user's min or float3 is not in a PAR_CODE, CUDA's must not take its place. */
 extern struct needs_a_definition_in_PAR_CODE min, max, umin, umax, norm, normf, rsqrt, rsqrtf, rcbrt, rcbrtf, rhypot,
     sinpi, cospi, erfinv, erfcinv, normcdf, normcdfinv, clock, malloc, free, warpSize, threadIdx, blockIdx, blockDim,
-    gridDim, dim3, int2, int3, int4, uint2, uint3, uint4, uchar3, uchar4, float2, float3, float4, double2, double3,
-    double4;
+    gridDim;
+#define PAR_HIDE_VECTORS(T) \
+    struct T##2;            \
+    struct T##3;            \
+    struct T##4
+PAR_HIDE_VECTORS(uchar);
+PAR_HIDE_VECTORS(short);
+PAR_HIDE_VECTORS(int);
+PAR_HIDE_VECTORS(uint);
+PAR_HIDE_VECTORS(float);
+PAR_HIDE_VECTORS(double);
 
 #define PAR_OFFSETOF(T, member) size_t(&((T *)0)->member)
 
