@@ -57,6 +57,9 @@ foreach isa : ['baseline', 'avx2', 'avx512']
     suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
 endforeach
 
+merge_path = executable('test-merge_path', 'merge_path.c', dependencies: harness_dep, override_options: test_options)
+test('merge_path-gpu', merge_path, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+
 foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
