@@ -5,7 +5,7 @@
 
 PAR_FUNCTION(void, add_to, (int x, int *total), { *total += x; });
 PAR_FUNCTION(int, plus_entry, (int x, const int *table, int k), { return x + table[k]; });
-PAR_FUNCTION(void, mark_own, (int *x, int64_t i, int *table), { table[i] = *x + 1; });
+PAR_FUNCTION(void, mark_own, (const int *x, int64_t i, int *table), { table[i] = *x + 1; });
 
 TEST(reads_never_conflict) {
     int *x = ARRAY(int, 1, 2, 4, 8), *out = NEW(int, 6);
