@@ -2,14 +2,17 @@
  * the global namespace. NVRTC's own overloads differ from the standard's, so these hide them. */
 
 /* If the user's min or float3 is not in a PAR_CODE, CUDA's must not take its place. */
-extern struct needs_a_definition_in_PAR_CODE min, max, umin, umax, norm, normf, rsqrt, rsqrtf, rcbrt, rcbrtf, rhypot,
-    sinpi, cospi, erfinv, erfcinv, normcdf, normcdfinv, clock, malloc, free, warpSize, threadIdx, blockIdx, blockDim,
-    gridDim;
+extern struct needs_a_definition warpSize, threadIdx, blockIdx, blockDim, gridDim;
+#define PAR_HIDE(name) template <class... A> needs_a_definition name(A...);
+// clang-format off
+PAR_HIDE(min) PAR_HIDE(max) PAR_HIDE(umin) PAR_HIDE(umax) PAR_HIDE(norm) PAR_HIDE(normf) PAR_HIDE(rsqrt) PAR_HIDE(rsqrtf)
+PAR_HIDE(sinpi) PAR_HIDE(cospi) PAR_HIDE(erfinv) PAR_HIDE(normcdf) PAR_HIDE(clock) PAR_HIDE(malloc)
+// clang-format on
 #define PAR_HIDE_VECTORS(T) \
     struct T##2;            \
     struct T##3;            \
     struct T##4
-PAR_HIDE_VECTORS(uchar);
+        PAR_HIDE_VECTORS(uchar);
 PAR_HIDE_VECTORS(short);
 PAR_HIDE_VECTORS(int);
 PAR_HIDE_VECTORS(uint);
@@ -80,13 +83,13 @@ template <class A, class = par_common_<A>> auto abs(A a) {
 
 template <class T> constexpr const T &min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> constexpr const T &max(const T &a, const T &b) { return a < b ? b : a; }
-template <class T> constexpr T min(::std::initializer_list<T> list) {
-    T least = *list.begin();
+template <class T, size_t n> constexpr T min(const T (&list)[n]) {
+    T least = list[0];
     for (const T &x : list) least = min(least, x);
     return least;
 }
-template <class T> constexpr T max(::std::initializer_list<T> list) {
-    T greatest = *list.begin();
+template <class T, size_t n> constexpr T max(const T (&list)[n]) {
+    T greatest = list[0];
     for (const T &x : list) greatest = max(greatest, x);
     return greatest;
 }
