@@ -50,6 +50,8 @@ TEST(images_of_every_proportion) {
                                       {64, 65}, {129, 17}, {255, 40}, {257, 130}, {4001, 37}, {70001, 3}, {3, 50001}};
     FOR_CASES(k, LENGTH(sides) * 2) {
         size_t width = sides[k / 2][0], height = sides[k / 2][1];
+        /* An image streams in whole rows, and a few of them must fit. */
+        if (scratch_is_capped() && width > 10000) width = 10000;
         if (fit(width * height) == width * height) check_image(width, height, 1, (par_edge)((k + k / 4) % 4));
     }
 }
