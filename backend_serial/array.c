@@ -1,18 +1,6 @@
 /* Reading and writing the elements of any layout, row by row. */
 #include "backend_serial/plan.h"
 
-/* How many of `count` elements lie in the row of the first. */
-static size_t run_length(const par_layout *l, int64_t first, size_t count) {
-    return l->width ? (size_t)par_min64((int64_t)count, l->width - (first + l->skip) % l->width) : count;
-}
-
-void *par_dense_at(const par_expr *array, int64_t first, size_t count) {
-    const par_layout *l = &array->layout;
-    if ((l->step != array->type.size && count > 1) || run_length(l, first, count) < count) return NULL;
-    char *start = par_address_of(l, first);
-    return (uintptr_t)start & (array->type.align - 1U) ? NULL : start;
-}
-
 /* A walk over the rows that some elements touch, which divides only once. */
 typedef struct {
     char *start;
@@ -20,7 +8,7 @@ typedef struct {
 } run;
 
 static run first_run(const par_layout *l, int64_t first, size_t count) {
-    return (run){par_address_of(l, first), run_length(l, first, count), count};
+    return (run){par_address_of(l, first), par_run_length(l, first, count), count};
 }
 
 static run next_run(const par_layout *l, run r) {

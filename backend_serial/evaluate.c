@@ -20,7 +20,7 @@ static void write_back(const par_step *step, const par_worker *w, const par_batc
         const par_expr *address = step->expr->child[k];
         if (address->kind != PAR_ADDRESS || !address->writable) continue;
         const par_step *array = step->child[k];
-        if (array->dense || args[k] != par_lane(w, array->lane)) continue;
+        if (array->base || args[k] != par_lane(w, array->lane)) continue;
         if (batch->index)
             w->move->scatter_at(batch->count, array->size, &array->expr->layout, args[k], batch->index);
         else
@@ -34,7 +34,10 @@ static const void *call(const par_step *step, const par_worker *w, const par_bat
         args[k] = (void *)par_evaluate(step->child[k], w, batch, NULL);
         if (step->exclusive && args[k] == out) out = par_lane(w, step->lane);
     }
-    step->loop(batch->count, out, args, step->walks);
+    size_t done = 0;
+    for (int isa = step->isa; isa >= 0 && done < batch->count; isa--)
+        if (step->loops->by_isa[isa]) done = step->loops->by_isa[isa](done, batch->count, out, args, step->walks);
+    if (done < batch->count) step->expr->function->loop(done, batch->count, out, args, step->walks);
     if (step->writes_back) write_back(step, w, batch, args);
     return out;
 }
@@ -110,8 +113,8 @@ const void *par_run_step(const par_step *step, const par_worker *w, const par_ba
     const par_expr *e = step->expr;
     void *to = out ? out : par_lane(w, step->lane);
     switch (e->kind) {
-    case PAR_CONSTANT: return step->stands ? e->value : par_lane(w, step->lane);
-    case PAR_TABLE: return e->layout.base;
+    case PAR_CONSTANT: return par_lane(w, step->lane);
+    case PAR_TABLE: return NULL; /* any other has a base */
     case PAR_OPERAND: return batch->operand[e->operand];
     case PAR_ARRAY: return read_elements(step, w, batch, to);
     case PAR_INDEX:
@@ -134,9 +137,17 @@ void **par_bound_arguments(const par_step *op, const par_worker *w) {
     return args;
 }
 
+static void join_by_call(const par_step *op, const par_worker *w, void *result, const void *left, const void *right) {
+    void **args = par_bound_arguments(op, w);
+    args[0] = (void *)left;
+    args[1] = (void *)right;
+    op->expr->function->once(par_lane(w, op->lane), args);
+    memcpy(result, par_lane(w, op->lane), op->size);
+}
+
 void par_join(const par_step *op, const par_worker *w, void *result, const void *left, const void *right) {
     if (op->expr->kind == PAR_OPERATOR)
         op->kernel(1, result, left, right);
     else
-        memcpy(result, par_evaluate_pairs(op, w, 1, left, right, NULL), op->size);
+        join_by_call(op, w, result, left, right);
 }

@@ -41,7 +41,7 @@ void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const p
 static bool map_one(par_task *task, const par_worker *w, par_range piece) {
     const par_outlet *outlet = ((par_map_task *)task)->outlet;
     par_batch batch = {.first = piece.first, .count = (size_t)piece.count};
-    if (outlet->value->dense && !outlet->index)
+    if (outlet->value->base && !outlet->index)
         store_block(outlet, w, &batch, par_evaluate(outlet->value, w, &batch, NULL));
     else
         par_outlet_fill(outlet, &task->plan, w, batch, 0);

@@ -14,27 +14,23 @@
 
 typedef struct par_step {
     const par_expr *expr;
-    const char *dense; /* element 0 of an array that is always read in place */
-    size_t size;       /* of an element */
-    size_t lane;       /* the step's block: see par_lane */
-    size_t spare;      /* a lane of indices, or the room for a call's arguments */
-    bool stands;       /* only one element is read, so a constant needs no block */
-    bool exclusive;    /* of a call whose output must be none of its inputs */
-    bool writes_back;  /* of a call that may get a writable copy */
+    const char *base; /* if set, element i is always at base + i * stride, and there is nothing to run */
+    size_t stride;
+    size_t size;      /* of an element */
+    size_t lane;      /* the step's block: see par_lane */
+    size_t spare;     /* a lane of indices, or the room for a call's arguments */
+    int isa;          /* the best that a call may use, or -1 if no vector loop suits it */
+    bool exclusive;   /* of a call whose output must be none of its inputs */
+    bool writes_back; /* of a call that may get a writable copy */
     union {
         par_kernel *kernel;
         par_compare_kernel *compare;
-        par_loop *loop;
+        const par_vector_loops *loops;
+        struct par_step *next_constant;
     };
     uint64_t walks;
-    struct par_step *next_constant;
     struct par_step *child[];
 } par_step;
-
-/* Offsets within a worker are handed out from one of these. */
-typedef struct {
-    size_t bytes, align;
-} par_extent;
 
 enum { PAR_PLAN_FUNCTIONS = 4 };
 
@@ -45,8 +41,9 @@ typedef struct {
     bool failed;
     bool stencil; /* operand 1 is one row length for the whole block */
 
-    par_extent lanes; /* for each element of a block */
-    par_extent room, state;
+    size_t lanes; /* bytes in a worker, for each element of a block */
+    size_t room, state;
+    size_t align; /* of all three */
     size_t block; /* the most elements in one; a power of two */
     par_step *constants;
     const par_layout *rows; /* a window at whose row ends blocks should stop */
@@ -81,22 +78,22 @@ const par_step *par_plan_add(par_cpu_plan *plan, const par_expr *e);
 /* Notes that the primitive writes this array, if it is not NULL. */
 void par_plan_output(par_cpu_plan *plan, const par_expr *array);
 
-static inline size_t par_reserve(par_extent *extent, size_t bytes, size_t align) {
-    size_t offset = (extent->bytes + align - 1) & -align;
-    extent->bytes = offset + bytes;
-    if (align > extent->align) extent->align = align;
+static inline size_t par_reserve(par_cpu_plan *plan, size_t *used, size_t bytes, size_t align) {
+    size_t offset = (*used + align - 1) & -align;
+    *used = offset + bytes;
+    if (align > plan->align) plan->align = align;
     return offset;
 }
 
 /* A lane holds one block of a type. Room is uninitialised memory in each worker, and state starts as zeros. */
 static inline size_t par_plan_lane(par_cpu_plan *plan, par_type type) {
-    return par_reserve(&plan->lanes, type.size, type.align ? type.align : 1);
+    return par_reserve(plan, &plan->lanes, type.size, type.align ? type.align : 1);
 }
 static inline size_t par_plan_room(par_cpu_plan *plan, size_t bytes, size_t align) {
-    return par_reserve(&plan->room, bytes, align > PAR_LINE ? align : PAR_LINE);
+    return par_reserve(plan, &plan->room, bytes, align);
 }
 static inline size_t par_plan_state(par_cpu_plan *plan, size_t bytes, size_t align) {
-    return par_reserve(&plan->state, bytes, align);
+    return par_reserve(plan, &plan->state, bytes, align);
 }
 static inline void *par_lane(const par_worker *w, size_t lane) { return w->lanes + lane * w->block; }
 
@@ -110,11 +107,15 @@ par_status par_plan_finish(par_cpu_plan *plan, par_worker *w);
 size_t par_worker_bytes(const par_cpu_plan *plan);
 void par_worker_init(par_worker *w, const par_cpu_plan *plan, char *memory);
 
+/* How many of `count` elements lie in the row of the first. */
+static inline size_t par_run_length(const par_layout *l, int64_t first, size_t count) {
+    return l->width ? (size_t)par_min64((int64_t)count, l->width - (first + l->skip) % l->width) : count;
+}
+
 /* How many of the elements from `first` to `end` the next block should have. */
 static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, int64_t end) {
-    int64_t count = par_min64(end - first, (int64_t)plan->block);
-    if (plan->rows) count = par_min64(count, plan->rows->width - (first + plan->rows->skip) % plan->rows->width);
-    return (size_t)count;
+    size_t count = (size_t)par_min64(end - first, (int64_t)plan->block);
+    return plan->rows ? par_run_length(plan->rows, first, count) : count;
 }
 
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
@@ -123,7 +124,7 @@ static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, i
 const void *par_run_step(const par_step *step, const par_worker *w, const par_batch *batch, void *out);
 
 static inline const void *par_evaluate(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    if (step->dense) return (const void *)((uintptr_t)step->dense + (uintptr_t)batch->first * step->size);
+    if (step->base) return (const void *)((uintptr_t)step->base + (uintptr_t)batch->first * step->stride);
     return par_run_step(step, w, batch, out);
 }
 
@@ -147,7 +148,12 @@ void **par_bound_arguments(const par_step *op, const par_worker *w);
 const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
 
 /* Where `count` elements of an array lie, if they are dense and aligned there; else NULL. */
-void *par_dense_at(const par_expr *array, int64_t first, size_t count);
+static inline void *par_dense_at(const par_expr *array, int64_t first, size_t count) {
+    const par_layout *l = &array->layout;
+    if ((l->step != array->type.size && count > 1) || par_run_length(l, first, count) < count) return NULL;
+    char *start = par_address_of(l, first);
+    return (uintptr_t)start & (array->type.align - 1U) ? NULL : start;
+}
 
 /* Copy between an array and dense memory. With `streaming`, dense runs are written past the caches. */
 void par_read_array(const par_worker *w, const par_expr *array, int64_t first, size_t count, void *out);

@@ -40,7 +40,7 @@ static void push(const par_reduce_task *t, const par_worker *w, par_subtrees *s,
 
 static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtrees *s, par_range piece) {
     bool last = par_end_of(piece) == par_end_of(t->task.range);
-    bool whole = t->value->dense && (t->fold || t->counts); /* no lane is used, so there is no need for blocks */
+    bool whole = t->value->base && (t->fold || t->counts); /* no lane is used, so there is no need for blocks */
     while (piece.count) {
         int64_t width = last ? par_ceil_power(piece.count) : par_floor_power(piece.count);
         if (!whole) width = par_min64(width, (int64_t)w->block);
@@ -102,8 +102,8 @@ par_status par_reduce_task_init(par_reduce_task *t, par_call *call, const par_re
         t->level = par_plan_lane(plan, type);
     }
     size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
-    size_t so_far = par_reserve(&plan->room, bytes, type.align);
-    t->totals = par_reserve(&plan->room, bytes, type.align);
+    size_t so_far = par_plan_room(plan, bytes, type.align);
+    t->totals = par_plan_room(plan, bytes, type.align);
     par_plan_blocks(plan, job->range.count);
     par_status status = par_plan_finish(plan, &t->task.worker);
     if (par_task_ready(call, status)) t->so_far = (par_subtrees){.totals = t->task.worker.room + so_far};

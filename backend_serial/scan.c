@@ -186,8 +186,8 @@ static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     par_plan_blocks(plan, job->range.count);
     t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
     size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;
-    size_t before = par_round_up(type.size, type.align > PAR_LINE ? type.align : PAR_LINE);
-    t->totals = par_plan_room(plan, before + most * type.size, type.align) + before;
+    size_t align = type.align > PAR_LINE ? type.align : PAR_LINE, before = (type.size + align - 1) & -align;
+    t->totals = par_plan_room(plan, before + most * type.size, align) + before;
     t->flags = par_plan_room(plan, t->keyed ? most : 0, 1);
     t->running = par_plan_room(plan, type.size, type.align);
     if (job->mode != PAR_RUNS) return;
@@ -213,7 +213,7 @@ par_status par_scan_task_init(par_scan_task *t, par_call *call, const par_scan_j
     par_plan_output(plan, job->out);
     if (t->keyed || !t->zero) plan->cost += PAR_COST_SCALAR;
     plan_memory(t, plan, for_team);
-    size_t carry = par_plan_room(plan, par_round_up(type.size, PAR_LINE), type.align);
+    size_t carry = par_plan_room(plan, type.size, type.align);
 
     par_status status = par_plan_finish(plan, &t->task.worker);
     if (!par_task_ready(call, status)) return status;

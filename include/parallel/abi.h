@@ -125,8 +125,9 @@ typedef struct par_unit {
 /* *result = f(args...) */
 typedef void par_once(void *result, void *const *args);
 
-/* out[i] = f(args...) for i < n. Parameter k moves on by one element with each i if bit k of `walks` is set. */
-typedef void par_loop(size_t n, void *out, void *const *args, uint64_t walks);
+/* out[i] = f(args...) for i from `first` up to `end`. Parameter k moves on by one element with each i if bit k of
+ * `walks` is set. Returns where it stopped. */
+typedef size_t par_loop(size_t first, size_t end, void *out, void *const *args, uint64_t walks);
 
 /* *total = heads && heads[i] ? in[i] : f(*total, in[i], args[2]...) for i < n, each stored to out[i] if there is an
  * `out`, which may be `in`. */
@@ -138,7 +139,7 @@ typedef void par_merge_loop(struct par_merge_task *task, void *const *args);
 enum { PAR_ISA_BASE_, PAR_ISA_AVX2_, PAR_ISA_AVX512_, PAR_ISA_COUNT_ };
 
 /* Vectorised loops for one fixed choice of `walks`; they ignore that argument. Iterations may run side by side, so
- * they are not for writable tables. Any of them may be NULL. */
+ * they are not for writable tables. Each may stop after its last whole vector, and any may be NULL. */
 typedef struct par_vector_loops {
     uint64_t walks;
     par_loop *by_isa[PAR_ISA_COUNT_];

@@ -9,8 +9,11 @@
 
 #ifdef PAR_FAST_MATH
 #define PAR_MATH_FLAGS_ PAR_DEFINED_FAST_MATH_
+/* Not every instruction set can contract, so one loop must do all the elements. */
+#define PAR_LANES_(bytes, size) ((size_t)1)
 #else
 #define PAR_MATH_FLAGS_ 0
+#define PAR_LANES_(bytes, size) ((size_t)(bytes) / ((size) % 4 ? 1 : 4))
 #endif
 
 #ifdef __CHAR_UNSIGNED__
@@ -41,11 +44,16 @@
 #else
 #define PAR_CONTRACTION_ PAR_PRAGMA_(GCC optimize("fp-contract=off"))
 #endif
+#ifdef __NVCC__ /* it warns about these pragmas */
+#define PAR_PUSH_OPTIONS_
+#define PAR_POP_OPTIONS_
+#else
 /* Options that change a predefined macro, such as no-math-errno, make GCC drop the rest of the expansion. */
 #define PAR_PUSH_OPTIONS_         \
     PAR_PRAGMA_(GCC push_options) \
     PAR_PRAGMA_(GCC optimize("tree-vectorize", "vect-cost-model=dynamic")) PAR_CONTRACTION_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(GCC pop_options)
+#endif
 #define PAR_WIDE_VECTORS_
 #define PAR_INDEPENDENT_ PAR_PRAGMA_(GCC ivdep)
 #define PAR_RESTRICT_
@@ -66,15 +74,15 @@
     PAR_IGNORE_("-Wunused-parameter") PAR_IGNORE_("-Wmissing-field-initializers") PAR_IGNORE_("-Wshadow")
 #define PAR_END_GENERATED_ PAR_PRAGMA_(GCC diagnostic pop)
 
-/* m(name, attributes, ...) for each instruction set, in the order of PAR_ISA_*. */
+/* m(name, attributes, bytes in a vector, ...) for each instruction set, in the order of PAR_ISA_*. */
 #ifdef __x86_64__
 #define PAR_TARGET_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
 #define PAR_TARGET_AVX512_ \
     __attribute__((target("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512bw,avx512dq"))) PAR_WIDE_VECTORS_
 #define PAR_FOR_EACH_ISA_(m, ...) \
-    m(base, , __VA_ARGS__) m(avx2, PAR_TARGET_AVX2_, __VA_ARGS__) m(avx512, PAR_TARGET_AVX512_, __VA_ARGS__)
+    m(base, , 16, __VA_ARGS__) m(avx2, PAR_TARGET_AVX2_, 32, __VA_ARGS__) m(avx512, PAR_TARGET_AVX512_, 64, __VA_ARGS__)
 #else
-#define PAR_FOR_EACH_ISA_(m, ...) m(base, , __VA_ARGS__)
+#define PAR_FOR_EACH_ISA_(m, ...) m(base, , 16, __VA_ARGS__)
 #endif
 
 #endif

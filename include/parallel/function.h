@@ -24,8 +24,14 @@ static par_unit par_unit_ __attribute__((unused));
 #define PAR_ARITY_0 PAR_COUNT_
 #define PAR_ARITY_1(...) 0
 
+/* Only #pragma pack can lower a member's own alignment. */
+#define PAR_DETECT_PACKING_                                                                                            \
+    struct par_probe_ { char par_c_ __attribute__((aligned(32))); };                                                   \
+    enum { par_packing_ = __alignof__(struct par_probe_) < 32 ? PAR_DEFINED_PACKED_ : 0 };
+
 #define PAR_SOURCE_(order, ...)                                                                                        \
-    { PAR_ABI_VERSION_, PAR_LANGUAGE_FLAGS_ | PAR_COMPILER_FLAGS_, order, __LINE__, __FILE__, #__VA_ARGS__, &par_unit_ }
+    { PAR_ABI_VERSION_, PAR_LANGUAGE_FLAGS_ | PAR_COMPILER_FLAGS_ | par_packing_, order, __LINE__, __FILE__,           \
+      #__VA_ARGS__, &par_unit_ }
 
 /* Priority 101 comes before the user's own constructors, and after the user's destructors. */
 #define PAR_ON_LOAD_(id)                                                                                               \
@@ -37,6 +43,7 @@ static par_unit par_unit_ __attribute__((unused));
     __VA_ARGS__                                                                                                        \
     PAR_BEGIN_GENERATED_                                                                                               \
     PAR_ON_LOAD_(order) {                                                                                              \
+        PAR_DETECT_PACKING_                                                                                            \
         __extension__ static par_definition par_this_ = {PAR_SOURCE_(order, __VA_ARGS__)};                             \
         par_register(&par_this_);                                                                                      \
     }                                                                                                                  \
@@ -69,12 +76,16 @@ static par_unit par_unit_ __attribute__((unused));
     void *par_copy_[n + 1];                                                                                            \
     __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));                                                        \
     hint for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++)                                                            \
-        par_step_##name((par_result_##name *)par_out_, par_copy_, par_i_, par_walks_);
+        par_step_##name((par_result_##name *)par_out_, par_copy_, par_first_ + par_i_, par_walks_);                    \
+    return par_first_ + par_n_;
 
-#define PAR_VECTOR_LOOP_(isa, target, name, variant, walks)                                                            \
-    __attribute__((flatten, unused)) target static void par_##variant##_##isa##_##name(                                \
-        size_t par_n_, void *PAR_RESTRICT_ par_out_, void *const *par_args_, uint64_t par_walks_) {                    \
-        par_vector_##name(par_n_, par_out_, par_args_, walks);                                                         \
+/* The library hands what is left of a vector to the narrower loops, which spares the compiler a tail for each. */
+#define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, walks)                                                     \
+    __attribute__((flatten, unused)) target static size_t par_##variant##_##isa##_##name(                              \
+        size_t par_first_, size_t par_end_, void *PAR_RESTRICT_ par_out_, void *const *par_args_,                      \
+        uint64_t par_walks_) {                                                                                         \
+        size_t par_n_ = (par_end_ - par_first_) & ~(PAR_LANES_(bytes, sizeof(par_result_##name)) - 1);                 \
+        return par_vector_##name(par_first_, par_n_, par_out_, par_args_, walks);                                      \
     }
 
 /* A routine that the descriptor does not name is dropped before it is optimised, and costs no compile time. */
@@ -91,10 +102,13 @@ static par_unit par_unit_ __attribute__((unused));
     static inline void par_once_##name(void *par_out_, void *const *par_args_) {                                       \
         par_step_##name((par_result_##name *)par_out_, par_args_, 0, 0);                                               \
     }                                                                                                                  \
-    static void par_loop_##name(size_t par_n_, void *par_out_, void *const *par_args_, uint64_t par_walks_) {          \
+    static size_t par_loop_##name(size_t par_first_, size_t par_end_, void *par_out_, void *const *par_args_,          \
+                                  uint64_t par_walks_) {                                                               \
+        size_t par_n_ = par_end_ - par_first_;                                                                         \
         PAR_LOOP_BODY_(name, n, )                                                                                      \
     }                                                                                                                  \
-    PAR_INLINE_ void par_vector_##name(size_t par_n_, void *par_out_, void *const *par_args_, uint64_t par_walks_) {   \
+    PAR_INLINE_ size_t par_vector_##name(size_t par_first_, size_t par_n_, void *par_out_, void *const *par_args_,     \
+                                         uint64_t par_walks_) {                                                        \
         PAR_LOOP_BODY_(name, n, PAR_INDEPENDENT_)                                                                      \
     }                                                                                                                  \
     PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, walk, PAR_ALL_WALK_)                                                     \
@@ -118,10 +132,12 @@ static par_unit par_unit_ __attribute__((unused));
         par_merge_with_(par_once_##name, PAR_FIRST_SIZE_(n, __VA_ARGS__), n, par_task_, par_args_);                    \
     }
 
-#define PAR_LOOP_IF_(isa, target, wanted, variant, name) (wanted) ? par_##variant##_##isa##_##name : (par_loop *)0,
+#define PAR_LOOP_IF_(isa, target, bytes, wanted, variant, name)                                                        \
+    (wanted) ? par_##variant##_##isa##_##name : (par_loop *)0,
 
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \
     PAR_ON_LOAD_(name) {                                                                                               \
+        PAR_DETECT_PACKING_                                                                                            \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
         enum {                                                                                                         \
             par_stands_ = ~PAR_TABLES_STAND_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_ROW_BITS_(n, __VA_ARGS__)) != 0,   \
