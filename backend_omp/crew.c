@@ -107,6 +107,7 @@ static bool do_piece(par_crew *crew, par_seat *seat, int64_t number) {
     par_range piece = {task->range.first + first, par_min64((number + 1) * crew->grain, task->range.count) - first};
     if (!(crew->work ? crew->work(crew, &seat->worker, piece) : task->work(task, &seat->worker, piece))) return false;
     seat->count += piece.count;
+    seat->ticks -= PAR_OMP_TAKE_TICKS;
     return true;
 }
 
@@ -147,8 +148,12 @@ static void run_team(par_crew *crew, int shares) {
     par_omp_run(plan->call, crew->threads, take_part, crew);
 
     if (!plan->function_count) return;
+    /* The team's own overhead is left out, or a cheap function that was spread once would look costly for ever. */
     int64_t ticks = 0, count = 0;
-    for (int k = 0; k < crew->members; k++) ticks += crew->seats[k].ticks, count += crew->seats[k].count;
+    for (int k = 0; k < crew->members; k++) {
+        ticks += par_max64(crew->seats[k].ticks - PAR_OMP_JOIN_TICKS, 0);
+        count += crew->seats[k].count;
+    }
     if (count) par_remember_cost(plan, par_cost_of(ticks, count));
 }
 

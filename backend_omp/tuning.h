@@ -6,6 +6,8 @@
 enum {
     PAR_OMP_TEAM_TICKS = 30000,  /* the least work that is worth a team */
     PAR_OMP_PIECE_TICKS = 4000,  /* the least in a piece of it */
+    PAR_OMP_JOIN_TICKS = 8000,   /* the most that a thread's cold start is taken to cost... */
+    PAR_OMP_TAKE_TICKS = 1000,   /* ...and its taking a piece */
     PAR_OMP_PIECES = 64,         /* for each thread */
     PAR_OMP_TRIALS = 16,         /* parts of a task between looks at the clock */
     PAR_OMP_TRIAL_TICKS = 1000,  /* a part that took less says nothing about the rest... */
