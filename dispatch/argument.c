@@ -12,7 +12,6 @@
 #define MOST_BYTES (INT64_C(1) << 56)
 
 static bool is_pointer(const par_arg *arg) { return arg->type & PAR_POINTER_; }
-static bool is_a(const par_arg *arg, int class) { return !is_pointer(arg) && par_class_of(arg->type) == class; }
 
 static char *pointer_in(const par_arg *arg) {
     char *pointer;
@@ -20,25 +19,11 @@ static char *pointer_in(const par_arg *arg) {
     return pointer;
 }
 
-const par_arg *par_unwrap(const par_arg *arg) {
-    const par_view *view = arg->value;
-    const par_functor *functor = arg->value;
-    if (is_a(arg, PAR_CLASS_VIEW_) && view->kind_ == PAR_VIEW_KEPT_) return view->data_;
-    if (is_a(arg, PAR_CLASS_FUNCTOR_) && functor->kept_) return functor->kept_;
-    return arg;
+static inline bool is_view(const par_arg *arg, uint64_t kind) {
+    return par_view_in(arg) && par_view_in(arg)->kind_ == kind;
 }
 
-const par_view *par_view_in(const par_arg *arg) {
-    arg = par_unwrap(arg);
-    return is_a(arg, PAR_CLASS_VIEW_) ? arg->value : NULL;
-}
-
-static bool is_view(const par_arg *arg, uint64_t kind) { return par_view_in(arg) && par_view_in(arg)->kind_ == kind; }
-
-par_type par_element_type(par_frame *f, par_type_code code, const char *role) {
-    par_type type = par_decode(code);
-    f->facts.has_struct |= type.id == PAR_STRUCT;
-    if (type.id != PAR_VOID) return type;
+void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
     switch (par_class_of(code)) {
     case PAR_CLASS_STRUCT_:
         par_throw(f, PAR_ERROR_ARGUMENT,
@@ -60,7 +45,6 @@ par_type par_element_type(par_frame *f, par_type_code code, const char *role) {
 }
 
 static par_place locate(par_frame *f, const void *pointer) {
-    if (!f->ask_the_gpu) return PAR_HOST;
     par_home home = {NULL, -1};
     par_place place = par_gpu_place(pointer, &home);
     f->facts.cuda_memory |= place != PAR_HOST;
@@ -79,14 +63,14 @@ static par_layout rect_layout(char *base, int64_t size, int64_t width, int64_t p
     return width == 1 ? (par_layout){base, pitch, 0, 0, 0} : (par_layout){base, size, width, pitch, 0};
 }
 
-static int64_t bytes_of(par_frame *f, int64_t count, int64_t size, const char *role) {
+static inline int64_t bytes_of(par_frame *f, int64_t count, int64_t size, const char *role) {
     int64_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > MOST_BYTES || bytes < -MOST_BYTES)
         par_throw(f, PAR_ERROR_ARGUMENT, "the extent of %s overflows; check its count, step and pitch", role);
     return bytes;
 }
 
-static par_layout layout_of(par_frame *f, const par_view *view, int64_t size, int64_t n, const char *role) {
+PAR_INLINE_ par_layout layout_of(par_frame *f, const par_view *view, int64_t size, int64_t n, const char *role) {
     char *base = (char *)view->data_;
     switch (view->kind_) {
     case PAR_VIEW_STRIDE_: return (par_layout){.base = base, .step = bytes_of(f, view->a_, size, role)};
@@ -106,11 +90,9 @@ static par_layout layout_of(par_frame *f, const par_view *view, int64_t size, in
     }
 }
 
-par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    par_view plain;
-    const par_view *view = par_view_in(arg);
-    if (is_pointer(arg)) plain = par_make_view_(PAR_VIEW_STRIDE_, arg->type, pointer_in(arg), 1, 0), view = &plain;
-    if (!view || view->kind_ == PAR_VIEW_INDEX_ || view->kind_ == PAR_VIEW_DISCARD_) return NULL;
+/* Inlined, so that a plain pointer skips all that is about other views. */
+PAR_INLINE_ par_expr *storage_of(par_frame *f, const par_view *view, int64_t n, const char *role) {
+    if (view->kind_ == PAR_VIEW_INDEX_ || view->kind_ == PAR_VIEW_DISCARD_) return NULL;
     if (!view->kind_)
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is an empty par_view; make it with par_each, par_keep or their kin", role);
 
@@ -126,11 +108,17 @@ par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *r
     par_layout layout = layout_of(f, view, type.size, n, role);
     bytes_of(f, n, layout.step, role);
     if (layout.width) bytes_of(f, n / layout.width, layout.pitch, role);
-    par_expr *e = par_array(f, type, layout, n ? locate(f, layout.base) : PAR_HOST);
+    par_expr *e = par_array(f, type, layout, n && f->ask_the_gpu ? locate(f, layout.base) : PAR_HOST);
     e->writable = !(view->type_ & PAR_CONST_) && layout.step;
     if (table) e->kind = PAR_TABLE, e->length = n;
     if (n && layout.step) *(e->place >= PAR_MANAGED ? &f->facts.device_data : &f->facts.host_data) = true;
     return e;
+}
+
+par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
+    if (is_pointer(arg)) return storage_of(f, &(par_view){PAR_VIEW_STRIDE_, arg->type, pointer_in(arg), 1, 0}, n, role);
+    const par_view *view = par_view_in(arg);
+    return view ? storage_of(f, view, n, role) : NULL;
 }
 
 /* The one element of an array of step 0. */
@@ -150,7 +138,7 @@ static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, 
         if (!needed_now) par_note_access(f, scalar, 2, false, role);
         return read_scalar(f, scalar, needed_now);
     }
-    if (is_pointer(arg) || is_a(arg, PAR_CLASS_VIEW_) || is_a(arg, PAR_CLASS_MAP_))
+    if (is_pointer(arg) || par_is_a(arg, PAR_CLASS_VIEW_) || par_is_a(arg, PAR_CLASS_MAP_))
         par_throw(f, PAR_ERROR_ARGUMENT, "%s must be one value; pass the value itself, or par_scalar(pointer)", role);
     return par_constant(f, par_element_type(f, arg->type, role), arg->value);
 }
@@ -198,7 +186,7 @@ int64_t par_length(par_frame *f, const par_arg *range) {
 
 par_expr *par_input_within(par_frame *f, const par_arg *arg, int64_t n, const char *role, int depth) {
     arg = par_unwrap(arg);
-    if (is_a(arg, PAR_CLASS_MAP_)) return par_read_map(f, arg->value, n, depth + 1);
+    if (par_is_a(arg, PAR_CLASS_MAP_)) return par_read_map(f, arg->value, n, depth + 1);
     if (is_view(arg, PAR_VIEW_INDEX_)) return par_position(f);
     if (is_view(arg, PAR_VIEW_DISCARD_))
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is par_discard, which cannot be read; pass an array", role);

@@ -4,14 +4,36 @@
 
 #include "dispatch/node.h"
 
+/* Whether an argument is of that PAR_CLASS_*_, and no pointer to one. */
+static inline bool par_is_a(const par_arg *arg, int class) {
+    return (arg->type & (PAR_POINTER_ | PAR_CLASS_MASK_)) == (par_type_code) class;
+}
+
 /* What a kept view or functor stands for; any other argument itself. */
-const par_arg *par_unwrap(const par_arg *arg);
+static inline const par_arg *par_unwrap(const par_arg *arg) {
+    const par_view *view = arg->value;
+    const par_functor *functor = arg->value;
+    if (par_is_a(arg, PAR_CLASS_VIEW_) && view->kind_ == PAR_VIEW_KEPT_) return view->data_;
+    if (par_is_a(arg, PAR_CLASS_FUNCTOR_) && functor->kept_) return functor->kept_;
+    return arg;
+}
 
 /* The par_view that an argument is, or NULL. */
-const par_view *par_view_in(const par_arg *arg);
+static inline const par_view *par_view_in(const par_arg *arg) {
+    if (!par_is_a(arg, PAR_CLASS_VIEW_)) return NULL;
+    arg = par_unwrap(arg);
+    return par_is_a(arg, PAR_CLASS_VIEW_) ? arg->value : NULL;
+}
+
+__attribute__((noreturn, cold)) void par_refuse_element(par_frame *f, par_type_code code, const char *role);
 
 /* The element type in `code`, which must be one. */
-par_type par_element_type(par_frame *f, par_type_code code, const char *role);
+static inline par_type par_element_type(par_frame *f, par_type_code code, const char *role) {
+    par_type type = par_decode(code);
+    if (type.id == PAR_VOID) par_refuse_element(f, code, role);
+    if (type.id == PAR_STRUCT) f->facts.has_struct = true;
+    return type;
+}
 
 /* A plain value or a par_scalar. On an async queue, a par_scalar in device memory is left for the kernel to read. */
 par_expr *par_value(par_frame *f, const par_arg *arg, const char *role);

@@ -49,13 +49,14 @@ void par_read_backend(par_frame *f, const par_arg *arg) {
     if (*settings->problem) par_throw(f, PAR_ERROR_ARGUMENT, "%s", settings->problem);
 
     int64_t wanted = -1;
+    par_type type = par_decode(arg->type);
     if (par_class_of(arg->type) == PAR_CLASS_QUEUE_) {
         f->queue = *(par_queue *const *)arg->value;
         if (!f->queue) par_throw(f, PAR_ERROR_ARGUMENT, "the queue is NULL; make one with par_queue_create");
         wanted = f->queue->options.backend;
         f->call.threads = f->queue->options.threads;
-    } else if (!(arg->type & PAR_POINTER_) && par_is_integer(par_decode(arg->type))) {
-        wanted = par_load_number(arg->value, par_decode(arg->type)).i;
+    } else if (!(arg->type & PAR_POINTER_) && par_is_integer(type)) {
+        wanted = par_load_number(arg->value, type).i;
     }
     if (!is_backend(wanted))
         par_throw(f, PAR_ERROR_ARGUMENT,

@@ -27,19 +27,14 @@ void par_throw(par_frame *f, par_status status, const char *format, ...) {
     par_rethrow(f, status);
 }
 
-void *par_new(par_frame *f, size_t bytes, size_t align) {
-    if (bytes + align > (size_t)(f->free_end - f->free)) {
-        size_t size = bytes + align + PAGE_BYTES;
-        par_page *page = malloc(size);
-        if (!page) par_throw(f, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
-        page->next = f->pages;
-        f->pages = page;
-        f->free = (char *)(page + 1);
-        f->free_end = (char *)page + size;
-    }
-    char *memory = f->free + (-(uintptr_t)f->free & (align - 1));
-    f->free = memory + bytes;
-    return memory;
+void par_add_page(par_frame *f, size_t bytes) {
+    size_t size = bytes + PAGE_BYTES;
+    par_page *page = malloc(size);
+    if (!page) par_throw(f, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
+    page->next = f->pages;
+    f->pages = page;
+    f->free = (char *)(page + 1);
+    f->free_end = (char *)page + size;
 }
 
 void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {

@@ -77,8 +77,15 @@ static inline void par_try(par_frame *f, par_status status) {
     if (status != PAR_OK) par_rethrow(f, status);
 }
 
+__attribute__((cold)) void par_add_page(par_frame *f, size_t bytes);
+
 /* Small uninitialised host memory that lasts until the body ends. */
-void *par_new(par_frame *f, size_t bytes, size_t align);
+static inline void *par_new(par_frame *f, size_t bytes, size_t align) {
+    if (bytes + align > (size_t)(f->free_end - f->free)) par_add_page(f, bytes + align);
+    char *memory = f->free + (-(uintptr_t)f->free & (align - 1));
+    f->free = memory + bytes;
+    return memory;
+}
 
 /* par_scratch that throws. */
 void *par_take(par_frame *f, par_place place, int64_t count, size_t size);

@@ -1,12 +1,5 @@
 #include "dispatch/node.h"
 
-par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type, int children, par_expr *const *child) {
-    par_expr *e = par_new(f, sizeof *e + (size_t)children * sizeof(par_expr *), alignof(par_expr));
-    *e = (par_expr){.kind = kind, .type = type, .children = children, .child = (par_expr **)(e + 1)};
-    for (int k = 0; k < children; k++) e->child[k] = child[k];
-    return e;
-}
-
 par_expr *par_clone(par_frame *f, const par_expr *e) {
     par_expr *copy = par_node(f, e->kind, e->type, e->children, e->child), **child = copy->child;
     *copy = *e;
@@ -25,13 +18,6 @@ par_expr *par_position(par_frame *f) { return par_node(f, PAR_INDEX, par_number(
 par_expr *par_operand(par_frame *f, par_type type, int which) {
     par_expr *e = par_node(f, PAR_OPERAND, type, 0, NULL);
     e->operand = which;
-    return e;
-}
-
-par_expr *par_array(par_frame *f, par_type type, par_layout layout, par_place place) {
-    par_expr *e = par_node(f, PAR_ARRAY, type, 0, NULL);
-    e->layout = layout;
-    e->place = place;
     return e;
 }
 

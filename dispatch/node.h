@@ -7,7 +7,20 @@
 static inline int par_class_of(par_type_code code) { return (int)(code & PAR_CLASS_MASK_); }
 
 /* The element type in a code, or PAR_VOID if it is none or is too large. */
-par_type par_decode(par_type_code code);
+static inline par_type par_decode(par_type_code code) {
+    static const par_type numbers[PAR_CLASS_FLOAT_ + 1][9] = {
+        [PAR_CLASS_BOOL_][1] = {PAR_BOOL, 1, 1},
+        [PAR_CLASS_SIGNED_] =
+            {[1] = {PAR_I8, 1, 1}, [2] = {PAR_I16, 2, 2}, [4] = {PAR_I32, 4, 4}, [8] = {PAR_I64, 8, 8}},
+        [PAR_CLASS_UNSIGNED_] =
+            {[1] = {PAR_U8, 1, 1}, [2] = {PAR_U16, 2, 2}, [4] = {PAR_U32, 4, 4}, [8] = {PAR_U64, 8, 8}},
+        [PAR_CLASS_FLOAT_] = {[4] = {PAR_F32, 4, 4}, [8] = {PAR_F64, 8, 8}},
+    };
+    uint64_t size = code >> 32;
+    if (par_class_of(code) <= PAR_CLASS_FLOAT_ && size <= 8) return numbers[par_class_of(code)][size];
+    bool fits = par_class_of(code) == PAR_CLASS_STRUCT_ && size && size <= PAR_MAX_ELEMENT;
+    return fits ? (par_type){PAR_STRUCT, (uint16_t)size, (uint16_t)(code >> 12)} : par_number(PAR_VOID);
+}
 
 /* For messages: "float", "a struct of 12 bytes, aligned to 4". */
 const char *par_type_name(par_frame *f, par_type type);
@@ -31,8 +44,22 @@ double par_as_double(par_wide number);
 /* Whether e is a constant whose value `type` holds exactly. */
 bool par_constant_fits(const par_expr *e, par_type type);
 
-par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type, int children, par_expr *const *child);
+static inline par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type, int children,
+                                 par_expr *const *child) {
+    par_expr *e = par_new(f, sizeof *e + (size_t)children * sizeof(par_expr *), alignof(par_expr));
+    *e = (par_expr){.kind = kind, .type = type, .children = children, .child = (par_expr **)(e + 1)};
+    for (int k = 0; k < children; k++) e->child[k] = child[k];
+    return e;
+}
+
 #define PAR_NODE(f, kind, type, ...) par_node(f, kind, type, PAR_COUNT_(__VA_ARGS__), (par_expr *[]){__VA_ARGS__})
+
+static inline par_expr *par_array(par_frame *f, par_type type, par_layout layout, par_place place) {
+    par_expr *e = par_node(f, PAR_ARRAY, type, 0, NULL);
+    e->layout = layout;
+    e->place = place;
+    return e;
+}
 
 /* A copy that shares e's children. */
 par_expr *par_clone(par_frame *f, const par_expr *e);
@@ -42,7 +69,6 @@ par_expr *par_constant(par_frame *f, par_type type, const void *value);
 par_expr *par_integer(par_frame *f, par_type_id type, int64_t value);
 par_expr *par_position(par_frame *f);
 par_expr *par_operand(par_frame *f, par_type type, int which);
-par_expr *par_array(par_frame *f, par_type type, par_layout layout, par_place place);
 par_expr *par_previous(par_frame *f, par_expr *e);
 par_expr *par_at(par_frame *f, par_expr *e, int64_t length, par_expr *index);
 par_expr *par_checked(par_frame *f, par_expr *index, int64_t length, int *flag);

@@ -5,23 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-par_type par_decode(par_type_code code) {
-    uint64_t size = code >> 32;
-    int rank = size == 1 ? 0 : size == 2 ? 1 : size == 4 ? 2 : size == 8 ? 3 : -1;
-    par_type_id id = PAR_VOID;
-    switch (par_class_of(code)) {
-    case PAR_CLASS_BOOL_: id = PAR_BOOL; break;
-    case PAR_CLASS_SIGNED_: id = rank < 0 ? PAR_VOID : (par_type_id)(PAR_I8 + 2 * rank); break;
-    case PAR_CLASS_UNSIGNED_: id = rank < 0 ? PAR_VOID : (par_type_id)(PAR_U8 + 2 * rank); break;
-    case PAR_CLASS_FLOAT_: id = size == 4 ? PAR_F32 : size == 8 ? PAR_F64 : PAR_VOID; break;
-    case PAR_CLASS_STRUCT_:
-        if (size && size <= PAR_MAX_ELEMENT) return (par_type){PAR_STRUCT, (uint16_t)size, (uint16_t)(code >> 12)};
-        break;
-    default: break;
-    }
-    return par_number(id);
-}
-
 const char *par_type_name(par_frame *f, par_type type) {
     static const char *const names[] = {"void",    "bool",     "int8_t",  "uint8_t",  "int16_t", "uint16_t",
                                         "int32_t", "uint32_t", "int64_t", "uint64_t", "float",   "double"};

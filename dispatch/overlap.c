@@ -104,10 +104,18 @@ static bool strays(const access *a, const access *b, int64_t i) {
            ranges_meet(a->array, one, b->array, (par_range){i + 1, par_max64(b->count - i - 1, 0)});
 }
 
+/* A quick answer for the commonest case: arrays that rise, and lie one after the other. */
+static bool ends_before(const access *a, const access *b) {
+    const par_layout *l = &a->array->layout, *next = &b->array->layout;
+    return !l->width && !next->width && l->step > 0 && next->step > 0 &&
+           (uintptr_t)par_address_of(l, a->count - 1) + a->array->type.size <= (uintptr_t)next->base;
+}
+
 static bool conflicts(const access *written, const access *other, bool element_wise) {
     const par_layout *a = &written->array->layout, *b = &other->array->layout;
     bool in_step = a->step == b->step && a->width == b->width && a->pitch == b->pitch;
     if (element_wise && in_step && a->base == b->base) return false;
+    if (ends_before(written, other) || ends_before(other, written)) return false;
     if (!ranges_meet(written->array, (par_range){0, written->count}, other->array, (par_range){0, other->count}))
         return false;
     if (!element_wise) return true;
