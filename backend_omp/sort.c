@@ -49,7 +49,8 @@ static bool next_long_segment(const batching *b, size_t *mark, par_range *found)
 /* The fewest items that a team sorts sooner than one thread. */
 static int64_t team_minimum(const par_sort_job *job) {
     if (job->order->kind == PAR_CALL) return PAR_OMP_MERGE_SORT_MIN;
-    return job->values ? PAR_OMP_RADIX_MIN / 2 : PAR_OMP_RADIX_MIN;
+    if (job->values) return PAR_OMP_RADIX_MIN / 2;
+    return job->key_type.size == 1 ? PAR_OMP_BYTE_MIN : PAR_OMP_RADIX_MIN;
 }
 
 par_status par_omp_sort(par_call *call, const par_sort_job *job) {
@@ -67,8 +68,8 @@ par_status par_omp_sort(par_call *call, const par_sort_job *job) {
         .batches = (size_t)threads * PAR_OMP_SORT_BATCHES,
         .longest = (size_t)par_max64(job->count / 3 / threads, team_minimum(job) - 1),
     };
-    size_t plan = sorter.kernels ? par_omp_radix_plan(count, threads) : par_omp_merge_plan(count, threads);
-    par_sort_team team = {call, &sorter, threads, par_scratch(call, PAR_HOST, plan)};
+    par_sort_team team = {call, &sorter, threads, NULL};
+    team.plan = par_scratch(call, PAR_HOST, (sorter.kernels ? par_omp_radix_plan : par_omp_merge_plan)(&team, count));
     par_status status = team.plan ? par_sort_scratch(call, &sorter, count, &b.spare) : PAR_ERROR_MEMORY;
     if (status != PAR_OK || call->rehearsal) return status;
 

@@ -18,9 +18,9 @@ typedef struct {
 } par_sort_team;
 
 /* Each sorts the items at `home`, given a plan of at least as many bytes as its companion asks for. */
-size_t par_omp_radix_plan(size_t count, int threads);
+size_t par_omp_radix_plan(const par_sort_team *team, size_t count);
 void par_omp_radix_sort(const par_sort_team *team, par_items home, par_items spare, size_t count);
-size_t par_omp_merge_plan(size_t count, int threads);
+size_t par_omp_merge_plan(const par_sort_team *team, size_t count);
 void par_omp_merge_sort(const par_sort_team *team, par_items home, par_items spare, size_t count);
 
 /* A part of a merge that one thread does. */

@@ -22,7 +22,9 @@ static void sort_run(void *context, int64_t index, int member) {
                    par_items_at(s->comparer->sizes, s->spare, first), last - first, s->to_spare);
 }
 
-size_t par_omp_merge_plan(size_t count, int threads) { return run_count(count, threads) * sizeof(par_merge_part); }
+size_t par_omp_merge_plan(const par_sort_team *team, size_t count) {
+    return run_count(count, team->threads) * sizeof(par_merge_part);
+}
 
 void par_omp_merge_sort(const par_sort_team *team, par_items home, par_items spare, size_t count) {
     const par_comparer *comparer = &team->sorter->comparer;

@@ -23,18 +23,24 @@ typedef struct {
     size_t buckets, starts[MAX_BUCKETS + 1];
 } dealing;
 
-static size_t part_count(size_t count, int threads) {
-    return (size_t)par_max64(1, par_min64(threads, (int64_t)count / PAR_OMP_RADIX_PART));
+/* The fewest items for a thread. Bytes alone need more, to pay for a bin for each value. */
+static int64_t least_part(const par_sorter *sorter) {
+    return sorter->sizes.key + sorter->sizes.value == 1 ? PAR_OMP_BYTE_PART : PAR_OMP_RADIX_PART;
 }
 
-/* Few enough bins that their counts stay a small share of even 1-byte keys. */
-static int bin_bits(size_t count, int threads) {
-    int64_t part = par_max64((int64_t)count / threads, PAR_OMP_RADIX_PART);
-    return (int)par_min64(par_bit_width((uint64_t)part) - 7, PAR_OMP_RADIX_BITS);
+static size_t part_count(const par_sort_team *team, size_t count) {
+    return (size_t)par_max64(1, par_min64(team->threads, (int64_t)count / least_part(team->sorter)));
 }
 
-size_t par_omp_radix_plan(size_t count, int threads) {
-    size_t parts = part_count(count, threads), bins = (size_t)1 << bin_bits(count, threads);
+/* A bin for every 64 items of a part at most, so that the counts stay a small share of the scratch. */
+static int bin_bits(const par_sort_team *team, size_t count) {
+    int64_t part = par_max64((int64_t)count / team->threads, least_part(team->sorter));
+    int64_t most = par_min64(8 * (int64_t)team->sorter->sizes.key, PAR_OMP_RADIX_BITS);
+    return (int)par_min64(par_bit_width((uint64_t)part / 64) - 1, most);
+}
+
+size_t par_omp_radix_plan(const par_sort_team *team, size_t count) {
+    size_t parts = part_count(team, count), bins = (size_t)1 << bin_bits(team, count);
     return (parts + 1) * bins * sizeof(size_t) + parts * sizeof(par_survey) + bins * sizeof(uint16_t);
 }
 
@@ -114,7 +120,8 @@ static void spell_out_part(void *context, int64_t index, int member) {
 static void plan_buckets(dealing *d) {
     /* Buckets fit the cache, and each thread gets several, unless that makes too many. */
     int64_t count = (int64_t)d->count, shared_out = par_min64(count / 8 / d->team->threads, PAR_OMP_RADIX_BUCKET);
-    size_t target = (size_t)par_max64(shared_out, count / PAR_OMP_RADIX_BUCKETS) + 1, place = 0, bins = d->digit.bins;
+    int64_t most = PAR_OMP_RADIX_BUCKETS / (d->team->sorter->sizes.value ? 2 : 1);
+    size_t target = (size_t)par_max64(shared_out, count / most) + 1, place = 0, bins = d->digit.bins;
     const size_t *totals = d->totals;
 
     d->buckets = 0;
@@ -154,8 +161,8 @@ static void sort_light_bucket(void *context, int64_t index, int member) {
 
 static void sort_range(const par_sort_team *team, par_items home, par_items spare, size_t count, bool in_spare,
                        size_t heavy) {
-    dealing d = {team, home, spare, count, part_count(count, team->threads), in_spare, .heavy = heavy};
-    int bits = bin_bits(count, team->threads);
+    dealing d = {team, home, spare, count, part_count(team, count), in_spare, .heavy = heavy};
+    int bits = bin_bits(team, count);
     d.row = (size_t)1 << bits;
     d.counts = team->plan;
     d.totals = d.counts + d.parts * d.row;

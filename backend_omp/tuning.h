@@ -21,12 +21,15 @@ enum {
     PAR_OMP_MERGE_MIN = 1 << 14,      /* items in a merge or set operation */
     PAR_OMP_MERGE_SORT_MIN = 1 << 11, /* items in a sort with a comparator */
     PAR_OMP_RADIX_MIN = 1 << 15,      /* keys in a sort in a built-in order; half as many with values */
+    PAR_OMP_BYTE_MIN = 1 << 17,       /* 1-byte keys alone, which one thread counts in 0.6 ns each */
     PAR_OMP_SORT_RUN = 256,           /* the fewest items for each thread of a merge sort */
     PAR_OMP_SORT_BATCHES = 16,        /* of segments, for each thread */
     PAR_OMP_RADIX_PART = 2048,        /* the fewest items for each thread of a radix sort */
+    PAR_OMP_BYTE_PART = 1 << 14,      /* the same, of 1-byte keys alone */
     PAR_OMP_RADIX_BITS = 12,          /* of the bins: no bin then holds over 2% of uniform floats */
     PAR_OMP_RADIX_BUCKET = 1 << 14,   /* items that a bucket should hold */
-    PAR_OMP_RADIX_BUCKETS = 256,      /* the most to aim for: their write streams still fit the L1 cache */
+    PAR_OMP_RADIX_BUCKETS =
+        512, /* the most to aim for, half as many with values: their write streams fit the L1 cache */
 };
 
 #endif

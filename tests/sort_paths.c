@@ -123,7 +123,7 @@ BACKEND_TEST(every_pattern_in_buckets) {
         check_built_in_order(p, p % 2 ? I32 : U64, fit(SPREAD));
         check_built_in_order(p, p % 2 ? F64 : F32, fit(SPREAD));
     }
-    check_built_in_order(SHUFFLED, I8, fit(SPREAD));
+    check_built_in_order(SHUFFLED, U8, fit(PAR_OMP_BYTE_MIN - 1));
     check_built_in_order(SHUFFLED, U16, fit(SPREAD));
 }
 
@@ -132,6 +132,7 @@ TEST(where_a_team_takes_over) {
         check_built_in_order(SHUFFLED, any_type(), fit(n - 1));
         check_built_in_order(SHUFFLED, any_type(), fit(n));
     }
+    check_built_in_order(SHUFFLED, I8, fit(PAR_OMP_BYTE_MIN));
 }
 
 CPU_TEST(the_widest_span_that_is_counted) {
