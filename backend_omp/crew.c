@@ -12,6 +12,7 @@ enum { APART = 2 * PAR_LINE };
 typedef struct par_seat {
     alignas(APART) _Atomic int64_t next; /* piece of this member's share */
     int64_t end;
+    alignas(APART) _Atomic int64_t turn; /* the first element of a tile that may link */
     alignas(APART) par_worker worker;
     int64_t ticks, count; /* of the work that it did */
 } par_seat;
@@ -39,14 +40,20 @@ void par_crew_dismiss(par_crew *crew) {
 }
 
 /* A function may be new, or cost more than last time. Works alone with an eye on the clock, until the task is done or
- * the rest has proved worth a team. One slow piece may be a page fault, so it takes two, or a very slow one. */
+ * the rest has proved worth a team. One slow piece may be a page fault, so it takes two, or a very slow one.
+ * Returns the cost, or 0 if the task is too brief to time to its end. */
 static double try_alone(par_crew *crew, double known) {
     const int64_t part = par_max64(crew->task->range.count / PAR_OMP_TRIALS, 1);
     int64_t count = known > 0 ? part : 1, before = par_ticks(), start = before, untimed = 0;
-    for (bool suspect = false;;) {
+    bool brief = known > 0 && known * (double)left_of(crew) < (double)PAR_OMP_BRIEF_TICKS * PAR_COST_SCALE;
+    for (bool suspect = false;; brief = false) {
         int64_t done = crew->done;
         work_alone(crew, count);
         int64_t now = par_ticks(), ticks = now - before;
+        if (brief && ticks < PAR_OMP_TRIAL_TICKS) {
+            par_crew_dismiss(crew);
+            return 0;
+        }
         double cost = par_cost_of(ticks, crew->done - done);
         if (!left_of(crew)) return par_cost_of(now - start, crew->done - untimed);
         bool slow = ticks >= PAR_OMP_TRIAL_TICKS && team_pays(cost, left_of(crew));
@@ -73,6 +80,13 @@ static bool get_seats(par_crew *crew) {
     return crew->seats;
 }
 
+/* Many pieces for each thread, but none shorter than `ticks` unless some thread would then have none. */
+static int64_t grain_for(const par_crew *crew, int64_t ticks) {
+    int64_t even = crew->task->range.count / crew->threads;
+    int64_t grain = par_max64(even / PAR_OMP_PIECES, par_min64(elements_in(ticks, crew->cost), even));
+    return par_max64(par_floor_power(grain), crew->unit);
+}
+
 bool par_crew_hire(par_crew *crew) {
     const par_cpu_plan *plan = &crew->task->plan;
     int64_t count = crew->task->range.count;
@@ -82,7 +96,7 @@ bool par_crew_hire(par_crew *crew) {
 
     if (plan->function_count && (known == 0 || !team_pays(cost, count)) && !team_pays(guess / PAR_OMP_TRIALS, count)) {
         cost = try_alone(crew, known);
-        if (!crew->may_stop || left_of(crew)) par_remember_cost(plan, cost);
+        if (cost > 0 && (!crew->may_stop || left_of(crew))) par_remember_cost(plan, cost);
     } else if (!team_pays(cost, count)) {
         par_crew_dismiss(crew);
     } else if (crew->may_stop && elements_in(PAR_OMP_TEAM_TICKS, cost)) {
@@ -93,9 +107,8 @@ bool par_crew_hire(par_crew *crew) {
         par_crew_dismiss(crew);
         return false;
     }
-    int64_t even = count / crew->threads, brief = elements_in(PAR_OMP_PIECE_TICKS, cost);
-    int64_t grain = par_max64(even / PAR_OMP_PIECES, par_min64(brief, even));
-    crew->grain = par_max64(par_floor_power(grain), crew->unit);
+    crew->cost = cost;
+    crew->grain = grain_for(crew, PAR_OMP_PIECE_TICKS);
     return true;
 }
 
@@ -148,13 +161,14 @@ static void run_team(par_crew *crew, int shares) {
     par_omp_run(plan->call, crew->threads, take_part, crew);
 
     if (!plan->function_count) return;
-    /* The team's own overhead is left out, or a cheap function that was spread once would look costly for ever. */
+    /* Overhead and data in other caches are discounted, or a cheap function that was spread once would look costly for
+     * ever. A cost that comes out too low is found out by the next trial. */
     int64_t ticks = 0, count = 0;
     for (int k = 0; k < crew->members; k++) {
         ticks += par_max64(crew->seats[k].ticks - PAR_OMP_JOIN_TICKS, 0);
         count += crew->seats[k].count;
     }
-    if (count) par_remember_cost(plan, par_cost_of(ticks, count));
+    if (count) par_remember_cost(plan, par_cost_of(ticks / PAR_OMP_DISCOUNT, count));
 }
 
 void par_crew_share(par_crew *crew) { run_team(crew, crew->threads); }
@@ -164,14 +178,14 @@ void par_crew_in_order(par_crew *crew, int64_t longest) {
     run_team(crew, 1);
 }
 
-typedef struct {
-    const par_tile_phases *phases;
-    alignas(APART) _Atomic int64_t turn; /* the first element of the tile that may link */
-} chain;
+/* No more tiles wait than there are seats, so each can watch a cache line of its own. */
+static _Atomic int64_t *turn_of(const par_crew *crew, int64_t first) {
+    return &crew->seats[(first - crew->task->range.first) / crew->grain % crew->threads].turn;
+}
 
 /* The tile before was started earlier, so its thread is at work or waits only for a processor. */
-static void await_turn(chain *c, int64_t first) {
-    for (int spins = 0; atomic_load_explicit(&c->turn, memory_order_acquire) != first;) {
+static void await_turn(_Atomic int64_t *turn, int64_t first) {
+    for (int spins = 0; atomic_load_explicit(turn, memory_order_acquire) != first;) {
         if (spins == PAR_OMP_SPINS) {
             sched_yield();
             continue;
@@ -184,20 +198,27 @@ static void await_turn(chain *c, int64_t first) {
 }
 
 static bool do_tile(par_crew *crew, const par_worker *w, par_range piece) {
-    chain *c = crew->context;
+    const par_tile_phases *phases = crew->context;
+    par_seat *seat = (par_seat *)((char *)w - offsetof(par_seat, worker));
+    _Atomic int64_t *mine = turn_of(crew, piece.first), *next = turn_of(crew, par_end_of(piece));
     par_tile tile = {.range = piece};
-    c->phases->load(crew->task, w, &tile);
-    await_turn(c, piece.first);
-    c->phases->link(crew->task, w, &tile);
-    atomic_store_explicit(&c->turn, par_end_of(piece), memory_order_release);
-    c->phases->store(crew->task, w, &tile);
+    phases->load(crew->task, w, &tile);
+
+    int64_t loaded = par_ticks();
+    await_turn(mine, piece.first);
+    phases->link(crew->task, w, &tile);
+    atomic_store_explicit(next, par_end_of(piece), memory_order_release);
+    seat->ticks -= par_ticks() - loaded;
+
+    phases->store(crew->task, w, &tile);
     return true;
 }
 
 void par_crew_chain(par_crew *crew, const par_tile_phases *phases, int64_t longest) {
-    chain c = {phases, crew->task->range.first + crew->done};
+    int64_t first = crew->task->range.first + crew->done;
+    crew->grain = par_min64(grain_for(crew, (int64_t)crew->threads * PAR_OMP_LINK_TICKS), longest);
+    for (int k = 0; k < crew->threads; k++) atomic_init(&crew->seats[k].turn, first);
     crew->work = do_tile;
-    crew->context = &c;
-    par_crew_in_order(crew, longest);
-    crew->context = NULL;
+    crew->context = (void *)phases;
+    run_team(crew, 1);
 }

@@ -18,6 +18,7 @@ typedef struct par_crew {
 
     /* Set by par_crew_hire. */
     int threads;
+    double cost;   /* see cost.h */
     int64_t done;  /* elements that the calling thread did alone */
     int64_t grain; /* a power of two; the team's pieces end at its multiples, counted from the range's start */
     struct par_seat *seats;

@@ -7,7 +7,7 @@
 
 /* Only a value that fits is converted, so that the compiler may convert first and choose afterwards. */
 #define PAST(x, most) ((__typeof__(x))(((most) >> 1) + 1) * 2)
-#define FITTING(x, least, most) (((x) < PAST(x, most)) & ((x) > (__typeof__(x))(least)) ? (x) : 0)
+#define FITTING(x, least, most) ((((x) < PAST(x, most)) & ((x) > (__typeof__(x))(least))) ? (x) : 0)
 #define SATURATED(T, x, least, most) \
     (T)((x) >= PAST(x, most) ? (most) : (x) <= (__typeof__(x))(least) ? (least) : (T)FITTING(x, least, most))
 

@@ -19,10 +19,13 @@ static void store_block(const par_outlet *outlet, const par_worker *w, const par
         par_write_array(w, outlet->array, batch->first, batch->count, values, outlet->streaming);
 }
 
-/* A short first block brings the rest to the start of a cache line, where vector stores are fastest. */
-static size_t until_aligned(const char *out, size_t size, size_t count) {
-    size_t gap = -(uintptr_t)out % PAR_LINE;
-    return count >= PAR_ALIGNED_BLOCK && gap && gap % size == 0 ? gap / size : count;
+/* Ends a block at the start of a cache line. Vector stores are fastest from there on, so an output that they write
+ * gets there at once. */
+static size_t until_aligned(const par_outlet *outlet, const char *out, size_t count, size_t left) {
+    size_t size = outlet->value->size, gap = -(uintptr_t)out % PAR_LINE;
+    if (count < PAR_ALIGNED_BLOCK || !gap || gap % size) return count;
+    if (!outlet->streaming) return gap / size;
+    return count < left && PAR_LINE % size == 0 ? count - (uintptr_t)(out + count * size) % PAR_LINE / size : count;
 }
 
 void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch batch,
@@ -31,7 +34,7 @@ void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const p
     for (int64_t end = batch.first + (int64_t)batch.count; batch.first < end; batch.first += (int64_t)batch.count) {
         batch.count = par_block_length(plan, batch.first, end);
         void *out = direct ? par_dense_at(outlet->array, batch.first, batch.count) : NULL;
-        if (out) batch.count = until_aligned(out, outlet->value->size, batch.count);
+        if (out) batch.count = until_aligned(outlet, out, batch.count, (size_t)(end - batch.first));
         const void *values = par_evaluate(outlet->value, w, &batch, outlet->streaming ? NULL : out);
         if (values != out) store_block(outlet, w, &batch, values);
         if (operand_size) batch.operand[0] = (const char *)batch.operand[0] + batch.count * operand_size;

@@ -46,35 +46,35 @@ static void fill(size_t n, size_t size, char *restrict out, const char *restrict
 }
 
 PAR_INLINE_ void copy_strided(shape s, size_t n, char *out, int64_t out_step, const char *in, int64_t in_step) {
-    PAR_SIDE_BY_SIDE(i, n) copy(s, out + (int64_t)i * out_step, in + (int64_t)i * in_step);
+    for (size_t i = 0; i < n; i++) copy(s, out + (int64_t)i * out_step, in + (int64_t)i * in_step);
 }
 
-/* Reversals and pairs are common, and a constant step lets them be vectorised. */
-PAR_INLINE_ void gather_as(shape s, size_t n, char *out, const char *in, int64_t step) {
-    int64_t size = (int64_t)s.size;
-    bool number = __builtin_constant_p(s.size) && s.size == s.piece;
-    if (number && step == -size)
-        copy_strided(s, n, out, size, in, -size);
-    else if (number && step == 2 * size)
-        copy_strided(s, n, out, size, in, 2 * size);
-    else
-        copy_strided(s, n, out, size, in, step);
+/* Reversals and pairs are common, and with a type and constant steps they are vectorised. */
+#define COPY_IF_STEPS(T, to, from)                                                                              \
+    if (size == sizeof(T) && out_step == (to) * (int64_t)sizeof(T) && in_step == (from) * (int64_t)sizeof(T)) { \
+        typedef T __attribute__((may_alias)) word;                                                              \
+        PAR_SIDE_BY_SIDE(i, n)((word *)out)[(to) * (int64_t)i] = ((const word *)in)[(from) * (int64_t)i];       \
+        return true;                                                                                            \
+    }
+#define COPY_WORDS(T) COPY_IF_STEPS(T, 1, 2) COPY_IF_STEPS(T, 1, -1) COPY_IF_STEPS(T, -1, 1)
+
+static bool copy_words(size_t n, size_t size, char *out, int64_t out_step, const char *in, int64_t in_step) {
+    if (((uintptr_t)out | (uintptr_t)in) & (size - 1)) return false;
+    COPY_WORDS(uint8_t)
+    COPY_WORDS(uint16_t)
+    COPY_WORDS(uint32_t)
+    COPY_WORDS(uint64_t)
+    return false;
 }
 
 static void gather(size_t n, size_t size, char *out, const char *in, int64_t step) {
-    BY_SHAPE(size, gather_as, n, out, in, step);
-}
-
-PAR_INLINE_ void scatter_as(shape s, size_t n, char *out, const char *in, int64_t step) {
-    int64_t size = (int64_t)s.size;
-    if (__builtin_constant_p(s.size) && s.size == s.piece && step == -size)
-        copy_strided(s, n, out, -size, in, size);
-    else
-        copy_strided(s, n, out, step, in, size);
+    if (!copy_words(n, size, out, (int64_t)size, in, step))
+        BY_SHAPE(size, copy_strided, n, out, (int64_t)size, in, step);
 }
 
 static void scatter(size_t n, size_t size, char *out, const char *in, int64_t step) {
-    BY_SHAPE(size, scatter_as, n, out, in, step);
+    if (!copy_words(n, size, out, step, in, (int64_t)size))
+        BY_SHAPE(size, copy_strided, n, out, step, in, (int64_t)size);
 }
 
 PAR_INLINE_ void gather_at_as(shape s, size_t n, char *out, par_layout in, const int64_t *index) {
@@ -146,12 +146,16 @@ static inline void stream_line(char *out, const char *in) {
 #endif
 }
 
+/* The partial lines at the ends are fetched meanwhile: a store that misses would hold up all those behind it. */
 static void stream(char *out, const char *in, size_t bytes) {
-    size_t done = -(uintptr_t)out % PAR_LINE;
-    if (done > bytes) done = bytes;
-    if (done) memcpy(out, in, done);
-    for (; done + PAR_LINE <= bytes; done += PAR_LINE) stream_line(out + done, in + done);
-    if (done < bytes) memcpy(out + done, in + done, bytes - done);
+    size_t head = -(uintptr_t)out % PAR_LINE;
+    if (head > bytes) head = bytes;
+    size_t tail = (bytes - head) % PAR_LINE, end = bytes - tail;
+    if (head) __builtin_prefetch(out, 1);
+    if (tail) __builtin_prefetch(out + end, 1);
+    for (size_t done = head; done < end; done += PAR_LINE) stream_line(out + done, in + done);
+    if (head) memcpy(out, in, head);
+    if (tail) memcpy(out + end, in + end, tail);
 }
 
 #include "backend_serial/move_compress.h"

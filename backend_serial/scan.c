@@ -70,7 +70,7 @@ static void take_carry(par_scan_task *t, const par_worker *w, par_tile *tile) {
 static void link_tile(par_task *task, const par_worker *w, par_tile *tile) {
     par_scan_task *t = (par_scan_task *)task;
     take_carry(t, w, tile);
-    t->runs += tile->marked;
+    if (tile->marked) t->runs += tile->marked;
     if (tile->open == tile->range.count)
         par_join(t->op, w, t->carry, t->carry, w->room + t->running);
     else
@@ -211,13 +211,14 @@ par_status par_scan_task_init(par_scan_task *t, par_call *call, const par_scan_j
     t->heads = par_plan_add(plan, job->heads);
     t->keys = par_plan_add(plan, job->keys.out ? job->keys.value : NULL);
     par_plan_output(plan, job->out);
+    if (t->by_tiles) plan->cost += 4 * type.size * PAR_COST_BYTE;
     if (t->keyed || !t->zero) plan->cost += PAR_COST_SCALAR;
     plan_memory(t, plan, for_team);
-    size_t carry = par_plan_room(plan, type.size, type.align);
+    size_t carry = par_plan_state(plan, type.size, type.align);
 
     par_status status = par_plan_finish(plan, &t->task.worker);
     if (!par_task_ready(call, status)) return status;
-    t->carry = t->task.worker.room + carry;
+    t->carry = t->task.worker.state + carry;
     if (has_carry(t, job->range.first))
         memcpy(t->carry, job->range.first ? job->carry_in : job->init->value, type.size);
     return PAR_OK;

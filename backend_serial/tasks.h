@@ -163,7 +163,7 @@ typedef struct {
     size_t size, totals, flags, running, repeated, packed;
     const void *zero;
     void *carry;
-    int64_t runs;
+    alignas(PAR_LINE) int64_t runs; /* every link writes it, so it is apart from what all threads read */
 } par_scan_task;
 
 extern const par_tile_phases par_scan_phases;
@@ -179,7 +179,8 @@ typedef struct {
     const par_expr *out[PAR_SELECT_OUTPUTS];
     size_t packed[PAR_SELECT_OUTPUTS], flags;
     bool streaming;
-    int64_t tile, kept;
+    int64_t tile;
+    alignas(PAR_LINE) int64_t kept; /* as a scan's runs */
 } par_select_task;
 
 extern const par_tile_phases par_select_phases;
