@@ -105,8 +105,7 @@ static par_status read_device(const par_call *call, par_context *c) {
         CUdevice_attribute name;
     } attributes[] = {{&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
                       {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
-                      {&c->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
-                      {&c->threads_per_multiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR}};
+                      {&c->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT}};
     PAR_CHECK(PAR_DRIVER(call, action, cuCtxGetDevice(&c->device)));
     PAR_CHECK(PAR_DRIVER(call, action, cuDeviceTotalMem(&c->memory, c->device)));
     for (size_t k = 0; k < sizeof attributes / sizeof *attributes; k++)

@@ -10,7 +10,7 @@ typedef struct par_context {
     struct par_context *next;
     CUcontext handle;
     unsigned long long id; /* unlike the handle, never used again */
-    int device, architecture, multiprocessors, threads_per_multiprocessor;
+    int device, architecture, multiprocessors;
     size_t memory;
     par_pool device_pool, pinned_pool;
     struct par_lane *idle_lanes;

@@ -16,7 +16,7 @@ par_status par_cuda_histogram(par_call *call, const par_histogram_job *job) {
 
     /* A block's own counters have 32 bits. */
     int64_t blocks =
-        par_max64(par_resident_blocks(call, PAR_HISTOGRAM_THREADS), par_ceil_div(job->range.count, INT32_MAX));
+        par_max64(par_resident_blocks(&k, PAR_HISTOGRAM_THREADS), par_ceil_div(job->range.count, INT32_MAX));
     blocks =
         par_min64(blocks, par_ceil_div(job->range.count, par_tile(PAR_HISTOGRAM_THREADS, PAR_HISTOGRAM_BYTES, size)));
     return par_launch(&k, blocks, PAR_HISTOGRAM_THREADS, &gpu, sizeof gpu);

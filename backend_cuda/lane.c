@@ -39,17 +39,17 @@ par_status par_clear(par_call *call, void *memory, size_t bytes) {
 
 par_status par_ready_lane(par_call *call) {
     par_lane *lane = call->lane;
-    if (lane->epoch && lane->epoch < UINT32_MAX) return PAR_OK;
+    if (lane->epoch && lane->epoch < INT32_MAX) return PAR_OK;
     PAR_CHECK(par_clear(call, (void *)lane->memory, COUNTER_BYTES + BOARD_BYTES));
     lane->epoch = 1;
     return PAR_OK;
 }
 
 par_status par_take_board(par_call *call, int64_t tiles, size_t size, par_gpu_board *board) {
-    size_t bytes = (size_t)par_ceil_div(tiles, TEAM) * (TEAM + 2) * par_round_up(size, 4) * 2;
+    size_t bytes = (size_t)par_ceil_div(tiles, TEAM) * (TEAM + 1) * par_round_up(size, 4) * 2;
     if (bytes <= BOARD_BYTES) {
         PAR_CHECK(par_ready_lane(call));
-        *board = (par_gpu_board){(unsigned long long *)(call->lane->memory + COUNTER_BYTES), ++call->lane->epoch};
+        *board = (par_gpu_board){(unsigned long long *)(call->lane->memory + COUNTER_BYTES), call->lane->epoch += 2};
         return PAR_OK;
     }
     *board = (par_gpu_board){par_scratch(call, PAR_DEVICE, bytes), 1};

@@ -2,7 +2,6 @@
 #include "backend_cuda/launch.h"
 
 #include "backend_cuda/jit/compile.h"
-#include "backend_cuda/jit/hash.h"
 #include "backend_cuda/precompiled.h"
 #include "dispatch/lock.h"
 
@@ -14,8 +13,9 @@
 enum { BUCKETS = 1021 };
 
 /* The key is the kernel's name, the architecture, and each function's digest. */
-typedef struct entry {
-    struct entry *next;
+typedef struct par_loaded {
+    struct par_loaded *next;
+    atomic_int blocks_per_multiprocessor; /* once it is known */
     _Atomic(CUkernel) handle;
     pthread_mutex_t loading; /* so that threads which need one kernel compile it once */
     size_t key_length;
@@ -29,8 +29,18 @@ static entry *find(entry *e, const par_bytes *key) {
     return e;
 }
 
+/* A word at a time: this is on the path of every launch. */
+static uint64_t hash_of(const par_bytes *key) {
+    uint64_t hash = key->length, word;
+    for (size_t at = 0; at + sizeof word <= key->length; at += sizeof word) {
+        memcpy(&word, key->data + at, sizeof word);
+        hash = (hash ^ hash >> 29 ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return hash;
+}
+
 static entry *find_or_add(const par_bytes *key) {
-    entry *_Atomic *bucket = &buckets[par_hash_more(PAR_EMPTY_HASH, key->data, key->length) % BUCKETS];
+    entry *_Atomic *bucket = &buckets[hash_of(key) % BUCKETS];
     entry *e = find(*bucket, key);
     if (e) return e;
     entry *made = malloc(sizeof *made + key->length);
@@ -87,6 +97,7 @@ par_status par_load_kernel(par_kernel *k, const char *header) {
     entry *e = k->out_of_memory ? NULL : find_or_add(&k->name);
     if (!e) return par_fail(k->call, PAR_ERROR_MEMORY, "there is no host memory left to describe a kernel; free some");
 
+    k->loaded = e;
     k->handle = e->handle;
     if (!k->handle) {
         pthread_mutex_lock(&e->loading);
@@ -97,6 +108,13 @@ par_status par_load_kernel(par_kernel *k, const char *header) {
         PAR_CHECK(status);
     }
     return place_words(k);
+}
+
+int64_t par_resident_blocks(const par_kernel *k, int threads) {
+    int blocks = k->loaded->blocks_per_multiprocessor;
+    if (!blocks) par_driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, (CUfunction)k->handle, threads, 0);
+    k->loaded->blocks_per_multiprocessor = blocks;
+    return par_max64(blocks, 1) * k->call->lane->context->multiprocessors;
 }
 
 par_status par_launch(par_kernel *k, int64_t blocks, int threads, const void *job, size_t job_size) {

@@ -28,6 +28,7 @@ typedef struct {
     par_bytes name, words, functions;
     bool out_of_memory;
     CUkernel handle;
+    struct par_loaded *loaded;
 } par_kernel;
 
 __attribute__((format(printf, 3, 4))) void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...);
@@ -55,11 +56,15 @@ int par_widest(int so_far, const par_expr *e);
 
 par_gpu_layout par_gpu_layout_of(const par_layout *layout);
 
-/* Enough blocks to fill the GPU. */
-static inline int64_t par_resident_blocks(const par_call *call, int threads) {
-    return (int64_t)call->lane->context->multiprocessors * (call->lane->context->threads_per_multiprocessor / threads);
-}
+/* How many blocks of a loaded kernel the GPU runs at once. */
+int64_t par_resident_blocks(const par_kernel *k, int threads);
 
 static inline int64_t par_tile(int threads, int bytes, int size) { return (int64_t)threads * PAR_FITTING(bytes, size); }
+
+/* As with_own_tile deals them. */
+static inline int64_t par_tiles(int64_t count, int threads, int bytes, int size) {
+    int64_t tile = par_tile(threads, bytes, size);
+    return count / tile + par_ceil_div(count % tile, threads);
+}
 
 #endif

@@ -53,9 +53,10 @@ par_status par_cuda_map(par_call *call, const par_map_job *job) {
     PAR_CHECK(par_load_kernel(&k, "map.cuh"));
 
     /* A range too short to fill the GPU gets a thread for each element, in case the function is costly. */
-    bool thin = job->range.count <= par_resident_blocks(call, PAR_MAP_THREADS) * PAR_MAP_THREADS;
+    bool thin = job->range.count <= par_resident_blocks(&k, PAR_MAP_THREADS) * PAR_MAP_THREADS;
     par_gpu_map_job gpu = {job->range.first, job->range.first + job->range.count, job->range.first,
-                           thin ? PAR_MAP_THREADS : par_tile(PAR_MAP_THREADS, PAR_MAP_BYTES, size)};
+                           thin ? PAR_MAP_THREADS
+                                : par_tile(PAR_MAP_THREADS, vectors ? PAR_MAP_BYTES : PAR_STRIPED_MAP_BYTES, size)};
     if (vectors && !thin) gpu.origin -= lead_of(parts[0], gpu.first, PAR_VECTOR(size));
     for (; gpu.origin < gpu.end; gpu.origin += INT32_MAX * gpu.tile)
         PAR_CHECK(par_launch(&k, par_min64(par_ceil_div(gpu.end - gpu.origin, gpu.tile), INT32_MAX), PAR_MAP_THREADS,
@@ -76,6 +77,6 @@ par_status par_gpu_move(par_call *call, const par_layout *to, const par_layout *
     par_name_kernel(&k, call, "move<%d", unit);
     PAR_CHECK(par_load_kernel(&k, "move.cuh"));
     int64_t blocks =
-        par_min64(par_ceil_div(gpu.units, PAR_MOVE_THREADS), 16 * par_resident_blocks(call, PAR_MOVE_THREADS));
+        par_min64(par_ceil_div(gpu.units, PAR_MOVE_THREADS), 16 * par_resident_blocks(&k, PAR_MOVE_THREADS));
     return par_launch(&k, blocks, PAR_MOVE_THREADS, &gpu, sizeof gpu);
 }

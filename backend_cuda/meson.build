@@ -18,6 +18,7 @@ library_dependencies += [
 # The kernels, which both nvcc and NVRTC read.
 kernel_headers = files(
   'kernels/base.cuh',
+  'kernels/call.cuh',
   'kernels/expr.cuh',
   'kernels/histogram.cuh',
   'kernels/jobs.h',

@@ -16,8 +16,7 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job) {
     par_spell(&k, job->keys.value);
     PAR_CHECK(par_load_kernel(&k, "scan.cuh"));
 
-    int64_t tiles =
-        par_ceil_div(job->range.count, par_tile(PAR_SCAN_THREADS, keyed ? PAR_KEYED_SCAN_BYTES : PAR_SCAN_BYTES, size));
+    int64_t tiles = par_tiles(job->range.count, PAR_SCAN_THREADS, keyed ? PAR_KEYED_SCAN_BYTES : PAR_SCAN_BYTES, size);
     par_gpu_scan_job gpu = {
         job->range.first,       job->range.first + job->range.count, .carry_in = job->carry_in, job->carry_out,
         (long long *)job->runs, job->mode == PAR_EXCLUSIVE,          job->init != NULL};

@@ -6,9 +6,9 @@ static int size_of(const par_expr *e) {
     return size ? size : 8;
 }
 
-static int64_t blocks_for(const par_call *call, par_range range, int size) {
+static int64_t blocks_for(const par_kernel *k, par_range range, int size) {
     return par_min64(par_ceil_div(range.count, par_tile(PAR_SEARCH_THREADS, PAR_SEARCH_BYTES, size)),
-                     par_resident_blocks(call, PAR_SEARCH_THREADS));
+                     par_resident_blocks(k, PAR_SEARCH_THREADS));
 }
 
 par_status par_cuda_find(par_call *call, const par_find_job *job) {
@@ -19,7 +19,7 @@ par_status par_cuda_find(par_call *call, const par_find_job *job) {
     PAR_CHECK(par_load_kernel(&k, "search.cuh"));
     par_gpu_search_job gpu = {job->range.first, job->range.first + job->range.count, .index = (long long *)job->index,
                               .counters = par_counters(call)};
-    return par_launch(&k, blocks_for(call, job->range, size), PAR_SEARCH_THREADS, &gpu, sizeof gpu);
+    return par_launch(&k, blocks_for(&k, job->range, size), PAR_SEARCH_THREADS, &gpu, sizeof gpu);
 }
 
 par_status par_cuda_extreme(par_call *call, const par_extreme_job *job) {
@@ -29,7 +29,7 @@ par_status par_cuda_extreme(par_call *call, const par_extreme_job *job) {
     par_spell(&k, job->value);
     par_spell(&k, job->order);
     PAR_CHECK(par_load_kernel(&k, "search.cuh"));
-    int64_t blocks = blocks_for(call, job->range, size);
+    int64_t blocks = blocks_for(&k, job->range, size);
     par_gpu_search_job gpu = {job->range.first,
                               job->range.first + job->range.count,
                               par_scratch(call, PAR_DEVICE, (size_t)blocks * sizeof *gpu.partials),

@@ -12,7 +12,7 @@ par_status par_cuda_select(par_call *call, const par_select_job *job) {
     for (int p = 0; p < 6; p++) par_spell(&k, parts[p]);
     PAR_CHECK(par_load_kernel(&k, "select.cuh"));
 
-    int64_t tiles = par_ceil_div(job->range.count, par_tile(PAR_SELECT_THREADS, PAR_SELECT_BYTES, size));
+    int64_t tiles = par_tiles(job->range.count, PAR_SELECT_THREADS, PAR_SELECT_BYTES, size);
     par_gpu_select_job gpu = {job->range.first, job->range.first + job->range.count, .count = (long long *)job->count,
                               job->keep_first, job->in_place};
     PAR_CHECK(par_take_board(call, tiles, sizeof *gpu.count, &gpu.board));

@@ -117,13 +117,16 @@ static void open_call(par_kernel *k, const par_expr *e) {
     par_spell_type(k, e->type);
 }
 
-static bool passes_in_place(const par_expr *address) {
+/* A table may be the same memory as the element, which a copy would hide. */
+static bool passes_in_place(const par_expr *address, const par_expr *call) {
     const par_expr *e = address->child[0];
-    return e->kind == PAR_ARRAY && e->type.size > LARGEST_COPY &&
-           par_alignment_of(&e->layout, e->type) == e->type.align;
+    bool wanted = e->type.size > LARGEST_COPY;
+    for (int c = 0; c < call->children; c++)
+        wanted |= call->child[c]->kind == PAR_TABLE && (address->writable || call->child[c]->writable);
+    return wanted && e->kind == PAR_ARRAY && par_alignment_of(&e->layout, e->type) == e->type.align;
 }
 
-static void spell(par_kernel *k, const par_expr *e, bool stencil) {
+static void spell(par_kernel *k, const par_expr *e, const par_expr *parent, bool stencil) {
     if (!e || e->kind == PAR_INDEX || e->kind == PAR_TABLE ||
         (stencil && e->kind == PAR_ADDRESS && e->child[0]->kind == PAR_OPERAND)) {
         next(k, !e                     ? "nothing"
@@ -142,7 +145,7 @@ static void spell(par_kernel *k, const par_expr *e, bool stencil) {
     case PAR_COMPARE: open_comparison(k, e); break;
     case PAR_CHOOSE: next(k, "choose<"); break;
     case PAR_ADDRESS:
-        next(k, passes_in_place(e) ? "address_of<" : e->writable ? "copy_of<true" : "copy_of<false");
+        next(k, passes_in_place(e, parent) ? "address_of<" : e->writable ? "copy_of<true" : "copy_of<false");
         break;
     case PAR_CALL: open_call(k, e); break;
     case PAR_PREVIOUS: next(k, "previous<"); break;
@@ -150,12 +153,12 @@ static void spell(par_kernel *k, const par_expr *e, bool stencil) {
     case PAR_CHECKED: next(k, "checked<"), word(k, (uint64_t)e->length), word(k, (uintptr_t)e->flag); break;
     default: next(k, "search<"), word(k, (uint64_t)e->length);
     }
-    for (int c = 0; c < e->children; c++) spell(k, e->child[c], stencil);
+    for (int c = 0; c < e->children; c++) spell(k, e->child[c], e, stencil);
     text(k, ">");
 }
 
-void par_spell(par_kernel *k, const par_expr *e) { spell(k, e, false); }
-void par_spell_stencil(par_kernel *k, const par_expr *e) { spell(k, e, true); }
+void par_spell(par_kernel *k, const par_expr *e) { spell(k, e, e, false); }
+void par_spell_stencil(par_kernel *k, const par_expr *e) { spell(k, e, e, true); }
 
 void par_spell_init(par_kernel *k, const par_expr *init, par_type type) {
     static const char zeros[PAR_MAX_ACCUMULATOR];

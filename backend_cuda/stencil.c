@@ -42,7 +42,7 @@ par_status par_cuda_stencil(par_call *call, const par_stencil_job *job) {
     gpu.tiles_across = par_ceil_div(gpu.x_end - gpu.x_first, t->width);
     gpu.tiles = gpu.tiles_across * par_ceil_div(gpu.y_end - gpu.y_first, t->height);
     /* A block that has rows of zeros to write first keeps them for many tiles. */
-    int64_t blocks = par_min64(gpu.tiles, line && down ? par_resident_blocks(call, PAR_STENCIL_THREADS) : INT32_MAX);
+    int64_t blocks = par_min64(gpu.tiles, line && down ? par_resident_blocks(&k, PAR_STENCIL_THREADS) : INT32_MAX);
     if (!in_shared) {
         int64_t room = par_min64(MOST_SCRATCH_BYTES, (int64_t)par_gpu_capacity(call) / 4);
         blocks = par_min64(blocks, par_max64(room / (int64_t)bytes, 1));

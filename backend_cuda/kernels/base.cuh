@@ -32,15 +32,47 @@ template <class T> constexpr bool is_signed = T(-1) < T(0) && !same<T, bool>;
 template <int bytes> using word_of = either<bytes == 1, u8, either<bytes == 2, u16, either<bytes == 4, u32, u64>>>;
 
 // Any struct. Only the user's own functions look inside.
-template <int size, int align> struct alignas(align) blob {
-    word_of<(align < 8 ? align : 8)> words[size / (align < 8 ? align : 8)];
+template <int size, int align, int unit = (align < 8 ? align : 8), bool large = (size / unit > 32)>
+struct alignas(align) blob {
+    word_of<unit> words[size / unit];
 };
 
+// A large one is copied by a loop, since the compiler would take minutes over each word.
+template <int size, int align, int unit> struct alignas(align) blob<size, align, unit, true> {
+    word_of<unit> words[size / unit];
+
+    PAR_DEVICE_FN blob() {}
+    PAR_DEVICE_FN blob(const blob &other) { *this = other; }
+    PAR_DEVICE_FN blob &operator=(const blob &other) {
+#pragma unroll 4
+        for (int k = 0; k < size / unit; k++) words[k] = other.words[k];
+        return *this;
+    }
+};
+
+template <class T> constexpr bool is_large = false;
+template <int size, int align, int unit> constexpr bool is_large<blob<size, align, unit, true>> = true;
+
 template <class To, class From> PAR_DEVICE_FN To bit_cast(const From &from) {
-    if constexpr (same<To, From>)
+    if constexpr (same<To, From>) {
         return from;
-    else
+    } else if constexpr (is_large<To> || is_large<From>) {
+        struct alignas(alignof(To) > alignof(From) ? alignof(To) : alignof(From)) {
+            blob<sizeof(From), alignof(From)> bytes;
+        } aligned = {reinterpret_cast<const blob<sizeof(From), alignof(From)> &>(from)};
+        return reinterpret_cast<const To &>(aligned);
+    } else {
         return __builtin_bit_cast(To, from);
+    }
+}
+
+template <class T> PAR_DEVICE_FN T zero() {
+    T value = T();
+    if constexpr (is_large<T>) {
+#pragma unroll 1
+        for (auto &word : value.words) word = 0;
+    }
+    return value;
 }
 
 // How far to unroll a loop of `count` rounds over T. Large elements would take the compiler minutes.
@@ -97,6 +129,7 @@ using single = items<1, 1, 1>;
 
 // A tile in which each warp has one stretch, so that the warps, groups, lanes and items nest in index order.
 template <int threads_, int vector, int groups> struct shape {
+    static constexpr int blocks = vector * groups > 1 ? 1024 / threads_ : 1; // on a multiprocessor, where that matters
     static constexpr int threads = threads_, warps = threads / warp_size;
     static constexpr int per_warp = warp_size * vector * groups, tile = warps * per_warp;
     using thread_items = items<vector, groups, warp_size * vector>;
@@ -108,6 +141,20 @@ template <int threads_, int vector, int groups> struct shape {
 
     static PAR_DEVICE_FN thread_items of_tile(i64 first, i64 end) { return of_warp(first + warp_id() * per_warp, end); }
 };
+
+// Calls body(items, complete) for this block's tile, in which `complete` warps have all their elements. Whole tiles
+// come first and need no bounds, which saves half their registers. What remains goes in tiles of one item a thread.
+template <class Shape, class Body> PAR_DEVICE_FN void with_own_tile(i64 first, i64 end, const Body &body) {
+    using Items = typename Shape::thread_items;
+    const i64 whole = Items::size > 1 ? (end - first) / Shape::tile : 0;
+    if (blockIdx.x < whole) {
+        body(Items{Shape::of_tile(first + i64(blockIdx.x) * Shape::tile, end).first}, Shape::warps);
+    } else {
+        first += whole * Shape::tile + (blockIdx.x - whole) * Shape::threads;
+        const int count = int(lesser<i64>(end - first, Shape::threads));
+        body(single{first + threadIdx.x, count - int(threadIdx.x)}, count / warp_size);
+    }
+}
 
 template <int threads, int bytes, int size>
 using vector_shape = shape<threads, PAR_VECTOR(size), PAR_GROUPS(bytes, size)>;

@@ -37,6 +37,13 @@ template <class E> struct functor {
     const u64 *w;
 
     template <class A, class B> PAR_DEVICE_FN typename E::type operator()(const A &a, const B &b) const {
+        if constexpr (is_large<A>)
+            return out_of_line(a, b);
+        else
+            return value_at<E>(w, 0, operands<A, B>{&a, &b});
+    }
+
+    template <class A, class B> __device__ __noinline__ typename E::type out_of_line(const A &a, const B &b) const {
         return value_at<E>(w, 0, operands<A, B>{&a, &b});
     }
 };
@@ -100,12 +107,20 @@ template <class Test, class Yes, class No> struct choose {
     }
 };
 
+// Within a vector, an item's predecessor is the item before it.
 template <class A> struct previous {
     using type = typename A::type;
     static constexpr int words = A::words;
 
-    template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands, type *out) {
-        PAR_EACH_ITEM(k, Items) out[k] = it.has(k) ? value_at<A>(w, it.index(k) - (it.offset(k) || it.first)) : type();
+    PAR_GET {
+        if constexpr (Items::vector > 1) A::get(w, it, ops, out);
+#pragma unroll
+        for (int k = Items::size - 1; k >= 0; k--) {
+            if (k % Items::vector)
+                out[k] = out[k - 1];
+            else
+                out[k] = it.has(k) ? value_at<A>(w, it.index(k) - (k || it.first)) : type();
+        }
     }
 };
 
@@ -177,76 +192,5 @@ template <class Sorted, class Query, class Precedes, class Matches = nothing> st
         }
     }
 };
-
-// ---- Calls ----
-
-// An argument that goes by a pointer to a copy.
-template <bool written, class A> struct copy_of : A {};
-
-// One that goes by its own address.
-template <class A> struct address_of {
-    using type = void *;
-    static constexpr int words = A::words;
-
-    template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands, void **out) {
-        PAR_EACH_ITEM(k, Items) out[k] = A::address(w, it.index(k));
-    }
-};
-
-template <class E, class Items> struct argument : values<E, Items> {
-    using values<E, Items>::values;
-    PAR_DEVICE_FN const typename E::type &passed(int k) { return this->item[k]; }
-    PAR_DEVICE_FN void write_back(const u64 *, Items) {}
-};
-
-template <class A, bool written, class Items> struct argument<copy_of<written, A>, Items> : values<A, Items> {
-    using values<A, Items>::values;
-    PAR_DEVICE_FN void *passed(int k) { return &this->item[k]; }
-    PAR_DEVICE_FN void write_back(const u64 *w, Items it) {
-        if constexpr (written) A::put(w, it, this->item);
-    }
-};
-
-template <class Parameter, class T> PAR_DEVICE_FN Parameter as_parameter(const T &value) {
-    if constexpr (same<T, void *>)
-        return static_cast<Parameter>(value);
-    else
-        return bit_cast<Parameter>(value);
-}
-
-// The result of a void function is a bool that nobody reads.
-template <auto function, class Result, class... Arguments> struct call {
-    using type = either<same<Result, void>, bool, Result>;
-    static constexpr int words = (0 + ... + Arguments::words);
-
-    template <class R, class... Parameters, class... Ready>
-    static PAR_DEVICE_FN type invoke(R (*)(Parameters...), int k, Ready &...ready) {
-        if constexpr (same<Result, void>)
-            return function(as_parameter<Parameters>(ready.passed(k))...), false;
-        else
-            return bit_cast<type>(function(as_parameter<Parameters>(ready.passed(k))...));
-    }
-
-    template <class Next, class... Rest, class Items, class Operands, class... Ready>
-    static PAR_DEVICE_FN void gather(const u64 *w, Items it, Operands ops, type *out, Ready &...ready) {
-        argument<Next, Items> next(w, it, ops);
-        if constexpr (sizeof...(Rest) > 0) {
-            gather<Rest...>(w + Next::words, it, ops, out, ready..., next);
-        } else {
-            PAR_EACH_ITEM(k, Items) out[k] = it.has(k) ? invoke(function, k, ready..., next) : type();
-        }
-        next.write_back(w, it);
-    }
-
-    PAR_GET {
-        if constexpr (sizeof...(Arguments) > 0) {
-            gather<Arguments...>(w, it, ops, out);
-        } else {
-            PAR_EACH_ITEM(k, Items) out[k] = it.has(k) ? invoke(function, k) : type();
-        }
-    }
-};
-
-#undef PAR_GET
 
 } // namespace par

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 
 namespace par {
 

@@ -20,7 +20,7 @@ typedef struct {
     unsigned finished_blocks;
 } par_gpu_counters;
 
-/* Where the tiles of one launch leave totals for each other. A word holds `epoch` only if this launch wrote it. */
+/* Where the tiles of one launch leave totals for each other. Only its words are tagged `epoch` or `epoch` + 1. */
 typedef struct {
     unsigned long long *words;
     unsigned long long epoch;

@@ -58,56 +58,74 @@ struct table {
     }
 };
 
-// An array whose elements are moved one by one. Layout::address finds them, at a multiple of `align`.
+// An array whose elements are moved one by one. Its Layout finds them, at a multiple of `align`.
 template <class T, int align, class Layout> struct scattered {
     using type = T;
     using stored = either<align == alignof(T), T, blob<sizeof(T), align>>;
     static constexpr int words = Layout::words;
 
-    static PAR_DEVICE_FN stored *address(const u64 *w, i64 i) { return global<stored>(Layout::address(w, i)); }
+    static PAR_DEVICE_FN stored *address(const u64 *w, i64 i) { return global<stored>(Layout(w, i).address); }
+
+    template <class Items, class Visit> static PAR_DEVICE_FN void each(const u64 *w, Items it, const Visit &visit) {
+        const Layout first(w, it.first);
+        if (first.spans(Items::extent)) {
+            PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, *global<stored>(first.after(it.offset(k))));
+        } else {
+            PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, *address(w, it.index(k)));
+        }
+    }
 
     template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands, T *out) {
-        PAR_EACH_ITEM(k, Items) out[k] = it.has(k) ? bit_cast<T>(*address(w, it.index(k))) : T();
+        PAR_EACH_ITEM(k, Items) out[k] = T();
+        each(w, it, [&](int k, const stored &element) { out[k] = bit_cast<T>(element); });
+    }
+
+    template <class Items> static PAR_DEVICE_FN void put(const u64 *w, Items it, const T *values) {
+        each(w, it, [&](int k, stored &element) { element = bit_cast<stored>(values[k]); });
     }
 
     static PAR_DEVICE_FN void put_at(const u64 *w, i64 i, const T &value) { *address(w, i) = bit_cast<stored>(value); }
-
-    template <class Items> static PAR_DEVICE_FN void put(const u64 *w, Items it, const T *values) {
-        PAR_EACH_ITEM(k, Items) if (it.has(k)) put_at(w, it.index(k), values[k]);
-    }
 };
 
-template <int size> struct dense_layout {
-    static constexpr int words = 1;
-    static PAR_DEVICE_FN u64 address(const u64 *w, i64 i) { return w[0] + u64(i) * size; }
-};
+// A layout is made at an element. It gives the address of one `after` that, within any distance that it `spans`.
+template <int size> struct stepped_layout {
+    static constexpr int words = size ? 1 : 2; // the base and, if the size is 0, the step
+    u64 step, address;
 
-struct strided_layout {
-    static constexpr int words = 2;
-    static PAR_DEVICE_FN u64 address(const u64 *w, i64 i) { return w[0] + u64(i) * w[1]; }
+    PAR_DEVICE_FN stepped_layout(const u64 *w, i64 i)
+        : step(size ? size : w[words - 1]), address(w[0] + u64(i) * step) {}
+    PAR_DEVICE_FN bool spans(int) const { return true; }
+    PAR_DEVICE_FN u64 after(int distance) const { return address + distance * step; }
 };
 
 struct rows_layout {
     static constexpr int words = sizeof(par_gpu_layout) / 8;
+    par_gpu_layout l;
+    u64 address;
+    i64 left_in_row;
 
     // The reciprocal's quotient is at most one too small.
-    static PAR_DEVICE_FN u64 address(const par_gpu_layout &l, i64 i) {
+    PAR_DEVICE_FN rows_layout(const par_gpu_layout &layout, i64 i) : l(layout) {
         u64 row = __umul64hi(u64(i + l.skip), l.reciprocal), column = u64(i + l.skip) - row * l.width;
         if (column >= u64(l.width)) row++, column -= l.width;
-        return l.base + row * l.pitch + column * l.step;
+        address = l.base + row * l.pitch + column * l.step;
+        left_in_row = l.width - i64(column);
     }
 
-    static PAR_DEVICE_FN u64 address(const u64 *w, i64 i) {
-        return address({w[0], i64(w[1]), i64(w[2]), i64(w[3]), i64(w[4]), w[5]}, i);
+    PAR_DEVICE_FN rows_layout(const u64 *w, i64 i)
+        : rows_layout({w[0], i64(w[1]), i64(w[2]), i64(w[3]), i64(w[4]), w[5]}, i) {}
+    PAR_DEVICE_FN bool spans(int distance) const { return distance == 1 || distance <= l.width; }
+    PAR_DEVICE_FN u64 after(int distance) const {
+        return address + distance * l.step + (distance && distance >= left_in_row ? l.pitch - l.width * l.step : 0);
     }
 };
 
-template <class T, int align> using strided = scattered<T, align, strided_layout>;
+template <class T, int align> using strided = scattered<T, align, stepped_layout<0>>;
 template <class T, int align> using rows = scattered<T, align, rows_layout>;
 
 // A dense array. A thread's neighbouring elements move as vectors wherever their address allows.
-template <class T> struct array : scattered<T, alignof(T), dense_layout<sizeof(T)>> {
-    using elements = scattered<T, alignof(T), dense_layout<sizeof(T)>>;
+template <class T> struct array : scattered<T, alignof(T), stepped_layout<sizeof(T)>> {
+    using elements = scattered<T, alignof(T), stepped_layout<sizeof(T)>>;
 
     template <class Items> struct vectors {
         static constexpr int bytes = Items::vector * sizeof(T), align = (bytes | 16) & -(bytes | 16);
@@ -160,6 +178,16 @@ template <class T> struct array : scattered<T, alignof(T), dense_layout<sizeof(T
         elements::put(w, it, values);
     }
 };
+
+// Asks for one element of each thread to be brought to the L2 cache, if the expression is a plain array.
+template <class E> PAR_DEVICE_FN void prefetch(const E *, const u64 *, i64) {}
+
+template <class T>
+PAR_DEVICE_FN void prefetch(const array<T> *, [[maybe_unused]] const u64 *w, [[maybe_unused]] i64 i) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(w[0] + u64(i) * sizeof(T)));
+#endif
+}
 
 // Stands for an absent expression, and for an output that nobody wants.
 struct nothing {

@@ -7,92 +7,89 @@
 // Block b has tile b. Blocks start in order, so a block only ever waits for one that is running.
 #pragma once
 
+#include "leaves.cuh"
 #include "warp.cuh"
 
 namespace par {
 
-// Every word carries the epoch beside 32 bits of the value, so it needs no fence and the board no clearing.
-template <class T> struct board {
+// A place for one T. Every word has a tag beside 32 bits of the value, so it needs no fence and the board no clearing.
+template <class T> struct notice {
     static constexpr int size = halfwords_in<T>;
-    par_gpu_board b;
+    volatile u64 *words;
 
-    static PAR_DEVICE_FN u64 of_tile(u32 tile) { return tile / warp_size * u64(warp_size + 2) + tile % warp_size; }
-    static PAR_DEVICE_FN u64 of_team(u32 team) { return team * u64(warp_size + 2) + warp_size; }
-    static PAR_DEVICE_FN u64 after_team(u32 team) { return of_team(team) + 1; }
+    PAR_DEVICE_FN notice(par_gpu_board board, u64 place)
+        : words(global<volatile u64>(reinterpret_cast<u64>(board.words + place * size))) {}
 
-    PAR_DEVICE_FN volatile u64 *words(u64 place) const {
-        return global<volatile u64>(reinterpret_cast<u64>(b.words + place * size));
-    }
-
-    PAR_DEVICE_FN void post(u64 place, const T &value) const {
+    PAR_DEVICE_FN void post(const T &value, u32 tag) const {
         const auto p = pieces<T>::of(value);
-#pragma unroll
-        for (int k = 0; k < size; k++) words(place)[k] = b.epoch << 32 | p.piece[k];
+#pragma unroll(pieces <T>::unrolled)
+        for (int k = 0; k < size; k++) words[k] = u64(tag) << 32 | p.piece[k];
     }
 
-    PAR_DEVICE_FN bool read(u64 place, T &value) const {
+    // Returns the tag, or 0 if the words are not all of one posting.
+    PAR_DEVICE_FN u32 read(T &value) const {
         pieces<T> p;
-        bool posted = true;
-#pragma unroll
+        u32 tag = 0;
+#pragma unroll(pieces <T>::unrolled)
         for (int k = 0; k < size; k++) {
-            u64 word = words(place)[k];
+            const u64 word = words[k];
             p.piece[k] = u32(word);
-            posted &= u32(word >> 32) == u32(b.epoch);
+            tag = k == 0 || tag == u32(word >> 32) ? u32(word >> 32) : 0;
         }
         value = p.joined();
-        return posted;
-    }
-};
-
-// What a warp has seen of the teams before its own: lane l looks l + 1 teams back.
-template <class T> struct teams_seen {
-    T value = T();
-    bool running = false, posted = false;
-
-    PAR_DEVICE_FN void look(const board<T> &board, u32 team) {
-        if (running || u32(lane_id()) >= team) return;
-        T total;
-        running = board.read(board.after_team(team - 1 - lane_id()), value);
-        posted = board.read(board.of_team(team - 1 - lane_id()), total);
-        if (!running) value = total;
-    }
-
-    // The lane of the nearest running total, if every nearer team has posted; else -1.
-    PAR_DEVICE_FN int start() const {
-        int nearest = __ffs(int(__ballot_sync(all_lanes, running))) - 1;
-        int missing = __ffs(int(__ballot_sync(all_lanes, !posted && !running))) - 1;
-        return missing >= 0 && missing < nearest ? -1 : nearest;
+        return tag;
     }
 };
 
 // One whole warp calls this, with the tile's total in every lane, and every lane gets the total of the tiles before.
 // Tile 0 gets nothing, and the last tile's own total is never used.
-template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board shared_board, const T &total, const Join &join) {
-    const board<T> board{shared_board};
-    const u32 tile = blockIdx.x, team = tile / warp_size;
+template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board board, const T &total, const Join &join) {
+    const u32 tile = blockIdx.x, team = tile / warp_size, own = u32(board.epoch), running = own + 1;
+    const u64 teams = (gridDim.x + u64(warp_size - 1)) / warp_size * warp_size; // their notices follow the tiles'
     const int rank = int(tile % warp_size), lane = lane_id();
     const bool posts = tile + 1 < gridDim.x, closes = posts && rank == warp_size - 1;
-    if (posts && lane == 0) board.post(board.of_tile(tile), total);
+    if (posts && lane == 0) notice<T>(board, tile).post(total, own);
 
-    T mate = total;
-    teams_seen<T> teams;
+    // Lane l watches the team's tile l, and the team l + 1 back.
+    T mate = total, earlier = T();
+    u32 earlier_tag = 0;
+    const auto look_at_teams = [&] {
+        if (earlier_tag != running && u32(lane) < team)
+            earlier_tag = notice<T>(board, teams + team - 1 - lane).read(earlier);
+    };
+    // Polling a word slows its writer, so it pays to wait first, once the GPU is full.
+    const bool patient = tile >= PAR_EAGER_TILES;
+    if (patient) __nanosleep(PAR_FIRST_PAUSE_NS);
     for (bool seen = lane >= rank;;) {
-        if (!seen) seen = board.read(board.of_tile(tile - rank + lane), mate);
-        teams.look(board, team);
+        if (!seen) seen = notice<T>(board, tile - rank + lane).read(mate) == own;
+        look_at_teams();
         if (__all_sync(all_lanes, seen)) break;
+        if (patient) __nanosleep(PAR_PAUSE_NS);
     }
     mate = warp_scan(mate, lane < rank + closes, join);
-    if (closes && lane == rank) board.post(team ? board.of_team(team) : board.after_team(team), mate);
+    if (closes && lane == rank) notice<T>(board, teams + team).post(mate, team ? own : running);
     const T in_team = from_lane(mate, rank - 1);
     if (team == 0) return in_team;
 
-    int from;
-    while ((from = teams.start()) < 0) teams.look(board, team);
-    T before = from_lane(teams.value, from);
+    int from; // the nearest team with a running total, once all nearer ones have their own
+    for (;;) {
+        from = __ffs(int(__ballot_sync(all_lanes, earlier_tag != own))) - 1;
+        if (__any_sync(all_lanes, lane == from && earlier_tag == running)) break;
+        if (patient) __nanosleep(PAR_PAUSE_NS);
+        look_at_teams();
+    }
+    T before = from_lane(earlier, from);
 #pragma unroll 1
-    while (from--) before = join(before, from_lane(teams.value, from));
-    if (closes && lane == rank) board.post(board.after_team(team), join(before, mate));
+    while (from--) before = join(before, from_lane(earlier, from));
+    if (closes && lane == rank) notice<T>(board, teams + team).post(join(before, mate), running);
     return rank ? join(before, in_team) : before;
+}
+
+// Keeps the memory busy while this tile waits for those before it: a later tile's elements start on their way.
+template <class E, int warps, class Items>
+PAR_DEVICE_FN void prefetch_later_tile(const u64 *w, Items, i64 first, i64 end) {
+    const i64 i = first + ((i64(blockIdx.x) + PAR_PREFETCH_TILES) * warps * warp_size + threadIdx.x) * Items::size;
+    if (Items::size > 1 && i < end) prefetch(static_cast<const E *>(nullptr), w, i);
 }
 
 // Every thread calls this, with its warp's total in lane 31, and gets the total of all before its warp. Of the warps,

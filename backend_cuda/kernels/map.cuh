@@ -1,11 +1,11 @@
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 
 namespace par {
 
 template <int size> using dense_map = vector_shape<PAR_MAP_THREADS, PAR_MAP_BYTES, size>;
-template <int size> using striped_map = striped_shape<PAR_MAP_THREADS, PAR_MAP_BYTES, size>;
+template <int size> using striped_map = striped_shape<PAR_MAP_THREADS, PAR_STRIPED_MAP_BYTES, size>;
 
 template <class Out, class Value, class Out2, class Value2, class Items>
 PAR_DEVICE_FN void map_items(const u64 *w, Items it) {

@@ -4,7 +4,7 @@
 // inconsistent and the runs unsorted, so each level checks that its pieces meet end to end.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 #include "merge_plan.h"
 
 namespace par {

@@ -5,7 +5,7 @@
 namespace par {
 
 PAR_DEVICE_FN u64 address_in(const par_gpu_layout &l, i64 i) {
-    return l.width ? rows_layout::address(l, i) : l.base + u64(i) * l.step;
+    return l.width ? rows_layout(l, i).address : l.base + u64(i) * l.step;
 }
 
 // Copies between any two layouts, in units of `bytes`.

@@ -2,7 +2,7 @@
 // items, the lanes, a thread's groups, a warp's rounds, the warps, the blocks.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 #include "warp.cuh"
 
 namespace par {
@@ -12,7 +12,7 @@ template <int size> using reduce_shape = vector_shape<PAR_REDUCE_THREADS, PAR_RE
 // Lane 0 gets the join of the lanes' values. Each stands for `span` elements, of which `left` exist from this lane's
 // on.
 template <int lanes, class T, class Op> PAR_DEVICE_FN T reduce_lanes(T value, int span, int left, const Op &op) {
-#pragma unroll(unrolling<T, 5>)
+#pragma unroll(unrolling <T, 5>)
     for (int distance = 1; distance < lanes; distance *= 2) {
         T right = from_above(value, distance);
         if (lane_id() % (2 * distance) == 0 && distance * span < left) value = op(value, right);

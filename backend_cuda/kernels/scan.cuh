@@ -2,7 +2,7 @@
 // start of the warp's stretch, then to the start of the range. An item's total stops growing once it includes a head.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 #include "lookback.cuh"
 
 namespace par {
@@ -49,12 +49,11 @@ template <class Items, class T> PAR_DEVICE_FN void shift_right(T *total, T befor
     }
 }
 
-// With `runs`, each run gives one output and one key.
-template <class Shape, bool runs, class Out, class Value, class Op, class Init, class Heads, class KeysOut, class Keys>
-__global__ void __launch_bounds__(Shape::threads)
-    scan(const __grid_constant__ arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, KeysOut, Keys> a) {
+template <int warps, bool runs, class Out, class Value, class Op, class Init, class Heads, class KeysOut, class Keys,
+          class Items>
+PAR_DEVICE_FN void scan_tile(const arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, KeysOut, Keys> &a, Items it,
+                             int complete) {
     using T = typename Value::type;
-    using Items = typename Shape::thread_items;
     constexpr bool keyed = runs || !same<Heads, nothing>;
     constexpr int vector = Items::vector;
     using near = either<keyed, int, void>;
@@ -65,8 +64,6 @@ __global__ void __launch_bounds__(Shape::threads)
     const functor<Op> op{out + Out::words + Value::words};
     const join_stretches<Op> join{op};
     const u64 *init = op.w + Op::words, *keys_out = init + Init::words + Heads::words;
-    const i64 first = job.first + i64(blockIdx.x) * Shape::tile;
-    const Items it = Shape::of_tile(first, job.end);
 
     values<Value, Items> total(out + Out::words, it);
     values<Heads, Items> head(init + Init::words, it);
@@ -100,14 +97,15 @@ __global__ void __launch_bounds__(Shape::threads)
         }
     }
 
+    prefetch_later_tile<Value, warps>(out + Out::words, it, job.first, job.end);
     stretch<T, far> carry = {};
     if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
-    const int complete = int(lesser<i64>(job.end - first, Shape::tile)) / Shape::per_warp;
-    const auto before = total_before_warp<Shape::warps>(job.board, stretch_of<T, far>(so_far.value, so_far.heads),
-                                                        complete, job.carry_in ? &carry : nullptr, false, join);
+    const auto before = total_before_warp<warps>(job.board, stretch_of<T, far>(so_far.value, so_far.heads), complete,
+                                                 job.carry_in ? &carry : nullptr, false, join);
     if (blockIdx.x || warp_id() || job.carry_in) {
         PAR_EACH_ITEM(k, Items) if (!(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
     }
+    const bool has_last = it.index(Items::size - 1) == job.end - 1;
 
     if constexpr (runs) {
         const i64 runs_before = blockIdx.x || warp_id() ? before.heads : 0;
@@ -121,18 +119,24 @@ __global__ void __launch_bounds__(Shape::threads)
                 if (run >= 0) Out::put_at(out, run, preceding[k]);
                 KeysOut::put_at(keys_out, ++run, value_at<Keys>(keys_out + KeysOut::words, it.index(k)));
             }
-            if (it.index(k) == job.end - 1) Out::put_at(out, run, total[k]), *job.runs = run + 1;
         }
+        if (has_last) Out::put_at(out, run, total[Items::size - 1]), *job.runs = run + 1;
     } else {
-        if (job.carry_out && blockIdx.x == gridDim.x - 1) {
-            PAR_EACH_ITEM(k, Items) if (it.index(k) == job.end - 1) * static_cast<T *>(job.carry_out) = total[k];
-        }
+        if (job.carry_out && has_last) *static_cast<T *>(job.carry_out) = total[Items::size - 1];
         if (job.exclusive) {
             shift_right<Items>(total.item, before.value);
             PAR_EACH_ITEM(k, Items) if (starts_run(k)) total[k] = value_at<Init>(init, 0);
         }
         Out::put(out, it, total.item);
     }
+}
+
+// With `runs`, each run gives one output and one key.
+template <class Shape, bool runs, class... Expressions>
+__global__ void __launch_bounds__(Shape::threads, Shape::blocks)
+    scan(const __grid_constant__ arguments<par_gpu_scan_job, Expressions...> a) {
+    with_own_tile<Shape>(a.job.first, a.job.end,
+                         [&](auto it, int complete) { scan_tile<Shape::warps, runs>(a, it, complete); });
 }
 
 } // namespace par

@@ -1,7 +1,7 @@
 // Kernels that look for one element. The blocks take the tiles in turn, so all move through the range together.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 #include "warp.cuh"
 
 namespace par {
@@ -62,18 +62,28 @@ template <int warps, class T, class Before> PAR_DEVICE_FN void meet_block(candid
 template <class Shape, bool reversed, class Value, class Order>
 __global__ void __launch_bounds__(Shape::threads)
     extreme(const __grid_constant__ arguments<par_gpu_search_job, Value, Order> a) {
-    using T = typename Value::type;
+    constexpr bool by_index = is_large<typename Value::type>;
+    using Held = either<by_index, position, Value>;
+    using T = typename Held::type;
     using Items = typename Shape::thread_items;
     const auto &job = a.job;
     const functor<Order> order{a.words() + Value::words};
-    const auto before = [&](const T &x, const T &y) { return reversed ? order(y, x) : order(x, y); };
+    const auto element = [&](const T &held) {
+        if constexpr (by_index)
+            return value_at<Value>(a.words(), held);
+        else
+            return held;
+    };
+    const auto before = [&](const T &x, const T &y) {
+        return order(element(reversed ? y : x), element(reversed ? x : y));
+    };
 
     candidate<T> best = {T(), -1};
     for (i64 first = job.first + i64(blockIdx.x) * Shape::tile; first < job.end;
          first += i64(gridDim.x) * Shape::tile) {
         const Items it = Shape::of_tile(first, job.end);
         if (!it.has(0)) break;
-        values<Value, Items> value(a.words(), it);
+        values<Held, Items> value(a.words(), it);
         int better = -1;
         PAR_EACH_ITEM(k, Items) {
             if ((k == 0 && best.index < 0) || (it.has(k) && before(value[k], best.value)))
@@ -88,12 +98,12 @@ __global__ void __launch_bounds__(Shape::threads)
         if (!is_last_block(job.counters)) return;
         best.index = -1;
         for (u32 block = threadIdx.x; block < gridDim.x; block += Shape::threads)
-            best.meet({value_at<Value>(a.words(), job.partials[block]), job.partials[block]}, before);
+            best.meet({value_at<Held>(a.words(), job.partials[block]), job.partials[block]}, before);
         meet_block<Shape::warps>(best, before);
     }
     if (threadIdx.x != 0) return;
     *job.index = best.index;
-    if (job.best) *static_cast<T *>(job.best) = best.value;
+    if (job.best) *static_cast<typename Value::type *>(job.best) = element(best.value);
 }
 
 } // namespace par

@@ -2,7 +2,7 @@
 // stores stay together. A tile stores only after all earlier tiles have loaded, so it may work in place.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 #include "lookback.cuh"
 
 namespace par {
@@ -18,13 +18,11 @@ PAR_DEVICE_FN u32 warp_sum(u32 value) {
 #endif
 }
 
-template <class Shape, class Out, class Value, class Out2, class Value2, class Test, class Rejected>
-__global__ void __launch_bounds__(Shape::threads)
-    select(const __grid_constant__ arguments<par_gpu_select_job, Out, Value, Out2, Value2, Test, Rejected> a) {
-    using Items = typename Shape::thread_items;
+template <int warps, class Out, class Value, class Out2, class Value2, class Test, class Rejected, class Items>
+PAR_DEVICE_FN void select_tile(const arguments<par_gpu_select_job, Out, Value, Out2, Value2, Test, Rejected> &a,
+                               Items it) {
     const auto &job = a.job;
     const u64 *out = a.words(), *out2 = out + Out::words + Value::words, *tests = out2 + Out2::words + Value2::words;
-    const Items it = Shape::of_tile(job.first + i64(blockIdx.x) * Shape::tile, job.end);
 
     values<Value, Items> value(out + Out::words, it);
     values<Value2, Items> value2(out2 + Out2::words, it);
@@ -32,10 +30,11 @@ __global__ void __launch_bounds__(Shape::threads)
     u32 passed = job.keep_first && it.first == 0;
     PAR_EACH_ITEM(k, Items) passed |= u32(test[k] && it.has(k)) << k;
 
+    prefetch_later_tile<Value, warps>(out + Out::words, it, job.first, job.end);
     const i64 kept = warp_sum(__popc(passed)), none = 0;
-    const i64 before = total_before_warp<Shape::warps>(job.board, kept, Shape::warps, &none, job.in_place,
-                                                       [](i64 x, i64 y) { return x + y; });
-    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == Shape::threads - 1) *job.count = before + kept;
+    const i64 before =
+        total_before_warp<warps>(job.board, kept, warps, &none, job.in_place, [](i64 x, i64 y) { return x + y; });
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == warps * warp_size - 1) *job.count = before + kept;
 
     const i64 rejected_before = it.first - job.first - before;
     int in_warp = 0;
@@ -51,6 +50,12 @@ __global__ void __launch_bounds__(Shape::threads)
         }
         in_warp += __popc(lanes);
     }
+}
+
+template <class Shape, class... Expressions>
+__global__ void __launch_bounds__(Shape::threads, Shape::blocks)
+    select(const __grid_constant__ arguments<par_gpu_select_job, Expressions...> a) {
+    with_own_tile<Shape>(a.job.first, a.job.end, [&](auto it, int) { select_tile<Shape::warps>(a, it); });
 }
 
 } // namespace par

@@ -1,7 +1,7 @@
 // A block copies a tile with its border, with the edge mode applied, and the function reads that copy.
 #pragma once
 
-#include "expr.cuh"
+#include "call.cuh"
 
 namespace par {
 
@@ -60,7 +60,7 @@ PAR_DEVICE_FN void load_tile(const u64 *w, const par_gpu_stencil_job &job, i64 x
         if (c % Shape::pitch >= columns) continue;
         const i64 column = past_edge(x + c % Shape::pitch, width, edge),
                   row = past_edge(y + c / Shape::pitch, height, edge);
-        tile[c] = column < 0 || row < 0 ? T() : value_at<In>(w, row * width + column);
+        tile[c] = column < 0 || row < 0 ? zero<T>() : value_at<In>(w, row * width + column);
     }
 }
 
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(PAR_STENCIL_THREADS)
     T *const tile = Shape::in_shared ? shared_tile : static_cast<T *>(job.scratch) + u64(blockIdx.x) * Shape::cells;
     const i64 row = Shape::down ? Shape::pitch : 0;
     for (int c = int(threadIdx.x); Shape::line && Shape::down && c < Shape::cells; c += PAR_STENCIL_THREADS)
-        tile[c] = T();
+        tile[c] = zero<T>();
 
     for (i64 t = blockIdx.x; t < job.tiles; t += gridDim.x) {
         const i64 x = job.x_first + t % job.tiles_across * Shape::width,

@@ -20,6 +20,7 @@
 enum {
     PAR_MAP_THREADS = 256,
     PAR_MAP_BYTES = 16, /* per thread, as are the others */
+    PAR_STRIPED_MAP_BYTES = 32,
 
     PAR_REDUCE_THREADS = 256,
     PAR_REDUCE_BYTES = 128,
@@ -32,12 +33,18 @@ enum {
     PAR_HISTOGRAM_BYTES = 64,
     PAR_HISTOGRAM_COUNTERS = 8192, /* in a block's shared memory */
 
-    PAR_SCAN_THREADS = 256,
+    PAR_SCAN_THREADS = 512,
     PAR_SCAN_BYTES = 128,
     PAR_KEYED_SCAN_BYTES = 64,
 
-    PAR_SELECT_THREADS = 256,
+    PAR_SELECT_THREADS = 512,
     PAR_SELECT_BYTES = 128,
+
+    /* Look-back. Without the pauses a scan takes 8% longer, and a selection 11%. */
+    PAR_EAGER_TILES = 256,
+    PAR_FIRST_PAUSE_NS = 1500,
+    PAR_PAUSE_NS = 500,
+    PAR_PREFETCH_TILES = 132,
 
     PAR_STENCIL_THREADS = 256,
     PAR_MOVE_THREADS = 256,

@@ -7,28 +7,37 @@ namespace par {
 
 template <class T> constexpr int halfwords_in = (sizeof(T) + 3) / 4;
 
-// A value as 32-bit pieces.
+// A value as 32-bit pieces. Loops over them are unrolled only if it could live in registers.
 template <class T> struct pieces {
+    static constexpr bool bulky = sizeof(T) > 32 * (alignof(T) < 8 ? alignof(T) : 8);
+    static constexpr int unrolled = bulky ? 1 : halfwords_in<T>;
+    using bytes = blob<sizeof(T), (alignof(T) < 4 ? 1 : 4)>;
     u32 piece[halfwords_in<T>];
 
     static PAR_DEVICE_FN pieces of(const T &value) {
         pieces p;
         p.piece[halfwords_in<T> - 1] = 0;
-        memcpy(p.piece, &value, sizeof value);
+        if constexpr (bulky)
+            reinterpret_cast<bytes &>(p) = reinterpret_cast<const bytes &>(value);
+        else
+            memcpy(p.piece, &value, sizeof value);
         return p;
     }
 
     PAR_DEVICE_FN T joined() const {
         T value;
-        memcpy(&value, piece, sizeof value);
+        if constexpr (bulky)
+            reinterpret_cast<bytes &>(value) = reinterpret_cast<const bytes &>(*this);
+        else
+            memcpy(&value, piece, sizeof value);
         return value;
     }
 };
 
-// Every lane of the warp must call these. A lane that names none gets something of another lane's.
+// Every lane of the warp must call these. Lane numbers wrap around.
 template <class T> PAR_DEVICE_FN T from_lane(const T &value, int lane) {
     auto p = pieces<T>::of(value);
-#pragma unroll(sizeof(T) <= 512 ? halfwords_in <T> : 1)
+#pragma unroll(pieces <T>::unrolled)
     for (u32 &piece : p.piece) piece = __shfl_sync(all_lanes, piece, lane);
     return p.joined();
 }
@@ -42,7 +51,7 @@ template <class T> PAR_DEVICE_FN T from_above(const T &value, int distance) {
 
 // Lane l gets the join of lanes 0 to l. A lane that is not `valid` joins nothing, nor may any after it.
 template <int lanes = warp_size, class T, class Join> PAR_DEVICE_FN T warp_scan(T value, bool valid, const Join &join) {
-#pragma unroll(unrolling<T, 5>)
+#pragma unroll(unrolling <T, 5>)
     for (int distance = 1; distance < lanes; distance *= 2) {
         T left = from_below(value, distance);
         if (valid && lane_id() >= distance) value = join(left, value);
