@@ -3,6 +3,7 @@
  *
  *     test-differential [cases [shard shards]]
  *
+ * Under PAR_DEVICE_MEMORY, CUDA runs only the algorithms that stream, on ranges that take several chunks.
  * A failure prints its case number, which PAR_TEST_CASE runs alone. The settings in support/harness.h apply too. */
 #include "trials/trial.h"
 
@@ -14,11 +15,15 @@
 /* A new form may cost CUDA a compilation, so this many cases in a row share one. */
 enum { CASES_PER_FORM = 6, QUICK_CASES = 2070, EXIT_SKIPPED = 77 };
 
-#define ENTRY(name) {#name, try_##name},
-static const struct {
+#define STREAMING(name) {#name, try_##name, true},
+#define OTHER(name) {#name, try_##name, false},
+static const struct algorithm {
     const char *name;
     void (*trial)(size_t n);
-} algorithms[] = {EVERY_ALGORITHM(ENTRY)};
+    bool streams;
+} algorithms[] = {STREAMING_ALGORITHMS(STREAMING) OTHER_ALGORITHMS(OTHER)};
+
+_Static_assert(LENGTH(algorithms) == 69, "every algorithm has a trial");
 
 static jmp_buf after_failure;
 static char verdict[100];
@@ -29,24 +34,24 @@ void end_failed_test(const char *file, int line) {
     longjmp(after_failure, 1);
 }
 
+static const struct algorithm *algorithm_of(size_t k) { return &algorithms[k / CASES_PER_FORM % LENGTH(algorithms)]; }
+
 static void run_case(size_t k, par_backend backend, bool has_gpu) {
+    if (!passes_filter(algorithm_of(k)->name)) return;
     uint64_t seed = number_from_environment("PAR_TEST_SEED", 1);
-    size_t group = k / CASES_PER_FORM;
-    seed_random(~seed, group);
+    seed_random(~seed, k / CASES_PER_FORM);
     trial_form f = random_form();
 
     seed_random(seed, k);
     memory_kind memory = (memory_kind)random_below(MEMORY_KINDS);
     int threads = random_between(1, 9);
-    size_t n =
-        random_below(40) ? random_size(30000) : 30000 + random_below(memory == MANAGED && has_gpu ? 10000 : 200000);
-    size_t largest = number_from_environment("PAR_TEST_LARGEST", SIZE_MAX);
     test_target t = {backend, backend == USING_MULTI_CORE ? threads : 0, has_gpu ? memory : HOST};
-
     free_arrays();
-    if (!target_is_wanted(t) || !use_target(t)) return;
+    if (!target_is_wanted(t) || !use_target(t) || (scratch_is_capped() && !algorithm_of(k)->streams)) return;
+
+    bool large = random_below(40) == 0 || scratch_is_capped();
     calls[backend][t.memory]++;
-    run_trial(algorithms[group % LENGTH(algorithms)].trial, f, n < largest ? n : largest);
+    run_trial(algorithm_of(k)->trial, f, fit(large ? 30000 + random_below(200000) : random_size(30000)));
 }
 
 static void report_crash(int signal_number) {
@@ -54,14 +59,20 @@ static void report_crash(int signal_number) {
 }
 
 static bool passes(size_t k, par_backend backend, bool has_gpu) {
-    snprintf(verdict, sizeof verdict, "  FAILED: %s_p on %s, PAR_TEST_CASE=%zu\n",
-             algorithms[k / CASES_PER_FORM % LENGTH(algorithms)].name, par_backend_name(backend), k);
+    snprintf(verdict, sizeof verdict, "  FAILED: %s_p on %s, PAR_TEST_CASE=%zu\n", algorithm_of(k)->name,
+             par_backend_name(backend), k);
     if (setjmp(after_failure)) {
         fputs(verdict, stderr);
         return false;
     }
     run_case(k, backend, has_gpu);
     return true;
+}
+
+static bool wants_gpu(void) {
+    for (memory_kind m = HOST; m < MEMORY_KINDS; m++)
+        if (target_is_wanted((test_target){USING_CUDA, 0, m})) return true;
+    return false;
 }
 
 static size_t argument(int argc, char **argv, int k, size_t otherwise) {
@@ -76,7 +87,7 @@ int main(int argc, char **argv) {
         fprintf(stderr, "usage: %s [cases [shard shards]], where shards count from 0\n", argv[0]);
         return EXIT_FAILURE;
     }
-    bool has_gpu = target_is_wanted((test_target){USING_CUDA, 0, DEVICE}) && par_backend_available(USING_CUDA);
+    bool has_gpu = wants_gpu() && par_backend_available(USING_CUDA);
     par_set_error_handler(NULL, NULL);
     signal(SIGSEGV, report_crash);
 

@@ -9,6 +9,7 @@ endif
 
 # Teams are often larger than the machine here, and their threads must not spin.
 waiting = {'OMP_WAIT_POLICY': 'passive'}
+small_chunks = {'PAR_TEST_TARGETS': 'cuda/host,cuda/pinned', 'PAR_DEVICE_MEMORY': '1M'}
 add_test_setup('default', exclude_suites: 'large', is_default: true)
 add_test_setup('large')
 
@@ -28,11 +29,7 @@ foreach name : threaded + ['recipes', 'operators', 'overlap', 'structs', 'empty'
   endif
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
   if name in streamed
-    test(name + '-streamed', program,
-      env: {'PAR_TEST_TARGETS': 'cuda/host,cuda/pinned', 'PAR_DEVICE_MEMORY': '1M'},
-      suite: 'gpu',
-      timeout: 600,
-    )
+    test(name + '-streamed', program, env: small_chunks, suite: 'gpu', timeout: 600)
   endif
 endforeach
 
@@ -41,6 +38,7 @@ test('settings', executable('test-settings', 'settings.c', c_args: test_args, de
 differential = executable('test-differential', 'differential.c', dependencies: trials_dep)
 test('differential', differential, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
 test('differential-gpu', differential, args: '828', env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+test('differential-streamed', differential, args: '828', env: small_chunks, suite: 'gpu', timeout: 600)
 
 large = executable('test-large', 'large.c', dependencies: harness_dep, override_options: test_options)
 foreach name, settings : {

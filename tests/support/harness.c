@@ -1,13 +1,12 @@
 #include "support/harness.h"
 
-#include <fnmatch.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include <cmocka.h>
 
-enum { MOST_RUNS = 2048, MANAGED_LARGEST = 40001, EXIT_SKIPPED = 77 };
+enum { MOST_RUNS = 2048, EXIT_SKIPPED = 77 };
 
 typedef struct {
     char name[160];
@@ -44,13 +43,6 @@ static bool reaches(test_reach reach, test_target t) {
     }
 }
 
-static bool passes_filter(const char *name) {
-    const char *filter = getenv("PAR_TEST_FILTER");
-    char pattern[200];
-    snprintf(pattern, sizeof pattern, "*%s*", filter ? filter : "");
-    return fnmatch(pattern, name, 0) == 0;
-}
-
 void add_test(const char *name, void (*body)(void), test_reach reach) {
     for (size_t k = 0; k < LENGTH(targets); k++) {
         if (!reaches(reach, targets[k]) || !target_is_wanted(targets[k]) || !passes_filter(name)) continue;
@@ -62,12 +54,6 @@ void add_test(const char *name, void (*body)(void), test_reach reach) {
         *run = (test_run){.body = body, .target = targets[k]};
         snprintf(run->name, sizeof run->name, "%s on %s", name, target_name(targets[k]));
     }
-}
-
-size_t fit(size_t n) {
-    size_t largest = number_from_environment("PAR_TEST_LARGEST", SIZE_MAX);
-    if (target.memory == MANAGED && largest > MANAGED_LARGEST) largest = MANAGED_LARGEST;
-    return n < largest ? n : largest;
 }
 
 void next_case(void) {
@@ -91,8 +77,6 @@ size_t next_size(size_t previous, size_t most) {
         if (sizes[k] > previous && takes_size(k)) return sizes[k] <= fit(most) ? sizes[k] : 0;
     return 0;
 }
-
-bool scratch_is_capped(void) { return target.backend == USING_CUDA && getenv("PAR_DEVICE_MEMORY"); }
 
 void skip_test(void) {
     skipped_count++;

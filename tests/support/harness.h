@@ -58,9 +58,6 @@ void add_test(const char *name, void (*body)(void), test_reach reach);
 /* Counts the running test as skipped. */
 _Noreturn void skip_test(void);
 
-/* n, or the largest size that this target should see. */
-size_t fit(size_t n);
-
 /* A size that has several tiles on the GPU, and that spreads over threads. */
 #define MANY fit(300001)
 
@@ -72,8 +69,5 @@ size_t fit(size_t n);
 
 size_t next_size(size_t previous, size_t most);
 void next_case(void);
-
-/* Whether PAR_DEVICE_MEMORY limits this target, so that calls which cannot stream may find no room. */
-bool scratch_is_capped(void);
 
 #endif

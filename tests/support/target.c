@@ -3,13 +3,14 @@
 #include "support/check.h"
 
 #include <dlfcn.h>
+#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { BLOCK_ALIGNMENT = 256, MOST_BLOCKS = 256, SLAB_BYTES = 32 << 20 };
+enum { BLOCK_ALIGNMENT = 256, MOST_BLOCKS = 256, SLAB_BYTES = 32 << 20, MANAGED_LARGEST = 40001 };
 
 test_target target;
 par_queue *queue;
@@ -55,6 +56,13 @@ bool target_is_wanted(test_target t) {
            has_word(list, target_name(t));
 }
 
+bool passes_filter(const char *name) {
+    const char *filter = getenv("PAR_TEST_FILTER");
+    char pattern[200];
+    snprintf(pattern, sizeof pattern, "*%s*", filter ? filter : "");
+    return fnmatch(pattern, name, 0) == 0;
+}
+
 /* The library has no call for managed memory, so this asks the driver, in GPU 0's primary context. */
 static void *allocate_managed(size_t bytes) {
     enum { ATTACH_GLOBAL = 1 };
@@ -90,6 +98,14 @@ void leave_target(void) {
     par_queue_destroy(queue);
     queue = NULL;
 }
+
+size_t fit(size_t n) {
+    size_t largest = number_from_environment("PAR_TEST_LARGEST", SIZE_MAX);
+    if (target.memory == MANAGED && largest > MANAGED_LARGEST) largest = MANAGED_LARGEST;
+    return n < largest ? n : largest;
+}
+
+bool scratch_is_capped(void) { return target.backend == USING_CUDA && getenv("PAR_DEVICE_MEMORY"); }
 
 static void *allocate(size_t bytes) {
     void *block = NULL;

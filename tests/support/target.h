@@ -25,11 +25,20 @@ const char *target_name(test_target t);
 /* Whether PAR_TEST_TARGETS names it, or is not set. */
 bool target_is_wanted(test_target t);
 
+/* Whether PAR_TEST_FILTER matches a test's name, or is not set. */
+bool passes_filter(const char *name);
+
 bool target_is_present(test_target t);
 
 /* Sets `target` and `queue`, unless this machine lacks the target. No array may be alive. */
 bool use_target(test_target t);
 void leave_target(void);
+
+/* n, or the largest size that this target should see. */
+size_t fit(size_t n);
+
+/* Whether PAR_DEVICE_MEMORY limits this target, so that calls which cannot stream may find no room. */
+bool scratch_is_capped(void);
 
 /* A block of the target's memory, aligned to 256 bytes. Blocks are given back all at once. */
 void *take_block(size_t bytes);

@@ -8,25 +8,28 @@
 #include "support/harness.h"
 
 // clang-format off
-#define EVERY_ALGORITHM(X)                                                                                             \
+/* These take host arrays of any size through the GPU in chunks. */
+#define STREAMING_ALGORITHMS(X)                                                                                        \
     X(fill) X(transform) X(for_each) X(generate) X(iota) X(copy) X(swap_ranges) X(replace) X(replace_if)               \
-    X(adjacent_difference) X(stencil)                                                                                  \
-    X(gather) X(scatter) X(reverse) X(rotate) X(shuffle)                                                               \
+    X(adjacent_difference)                                                                                             \
     X(reduce) X(transform_reduce) X(inner_product) X(count) X(count_if) X(min_element) X(max_element)                  \
     X(minmax_element) X(histogram)                                                                                     \
     X(find) X(find_if) X(find_if_not) X(adjacent_find) X(mismatch) X(equal) X(all_of) X(any_of) X(none_of)             \
-    X(is_sorted) X(is_sorted_until) X(is_partitioned) X(lower_bound) X(upper_bound) X(binary_search)                   \
-    X(inclusive_scan) X(exclusive_scan)                                                                                \
-    X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(partition) X(partition_copy)                          \
+    X(is_sorted) X(is_sorted_until) X(is_partitioned)                                                                  \
+    X(inclusive_scan) X(exclusive_scan) X(inclusive_scan_by_key) X(exclusive_scan_by_key)                              \
+    X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(unique_by_key) X(partition) X(partition_copy)
+
+/* These need room there for an array, or for some rows of it. */
+#define OTHER_ALGORITHMS(X)                                                                                            \
+    X(stencil) X(gather) X(scatter) X(reverse) X(rotate) X(shuffle) X(lower_bound) X(upper_bound) X(binary_search)     \
     X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort)                         \
     X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
-    X(includes)                                                                                                        \
-    X(reduce_by_key) X(inclusive_scan_by_key) X(exclusive_scan_by_key) X(unique_by_key)                                \
-    X(segmented_reduce) X(segmented_sort)
+    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort)
 // clang-format on
 
 #define DECLARE_TRIAL(name) void try_##name(size_t n);
-EVERY_ALGORITHM(DECLARE_TRIAL)
+STREAMING_ALGORITHMS(DECLARE_TRIAL)
+OTHER_ALGORITHMS(DECLARE_TRIAL)
 
 /* All that decides which kernels CUDA needs. */
 typedef struct {
