@@ -1,17 +1,40 @@
 /* The multi-core backend: the serial backend's tasks, cut into pieces for a crew. */
+#include "backend_omp/cost.h"
 #include "backend_omp/crew.h"
 #include "backend_omp/sort.h"
 #include "backend_omp/tuning.h"
+#include "backend_serial/short_map.h"
 
 static void spread(par_task *task) {
     par_crew crew = {.task = task};
     if (par_crew_hire(&crew)) par_crew_share(&crew);
 }
 
+/* Does a short map whose function was cheap last time, or only its first element if that shows otherwise. Returns how
+ * many elements are done. */
+static int64_t try_short_map(const par_short_map *few, int64_t count) {
+    if (!par_is_brief(par_known_cost(few->function), count)) return 0;
+    int64_t start = par_ticks();
+    par_short_map_run(few, 0, 1);
+    if (par_ticks() - start >= PAR_OMP_TRIAL_TICKS) return 1;
+    par_short_map_run(few, 1, count);
+    return count;
+}
+
 static par_status map(par_call *call, const par_map_job *job) {
+    par_short_map few;
+    int64_t done = par_short_map_init(&few, call, job) ? try_short_map(&few, job->range.count) : 0;
+    if (done == job->range.count) return PAR_OK;
+
     par_map_task t;
     par_status status = par_map_task_init(&t, call, job);
-    if (par_task_ready(call, status)) spread(&t.task);
+    t.task.range = (par_range){job->range.first + done, job->range.count - done};
+    if (par_task_ready(call, status)) {
+        spread(&t.task);
+    } else if (done) { /* it is too late to fail */
+        par_short_map_run(&few, done, job->range.count);
+        return PAR_OK;
+    }
     return status;
 }
 

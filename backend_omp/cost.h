@@ -3,6 +3,7 @@
 #ifndef PAR_COST_H
 #define PAR_COST_H
 
+#include "backend_omp/tuning.h"
 #include "backend_serial/plan.h"
 
 #include <time.h>
@@ -22,21 +23,30 @@ static inline double par_cost_of(int64_t ticks, int64_t count) {
     return (double)par_max64(ticks, 1) * PAR_COST_SCALE / (double)count;
 }
 
-/* 0 if one of the functions is new. A cheap function may last have run beside a costly one, so the least counts. */
+/* 0 if the function is new. */
+static inline double par_known_cost(const par_definition *function) {
+    return (double)(int64_t)__atomic_load_n(&function->state.cost, __ATOMIC_RELAXED);
+}
+
+static inline bool par_is_brief(double known, int64_t count) {
+    return known > 0 && known * (double)count < (double)PAR_OMP_BRIEF_TICKS * PAR_COST_SCALE;
+}
+
+/* A cheap function may last have run beside a costly one, so the least counts. */
 static inline double par_recall_cost(const par_cpu_plan *plan) {
-    uint64_t least = UINT64_MAX;
-    for (int k = 0; k < plan->function_count; k++) {
-        uint64_t cost = __atomic_load_n(&plan->functions[k]->state.cost, __ATOMIC_RELAXED);
+    double least = par_known_cost(plan->functions[0]);
+    for (int k = 1; k < plan->function_count; k++) {
+        double cost = par_known_cost(plan->functions[k]);
         if (cost < least) least = cost;
     }
-    return (double)least;
+    return least;
 }
 
 /* Small changes are not stored, so that threads which share a function do not fight over its cache line. */
 static inline void par_remember_cost(const par_cpu_plan *plan, double cost) {
     for (int k = 0; k < plan->function_count; k++) {
         uint64_t *known = &plan->functions[k]->state.cost;
-        double old = (double)__atomic_load_n(known, __ATOMIC_RELAXED);
+        double old = par_known_cost(plan->functions[k]);
         if (cost + 1 > 1.5 * old || 1.5 * (cost + 1) < old)
             __atomic_store_n(known, (uint64_t)cost + 1, __ATOMIC_RELAXED);
     }

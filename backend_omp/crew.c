@@ -45,7 +45,7 @@ void par_crew_dismiss(par_crew *crew) {
 static double try_alone(par_crew *crew, double known) {
     const int64_t part = par_max64(crew->task->range.count / PAR_OMP_TRIALS, 1);
     int64_t count = known > 0 ? part : 1, before = par_ticks(), start = before, untimed = 0;
-    bool brief = known > 0 && known * (double)left_of(crew) < (double)PAR_OMP_BRIEF_TICKS * PAR_COST_SCALE;
+    bool brief = par_is_brief(known, left_of(crew));
     for (bool suspect = false;; brief = false) {
         int64_t done = crew->done;
         work_alone(crew, count);

@@ -1,10 +1,16 @@
 /* The serial backend: each task, whole, on the calling thread. */
+#include "backend_serial/short_map.h"
 #include "backend_serial/sort.h"
 #include "backend_serial/tasks.h"
 
 static const char *absence(void) { return NULL; }
 
 static par_status map(par_call *call, const par_map_job *job) {
+    par_short_map few;
+    if (par_short_map_init(&few, call, job)) {
+        par_short_map_run(&few, 0, job->range.count);
+        return PAR_OK;
+    }
     par_map_task t;
     par_status status = par_map_task_init(&t, call, job);
     if (par_task_ready(call, status)) par_task_run(&t.task);

@@ -14,7 +14,11 @@ int par_isa(void);
 /* PAR_ISA_ALL(par_x) lists those names for a declaration, and PAR_ISA_BEST(par_x) points to the one to use. */
 #ifdef __x86_64__
 #define PAR_ISA_ALL(name) name##_base, name##_avx2, name##_avx512
-#define PAR_ISA_AT(name, isa) (((__typeof__(&name##_base)[]){&name##_base, &name##_avx2, &name##_avx512})[isa])
+#define PAR_ISA_AT(name, isa)                                                                           \
+    __extension__({                                                                                     \
+        static __typeof__(name##_base) *const by_isa_[] = {&name##_base, &name##_avx2, &name##_avx512}; \
+        by_isa_[isa];                                                                                   \
+    })
 #else
 #define PAR_ISA_ALL(name) name##_base
 #define PAR_ISA_AT(name, isa) ((void)(isa), &name##_base)

@@ -28,16 +28,17 @@ static size_t until_aligned(const par_outlet *outlet, const char *out, size_t co
     return count < left && PAR_LINE % size == 0 ? count - (uintptr_t)(out + count * size) % PAR_LINE / size : count;
 }
 
-void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch batch,
+void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch *batch,
                      size_t operand_size) {
     bool direct = outlet->array && !outlet->index;
-    for (int64_t end = batch.first + (int64_t)batch.count; batch.first < end; batch.first += (int64_t)batch.count) {
-        batch.count = par_block_length(plan, batch.first, end);
-        void *out = direct ? par_dense_at(outlet->array, batch.first, batch.count) : NULL;
-        if (out) batch.count = until_aligned(outlet, out, batch.count, (size_t)(end - batch.first));
-        const void *values = par_evaluate(outlet->value, w, &batch, outlet->streaming ? NULL : out);
-        if (values != out) store_block(outlet, w, &batch, values);
-        if (operand_size) batch.operand[0] = (const char *)batch.operand[0] + batch.count * operand_size;
+    for (int64_t end = batch->first + (int64_t)batch->count; batch->first < end;
+         batch->first += (int64_t)batch->count) {
+        batch->count = par_block_length(plan, batch->first, end);
+        void *out = direct ? par_dense_at(outlet->array, batch->first, batch->count) : NULL;
+        if (out) batch->count = until_aligned(outlet, out, batch->count, (size_t)(end - batch->first));
+        const void *values = par_evaluate(outlet->value, w, batch, outlet->streaming ? NULL : out);
+        if (values != out) store_block(outlet, w, batch, values);
+        if (operand_size) batch->operand[0] = (const char *)batch->operand[0] + batch->count * operand_size;
     }
 }
 
@@ -47,7 +48,7 @@ static bool map_one(par_task *task, const par_worker *w, par_range piece) {
     if (outlet->value->base && !outlet->index)
         store_block(outlet, w, &batch, par_evaluate(outlet->value, w, &batch, NULL));
     else
-        par_outlet_fill(outlet, &task->plan, w, batch, 0);
+        par_outlet_fill(outlet, &task->plan, w, &batch, 0);
     if (outlet->streaming) par_end_streaming();
     return true;
 }

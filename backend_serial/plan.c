@@ -3,8 +3,12 @@
 #define KERNELS(plan, name) PAR_ISA_AT(name, (plan)->isa)
 
 void par_plan_init(par_cpu_plan *plan, par_call *call) {
-    memset(plan, 0, offsetof(par_cpu_plan, free));
     plan->call = call;
+    plan->failed = plan->stencil = false;
+    plan->lanes = plan->room = plan->state = 0;
+    plan->constants = NULL;
+    plan->rows = NULL;
+    plan->cost = plan->function_count = 0;
     plan->align = PAR_LINE;
     plan->isa = par_isa();
     plan->move = KERNELS(plan, par_move_kernels);
@@ -63,10 +67,13 @@ PAR_INLINE_ par_step *new_step(par_cpu_plan *plan, const par_expr *e, bool index
     par_step *step = allocate(plan, sizeof *step + (size_t)e->children * sizeof(par_step *));
     if (!step) return NULL;
     *step = (par_step){.expr = e, .size = e->type.size};
-    if (e->kind == PAR_ARRAY) {
+    if (!indexed && par_is_dense(e) && e->layout.base) {
+        step->base = e->layout.base;
+        step->stride = step->size;
+        plan->cost += e->type.size * PAR_COST_BYTE;
+    } else if (e->kind == PAR_ARRAY) {
         note_array(plan, e);
-        if (!indexed && par_is_dense(e)) step->base = e->layout.base, step->stride = step->size;
-        if (!step->base) step->lane = par_plan_lane(plan, e->type);
+        step->lane = par_plan_lane(plan, e->type);
     } else if (e->kind == PAR_CONSTANT) {
         step->base = e->value;
     } else if (e->kind == PAR_TABLE) {

@@ -2,8 +2,8 @@
 
 /* Joins neighbours level by level, which lets a user's operator be vectorised. */
 static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, void *total) {
-    char *left = par_lane(w, t->left), *right = par_lane(w, t->right), *level = par_lane(w, t->level);
     size_t size = t->size;
+    char *left = par_lane(w, t->halves), *right = left + w->block / 2 * size, *level = par_lane(w, t->op->lane);
     for (; n > 1; n -= n / 2, in = level) {
         w->move->gather(n / 2, size, left, in, 2 * (int64_t)size);
         w->move->gather(n / 2, size, right, in + size, 2 * (int64_t)size);
@@ -96,11 +96,7 @@ par_status par_reduce_task_init(par_reduce_task *t, par_call *call, const par_re
     t->value = par_plan_add(plan, t->counts ? job->value->child[0] : job->value);
     t->op = par_plan_add(plan, job->op);
     t->fold = job->op->kind == PAR_OPERATOR ? par_kernels_of(plan, type)->fold[job->op->op] : NULL;
-    if (!t->fold) {
-        t->left = par_plan_lane(plan, type);
-        t->right = par_plan_lane(plan, type);
-        t->level = par_plan_lane(plan, type);
-    }
+    if (!t->fold) t->halves = par_plan_lane(plan, type);
     size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
     size_t so_far = par_plan_room(plan, bytes, type.align);
     t->totals = par_plan_room(plan, bytes, type.align);

@@ -48,7 +48,7 @@ static void stage_row(const par_stencil_task *t, const par_worker *w, int64_t y,
 static void compute_row(const par_stencil_task *t, const par_worker *w, area a, int64_t y, const char *at,
                         int64_t row) {
     par_batch batch = {.first = y * t->job->width + a.left, .count = (size_t)(a.right - a.left), .operand = {at, &row}};
-    par_outlet_fill(&t->outlet, &t->task.plan, w, batch, t->in->size);
+    par_outlet_fill(&t->outlet, &t->task.plan, w, &batch, t->in->size);
 }
 
 /* A line's zero rows never change, so its tile is in the worker's state and they are not staged. */

@@ -41,8 +41,8 @@ typedef struct {
 
 void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, int64_t count);
 
-/* Evaluates and stores consecutive elements. Operand 0, if there is one, moves on by `operand_size` with each. */
-void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch batch,
+/* Evaluates and stores a batch of any length, using it up. Operand 0, if any, moves on by `operand_size` with each. */
+void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch *batch,
                      size_t operand_size);
 
 typedef struct {
@@ -82,7 +82,7 @@ typedef struct {
     const par_step *value, *op;
     par_fold_kernel *fold;
     bool counts; /* `value` gives flags, to be counted */
-    size_t size, left, right, level, totals;
+    size_t size, halves, totals;
     par_subtrees so_far;
 } par_reduce_task;
 

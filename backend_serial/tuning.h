@@ -7,6 +7,8 @@
  *     tiles of 16, 64, 128, 512 KiB    a scan of 2^26 takes 11.2, 6.8, 6.0, 5.7 ms; past 128, scratch is over 1%
  *     outputs of 16, 32, 64, 256 MiB   a map takes 0.09, 0.24, 0.50, 5.8 ms, and streamed 0.13, 0.25, 0.48, 4.0 ms */
 enum {
+    PAR_SHORT_MAP = 32,               /* elements that a scalar loop does in less time than a plan takes... */
+    PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments */
     PAR_PLAN_PAGE = 3072,             /* bytes of a plan that live on the stack */
     PAR_BLOCK_BYTES = 16 << 10,       /* of all a worker's lanes, half of the L1 cache... */
     PAR_SHORT_BLOCK = 256,            /* ...unless a block would then have fewer elements than this... */

@@ -155,7 +155,7 @@ static inline bool par_is_contiguous(const par_layout *l, par_type type) { retur
 /* Whether e is an ordinary aligned C array. */
 static inline bool par_is_dense(const par_expr *e) {
     return e->kind == PAR_ARRAY && par_is_contiguous(&e->layout, e->type) &&
-           par_alignment_of(&e->layout, e->type) == e->type.align;
+           !((uintptr_t)e->layout.base & (e->type.align - 1U));
 }
 
 #endif

@@ -56,7 +56,9 @@ static inline par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type
 
 static inline par_expr *par_array(par_frame *f, par_type type, par_layout layout, par_place place) {
     par_expr *e = par_node(f, PAR_ARRAY, type, 0, NULL);
-    e->layout = layout;
+    /* Copying it whole would read back, in wide loads, what was just stored in parts, and that stalls. */
+    e->layout.base = layout.base, e->layout.step = layout.step;
+    e->layout.width = layout.width, e->layout.pitch = layout.pitch, e->layout.skip = layout.skip;
     e->place = place;
     return e;
 }
