@@ -4,11 +4,11 @@
 par_status par_cuda_histogram(par_call *call, const par_histogram_job *job) {
     int size = par_widest(0, job->bin);
     if (!size) size = 8;
-    par_gpu_histogram_job gpu = {
-        job->range.first, job->range.first + job->range.count, (unsigned long long *)job->counts, (unsigned)job->bins,
-        job->bins <= PAR_HISTOGRAM_COUNTERS ? PAR_FITTING(PAR_HISTOGRAM_COUNTERS, job->bins) : 0};
+    par_gpu_histogram_job gpu = {job->range.first, job->range.first + job->range.count,
+                                 (unsigned long long *)job->counts, job->bins};
+    int copies = job->bins <= PAR_HISTOGRAM_COUNTERS ? PAR_FITTING(PAR_HISTOGRAM_COUNTERS, job->bins) : 0;
     par_kernel k;
-    par_name_kernel(&k, call, "histogram<histogram_shape<%d>,%s", size, gpu.copies ? "true" : "false");
+    par_name_kernel(&k, call, "histogram<histogram_shape<%d>,%d", size, copies);
     par_spell(&k, job->bin);
     PAR_CHECK(par_load_kernel(&k, "histogram.cuh"));
     if (job->restart && !call->rehearsal)

@@ -5,6 +5,7 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job) {
     par_type type = job->value->type;
     bool runs = job->mode == PAR_RUNS, keyed = runs || job->heads;
     int size = par_widest(par_widest(type.size, job->value), job->heads);
+    size = par_widest(size, job->keys.value);
     par_kernel k;
     par_name_kernel(&k, call, "scan<%sscan_shape<%d>,%s", keyed ? "keyed_" : "", size, runs ? "true" : "false");
     par_spell(&k, job->out);

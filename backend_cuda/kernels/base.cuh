@@ -32,7 +32,7 @@ template <class T> constexpr bool is_signed = T(-1) < T(0) && !same<T, bool>;
 template <int bytes> using word_of = either<bytes == 1, u8, either<bytes == 2, u16, either<bytes == 4, u32, u64>>>;
 
 // Any struct. Only the user's own functions look inside.
-template <int size, int align, int unit = (align < 8 ? align : 8), bool large = (size / unit > 32)>
+template <int size, int align, int unit = (align < 8 ? align : 8), bool large = (size > 64 && size / unit > 32)>
 struct alignas(align) blob {
     word_of<unit> words[size / unit];
 };

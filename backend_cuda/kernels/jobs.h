@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     long long first, end;
     unsigned long long *counts;
-    unsigned bins, copies; /* of each counter in shared memory, or 0 */
+    long long bins;
 } par_gpu_histogram_job;
 
 typedef struct {

@@ -43,7 +43,8 @@ template <class T> struct notice {
 
 // One whole warp calls this, with the tile's total in every lane, and every lane gets the total of the tiles before.
 // Tile 0 gets nothing, and the last tile's own total is never used.
-template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board board, const T &total, const Join &join) {
+template <int items, class T, class Join>
+PAR_DEVICE_FN T look_back(par_gpu_board board, const T &total, const Join &join) {
     const u32 tile = blockIdx.x, team = tile / warp_size, own = u32(board.epoch), running = own + 1;
     const u64 teams = (gridDim.x + u64(warp_size - 1)) / warp_size * warp_size; // their notices follow the tiles'
     const int rank = int(tile % warp_size), lane = lane_id();
@@ -59,12 +60,12 @@ template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board board, co
     };
     // Polling a word slows its writer, so it pays to wait first, once the GPU is full.
     const bool patient = tile >= PAR_EAGER_TILES;
-    if (patient) __nanosleep(PAR_FIRST_PAUSE_NS);
+    if (patient) __nanosleep(PAR_FIRST_PAUSE_NS * items);
     for (bool seen = lane >= rank;;) {
         if (!seen) seen = notice<T>(board, tile - rank + lane).read(mate) == own;
         look_at_teams();
         if (__all_sync(all_lanes, seen)) break;
-        if (patient) __nanosleep(PAR_PAUSE_NS);
+        if (patient) __nanosleep(PAR_PAUSE_NS * items);
     }
     mate = warp_scan(mate, lane < rank + closes, join);
     if (closes && lane == rank) notice<T>(board, teams + team).post(mate, team ? own : running);
@@ -75,7 +76,7 @@ template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board board, co
     for (;;) {
         from = __ffs(int(__ballot_sync(all_lanes, earlier_tag != own))) - 1;
         if (__any_sync(all_lanes, lane == from && earlier_tag == running)) break;
-        if (patient) __nanosleep(PAR_PAUSE_NS);
+        if (patient) __nanosleep(PAR_PAUSE_NS * items);
         look_at_teams();
     }
     T before = from_lane(earlier, from);
@@ -88,13 +89,15 @@ template <class T, class Join> PAR_DEVICE_FN T look_back(par_gpu_board board, co
 // Keeps the memory busy while this tile waits for those before it: a later tile's elements start on their way.
 template <class E, int warps, class Items>
 PAR_DEVICE_FN void prefetch_later_tile(const u64 *w, Items, i64 first, i64 end) {
-    const i64 i = first + ((i64(blockIdx.x) + PAR_PREFETCH_TILES) * warps * warp_size + threadIdx.x) * Items::size;
+    const i64 i =
+        first + ((i64(blockIdx.x) + PAR_PREFETCH_ITEMS / greater(Items::size, 16)) * warps * warp_size + threadIdx.x) *
+                    Items::size;
     if (Items::size > 1 && i < end) prefetch(static_cast<const E *>(nullptr), w, i);
 }
 
 // Every thread calls this, with its warp's total in lane 31, and gets the total of all before its warp. Of the warps,
 // `complete` have a total. In tile 0, `carry` comes first unless it is null; without it, warp 0 there gets nothing.
-template <int warps, class T, class Join>
+template <int warps, int items = 16, class T, class Join>
 PAR_DEVICE_FN T total_before_warp(par_gpu_board board, const T &total, int complete, const T *carry, bool fence,
                                   const Join &join) {
     __shared__ T of_warps[warps];
@@ -107,7 +110,7 @@ PAR_DEVICE_FN T total_before_warp(par_gpu_board board, const T &total, int compl
         if (first && carry && lane == 0 && complete) own = join(*carry, own);
         own = warp_scan<warps>(own, lane < complete, join);
         if (fence) __threadfence();
-        T before = look_back(board, from_lane(own, warps - 1), join);
+        T before = look_back<items>(board, from_lane(own, warps - 1), join);
         if (fence) __threadfence();
         if (first && carry) before = *carry;
         const T in_tile = from_below(own, 1);

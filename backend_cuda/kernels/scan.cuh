@@ -67,9 +67,10 @@ PAR_DEVICE_FN void scan_tile(const arguments<par_gpu_scan_job, Out, Value, Op, I
 
     values<Value, Items> total(out + Out::words, it);
     values<Heads, Items> head(init + Init::words, it);
-    const auto starts_run = [&](int k) { return head[k] || (k == 0 && it.first == 0); };
-    PAR_EACH_ITEM(k, Items) {
-        if (job.has_init && starts_run(k) && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
+    u32 heads = it.first == 0; // a bit for each item
+    PAR_EACH_ITEM(k, Items) heads |= u32(head[k]) << k;
+    if (job.has_init) {
+        PAR_EACH_ITEM(k, Items) if (heads >> k & 1 && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
     }
 
     u32 closed = 0; // the items whose totals include a head
@@ -78,14 +79,14 @@ PAR_DEVICE_FN void scan_tile(const arguments<par_gpu_scan_job, Out, Value, Op, I
 #pragma unroll
     for (int g = 0; g < Items::groups; g++) {
         const int k0 = g * vector, last = k0 + vector - 1;
-        int heads = 0;
+        int count = 0;
 #pragma unroll
         for (int k = k0; k <= last; k++) {
-            if (k > k0 && !head[k] && it.has(k)) total[k] = op(total[k - 1], total[k]);
-            heads += keyed && starts_run(k);
-            closed |= u32(heads > 0) << k;
+            if (k > k0 && !(heads >> k & 1) && it.has(k)) total[k] = op(total[k - 1], total[k]);
+            count += keyed && heads >> k & 1;
+            closed |= u32(count > 0) << k;
         }
-        auto through = warp_scan(stretch_of<T, near>(total[last], heads), it.has(last), join);
+        auto through = warp_scan(stretch_of<T, near>(total[last], count), it.has(last), join);
         if (g && it.has(last)) through = join(so_far, through);
         const auto left = from_below(through, 1), before = lane_id() ? left : so_far;
         so_far = from_lane(through, warp_size - 1);
@@ -98,34 +99,34 @@ PAR_DEVICE_FN void scan_tile(const arguments<par_gpu_scan_job, Out, Value, Op, I
     }
 
     prefetch_later_tile<Value, warps>(out + Out::words, it, job.first, job.end);
+    prefetch_later_tile<Keys, warps>(keys_out + KeysOut::words, it, job.first, job.end);
     stretch<T, far> carry = {};
     if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
-    const auto before = total_before_warp<warps>(job.board, stretch_of<T, far>(so_far.value, so_far.heads), complete,
-                                                 job.carry_in ? &carry : nullptr, false, join);
+    const auto before = total_before_warp<warps, Items::size>(job.board, stretch_of<T, far>(so_far.value, so_far.heads),
+                                                              complete, job.carry_in ? &carry : nullptr, false, join);
     if (blockIdx.x || warp_id() || job.carry_in) {
         PAR_EACH_ITEM(k, Items) if (!(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
     }
     const bool has_last = it.index(Items::size - 1) == job.end - 1;
 
     if constexpr (runs) {
+        values<Keys, Items> key(keys_out + KeysOut::words, it);
         const i64 runs_before = blockIdx.x || warp_id() ? before.heads : 0;
-        T preceding[Items::size];
-        PAR_EACH_ITEM(k, Items) preceding[k] = total[k];
-        shift_right<Items>(preceding, before.value);
-        i64 run = 0;
+        const T last = total[Items::size - 1];
+        shift_right<Items>(total.item, before.value);
+        int run = 0; // the next, within the warp
         PAR_EACH_ITEM(k, Items) {
-            if (k % vector == 0) run = runs_before + heads_before[k / vector] - 1;
-            if (starts_run(k) && it.has(k)) {
-                if (run >= 0) Out::put_at(out, run, preceding[k]);
-                KeysOut::put_at(keys_out, ++run, value_at<Keys>(keys_out + KeysOut::words, it.index(k)));
-            }
+            if (k % vector == 0) run = heads_before[k / vector];
+            if (!(heads >> k & 1) || !it.has(k)) continue;
+            if (k || it.first) Out::put_at(out, runs_before + run - 1, total[k]);
+            KeysOut::put_at(keys_out, runs_before + run++, key[k]);
         }
-        if (has_last) Out::put_at(out, run, total[Items::size - 1]), *job.runs = run + 1;
+        if (has_last) Out::put_at(out, runs_before + run - 1, last), *job.runs = runs_before + run;
     } else {
         if (job.carry_out && has_last) *static_cast<T *>(job.carry_out) = total[Items::size - 1];
         if (job.exclusive) {
             shift_right<Items>(total.item, before.value);
-            PAR_EACH_ITEM(k, Items) if (starts_run(k)) total[k] = value_at<Init>(init, 0);
+            PAR_EACH_ITEM(k, Items) if (heads >> k & 1) total[k] = value_at<Init>(init, 0);
         }
         Out::put(out, it, total.item);
     }

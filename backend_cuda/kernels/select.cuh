@@ -32,8 +32,8 @@ PAR_DEVICE_FN void select_tile(const arguments<par_gpu_select_job, Out, Value, O
 
     prefetch_later_tile<Value, warps>(out + Out::words, it, job.first, job.end);
     const i64 kept = warp_sum(__popc(passed)), none = 0;
-    const i64 before =
-        total_before_warp<warps>(job.board, kept, warps, &none, job.in_place, [](i64 x, i64 y) { return x + y; });
+    const i64 before = total_before_warp<warps, Items::size>(job.board, kept, warps, &none, job.in_place,
+                                                             [](i64 x, i64 y) { return x + y; });
     if (blockIdx.x == gridDim.x - 1 && threadIdx.x == warps * warp_size - 1) *job.count = before + kept;
 
     const i64 rejected_before = it.first - job.first - before;

@@ -17,34 +17,36 @@
 #define PAR_VECTOR(size) PAR_FITTING(16, size)
 #define PAR_GROUPS(bytes, size) (PAR_FITTING(bytes, size) / PAR_VECTOR(size))
 
+/* The times are for 2^28 elements on an H100. What costs most is a shape that spills registers. */
 enum {
-    PAR_MAP_THREADS = 256,
-    PAR_MAP_BYTES = 16, /* per thread, as are the others */
+    PAR_MAP_THREADS = 256, /* 128 to 512 threads, and 16 or 32 bytes, are within 0.4% */
+    PAR_MAP_BYTES = 16,    /* per thread, as are the others */
     PAR_STRIPED_MAP_BYTES = 32,
 
     PAR_REDUCE_THREADS = 256,
     PAR_REDUCE_BYTES = 128,
-    PAR_REDUCE_BLOCKS = 8192, /* past this, a block takes several tiles */
+    PAR_REDUCE_BLOCKS = 8192, /* past this, a block takes several tiles: 342 us, against 345 */
 
     PAR_SEARCH_THREADS = 256, /* find and extreme */
-    PAR_SEARCH_BYTES = 64,
+    PAR_SEARCH_BYTES = 64,    /* 348 us, against 358 with 128 */
 
     PAR_HISTOGRAM_THREADS = 512,
-    PAR_HISTOGRAM_BYTES = 64,
+    PAR_HISTOGRAM_BYTES = 32,      /* 95 us on bytes, against 118 with 16 */
+    PAR_HISTOGRAM_BLOCKS = 3,      /* on a multiprocessor; 4 spill, and take 343 us */
     PAR_HISTOGRAM_COUNTERS = 8192, /* in a block's shared memory */
 
-    PAR_SCAN_THREADS = 512,
+    PAR_SCAN_THREADS = 512, /* 739 us, against 786 with 256 */
     PAR_SCAN_BYTES = 128,
     PAR_KEYED_SCAN_BYTES = 64,
 
-    PAR_SELECT_THREADS = 512,
+    PAR_SELECT_THREADS = 384, /* 633 us; 512 spill, and take 738 */
     PAR_SELECT_BYTES = 128,
 
-    /* Look-back. Without the pauses a scan takes 8% longer, and a selection 11%. */
+    /* Look-back. The pauses are for each item of a thread; without them a selection takes 11% longer. */
     PAR_EAGER_TILES = 256,
-    PAR_FIRST_PAUSE_NS = 1500,
-    PAR_PAUSE_NS = 500,
-    PAR_PREFETCH_TILES = 132,
+    PAR_FIRST_PAUSE_NS = 45,
+    PAR_PAUSE_NS = 15,
+    PAR_PREFETCH_ITEMS = 2048, /* how far ahead, over a thread's items: a scan takes 794 us with no prefetch */
 
     PAR_STENCIL_THREADS = 256,
     PAR_MOVE_THREADS = 256,
