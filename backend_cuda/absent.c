@@ -15,11 +15,12 @@ static par_status refuse(const par_call *call) { return par_fail(call, PAR_ERROR
 bool par_gpu_memory_exists(void) { return false; }
 par_place par_gpu_place(const void *pointer, par_home *home) { return PAR_HOST; }
 bool par_gpu_in_use(void) { return false; }
-par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, int device, void *stream) {
+par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *stream) {
     return refuse(call);
 }
 par_status par_gpu_queue_wait(par_call *call, par_gpu_queue *queue) { return refuse(call); }
 void par_gpu_queue_destroy(par_gpu_queue *queue) {}
+bool par_gpu_wait_for_queues(void) { return false; }
 par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) { return refuse(call); }
 par_status par_gpu_wait(par_call *call) { return refuse(call); }
 par_status par_gpu_close(par_call *call, bool detach) { return refuse(call); }

@@ -13,16 +13,20 @@ enum { MOST_DEVICES = 64 };
 /* Only ever added to. */
 static par_context *_Atomic contexts;
 
+static bool primary_context_is_active(CUdevice device) {
+    unsigned flags;
+    int active;
+    return par_driver.cuDevicePrimaryCtxGetState(device, &flags, &active) == CUDA_SUCCESS && active;
+}
+
 /* Retained for good, so that device memory lasts; again if the program has reset the device. */
 static par_status primary_context(const par_call *call, int device, CUcontext *handle) {
     static _Atomic(CUcontext) retained[MOST_DEVICES];
     CUdevice id;
     if (device >= MOST_DEVICES || par_driver.cuDeviceGet(&id, device) != CUDA_SUCCESS)
         return par_fail(call, PAR_ERROR_ARGUMENT, "there is no GPU %d; par-info lists those that there are", device);
-    unsigned flags;
-    int active = 0;
     *handle = retained[device];
-    if (*handle && par_driver.cuDevicePrimaryCtxGetState(id, &flags, &active) == CUDA_SUCCESS && active) return PAR_OK;
+    if (*handle && primary_context_is_active(id)) return PAR_OK;
     PAR_CHECK(PAR_DRIVER(call, "starting the GPU", cuDevicePrimaryCtxRetain(handle, id)));
     retained[device] = *handle;
     return PAR_OK;
@@ -30,7 +34,7 @@ static par_status primary_context(const par_call *call, int device, CUcontext *h
 
 par_status par_choose_context(const par_call *call, par_home home, CUcontext *handle) {
     *handle = home.context;
-    if (*handle) return PAR_OK;
+    if (*handle && home.device >= 0) return PAR_OK;
     CUdevice current = -1;
     if (par_driver.cuCtxGetCurrent(handle) == CUDA_SUCCESS && *handle) {
         if (par_driver.cuCtxGetDevice(&current) != CUDA_SUCCESS) current = -1;
@@ -38,6 +42,8 @@ par_status par_choose_context(const par_call *call, par_home home, CUcontext *ha
         if ((home.device < 0 || home.device == current) && par_driver.cuCtxGetId(*handle, &id) == CUDA_SUCCESS)
             return PAR_OK;
     }
+    *handle = home.context;
+    if (*handle) return PAR_OK;
     return primary_context(call, home.device >= 0 ? home.device : current >= 0 ? current : 0, handle);
 }
 
@@ -76,8 +82,10 @@ static void *obtain_pinned(par_pool *pool, size_t bytes) {
                : NULL;
 }
 
-/* A pool's blocks may come back after their call has left the context. */
+/* A pool's blocks may come back after their call has left the context. They go with it, and a later context may then
+ * have the same addresses. */
 static void give_up(const par_context *context, void *memory, bool pinned) {
+    if (!par_context_exists(context)) return;
     bool pushed = par_driver.cuCtxPushCurrent(context->handle) == CUDA_SUCCESS;
     if (pinned)
         par_driver.cuMemFreeHost(memory);
@@ -90,11 +98,10 @@ static void give_up(const par_context *context, void *memory, bool pinned) {
 static void give_up_device(par_pool *pool, void *memory) { give_up(OWNER(pool, device_pool), memory, false); }
 static void give_up_pinned(par_pool *pool, void *memory) { give_up(OWNER(pool, pinned_pool), memory, true); }
 
-static unsigned long long allocation_id(CUdeviceptr memory) {
+static CUresult ask_allocation_id(CUdeviceptr memory, unsigned long long *id) {
     CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_BUFFER_ID;
-    unsigned long long id = 0;
-    par_driver.cuPointerGetAttributes(1, &attribute, (void *[]){&id}, memory);
-    return id;
+    *id = 0;
+    return par_driver.cuPointerGetAttributes(1, &attribute, (void *[]){id}, memory);
 }
 
 static par_status read_device(const par_call *call, par_context *c) {
@@ -138,7 +145,7 @@ static par_status add_context(const par_call *call, CUcontext handle, unsigned l
     pthread_once(&once, start_runtime);
     c->handle = handle;
     c->id = id;
-    c->anchor_id = allocation_id(c->anchor);
+    ask_allocation_id(c->anchor, &c->anchor_id);
     c->device_pool =
         (par_pool){obtain_device, give_up_device, par_get_settings()->device_memory, .idle_limit = c->memory / 8};
     c->pinned_pool = (par_pool){obtain_pinned, give_up_pinned, SIZE_MAX, .idle_limit = PAR_IDLE_PINNED_BYTES};
@@ -160,18 +167,26 @@ par_status par_find_context(const par_call *call, CUcontext handle, par_context 
     return status;
 }
 
-bool par_context_exists(const par_context *context) { return allocation_id(context->anchor) == context->anchor_id; }
-
-void par_trim_contexts(void) {
-    for (par_context *c = contexts; c; c = c->next) {
-        if (!par_context_exists(c)) continue;
-        par_wait_for_legacy_stream(c->handle);
-        par_pool_trim(&c->device_pool, 0);
-        par_pool_trim(&c->pinned_pool, 0);
-    }
+/* A context that has faulted may refuse the question, but it exists, and has an error to report. */
+bool par_context_exists(const par_context *context) {
+    if (par_driver_lost()) return false;
+    unsigned long long id;
+    CUresult result = ask_allocation_id(context->anchor, &id);
+    return result == CUDA_SUCCESS ? id == context->anchor_id
+                                  : result >= CUDA_ERROR_ILLEGAL_ADDRESS && result != CUDA_ERROR_CONTEXT_IS_DESTROYED;
 }
 
+par_context *par_contexts(void) { return contexts; }
+
 bool par_gpu_in_use(void) {
-    CUcontext current = NULL;
-    return par_driver_running() && (contexts || (par_driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current));
+    CUcontext handle = NULL;
+    if (!par_driver_running() || par_driver.cuCtxGetCurrent(&handle) != CUDA_SUCCESS) return false;
+    if (!handle && (!primary_context_is_active(0) || primary_context(NULL, 0, &handle) != PAR_OK)) return false;
+    if (par_driver.cuCtxPushCurrent(handle) != CUDA_SUCCESS) return false;
+    /* Unlike a query of the legacy stream, this spoils no graph that is being captured. */
+    CUevent probe;
+    bool healthy = par_driver.cuEventCreate(&probe, CU_EVENT_DISABLE_TIMING) == CUDA_SUCCESS;
+    if (healthy) par_driver.cuEventDestroy(probe);
+    par_leave_context(true);
+    return healthy;
 }

@@ -18,7 +18,8 @@ typedef struct par_context {
     unsigned long long anchor_id;
 } par_context;
 
-/* The context for data at `home`: its own; else the current one, if that is on its GPU; else the primary one. */
+/* The context for data at `home`: that of its device memory; else the current one, if that is on its GPU; else that of
+ * its other memory; else the primary one. */
 par_status par_choose_context(const par_call *call, par_home home, CUcontext *handle);
 
 /* Makes a context current. If *pushed, par_leave_context must follow. */
@@ -30,10 +31,10 @@ void par_wait_for_legacy_stream(CUcontext handle);
 /* The state of the current context, which is `handle`. */
 par_status par_find_context(const par_call *call, CUcontext handle, par_context **context);
 
-/* Whether the program has not destroyed it. */
+/* Whether it may be used: the program has not destroyed it, and the driver is not lost. */
 bool par_context_exists(const par_context *context);
 
-/* Gives up the idle scratch of every context that still exists. */
-void par_trim_contexts(void);
+/* All that the library has worked in, newest first. */
+par_context *par_contexts(void);
 
 #endif

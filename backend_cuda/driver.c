@@ -8,12 +8,13 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LIBRARY "libcuda.so.1"
 
 par_driver_table par_driver;
 
-static atomic_bool bound, running, forked;
+static atomic_bool bound, starting, running, forked;
 static const char *_Atomic lost;
 static int version;
 static char problem[320];
@@ -37,23 +38,31 @@ static const char *bind_functions(void *library) {
     return NULL;
 }
 
-static int count_loads(struct dl_phdr_info *info, size_t size, void *loads) {
+typedef struct {
+    unsigned long long loads_before, loads;
+    bool found;
+} driver_search;
+
+static int look_for_driver(struct dl_phdr_info *library, size_t size, void *context) {
+    driver_search *search = context;
     (void)size;
-    *(unsigned long long *)loads = info->dlpi_adds;
-    return 1;
+    search->loads = library->dlpi_adds;
+    if (search->loads == search->loads_before) return 1;
+    search->found = strstr(library->dlpi_name, "libcuda.so");
+    return search->found;
 }
 
-/* Whether the program has loaded the driver. Asking the loader by name is slow, so only new libraries prompt that. */
+/* Whether the program has loaded the driver. A dlopen that misses is slow, waits for other threads' constructors and
+ * changes dlerror, so the loader's list is read first, whenever it has grown. */
 static bool bind_if_loaded(void) {
     static _Atomic unsigned long long checked;
-    unsigned long long loads = 0;
+    driver_search search = {.loads_before = checked};
     par_lock(); /* so that no fork leaves the loader's lock taken */
-    dl_iterate_phdr(count_loads, &loads);
+    dl_iterate_phdr(look_for_driver, &search);
     par_unlock();
-    if (loads == checked) return bound;
-    void *library = dlopen(LIBRARY, RTLD_NOLOAD | RTLD_LAZY);
+    void *library = search.found ? dlopen(LIBRARY, RTLD_NOLOAD | RTLD_LAZY) : NULL;
     if (library) bind_functions(library);
-    checked = loads;
+    if (search.loads != search.loads_before) checked = search.loads;
     return bound;
 }
 
@@ -80,7 +89,7 @@ static const char *describe(CUresult result, __typeof__(par_driver.cuGetErrorNam
         return;                                               \
     } while (0)
 
-static void start(void) {
+static void load_and_start(void) {
     void *library = dlopen(LIBRARY, RTLD_LAZY);
     if (!library) GIVE_UP("there is no NVIDIA driver (" LIBRARY " was not found); install one to use a GPU");
     const char *missing = bind_functions(library);
@@ -101,6 +110,12 @@ static void start(void) {
     par_driver_watch_exit();
 }
 
+static void start(void) {
+    starting = true;
+    load_and_start();
+    starting = false;
+}
+
 const char *par_driver_absence(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     if (!lost) pthread_once(&once, start);
@@ -113,7 +128,8 @@ void par_driver_watch_exit(void) { (void)atexit(note_exit); }
 
 static void note_fork(void) {
     forked = true;
-    if (running) lost = lost_to_fork;
+    /* A thread that was starting the driver has left its locks taken. */
+    if (starting || running) lost = lost_to_fork;
 }
 
 /* The program may have started CUDA by itself, and only the parent can ask. */

@@ -13,7 +13,8 @@
     X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxGetState)                                                          \
     X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetId) X(cuCtxGetDevice)                          \
     X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)                  \
-    X(cuStreamGetCtx) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize)                        \
+    X(cuStreamGetCtx) X(cuStreamIsCapturing)                                                                           \
+    X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize)                                          \
     X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) X(cuMemsetD8Async)                  \
     X(cuPointerGetAttributes)                                                                                          \
     X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuLaunchKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)

@@ -5,7 +5,8 @@
 
 #include "dispatch/call.h"
 
-/* The context and GPU that own some memory. Either may be unknown: NULL and -1. */
+/* The context and GPU that own some memory. Either may be unknown: NULL and -1. A context without a GPU is that of
+ * pinned or managed memory, which any context can use. */
 typedef struct {
     void *context;
     int device;
@@ -15,15 +16,19 @@ typedef struct {
 bool par_gpu_memory_exists(void);
 par_place par_gpu_place(const void *pointer, par_home *home);
 
-/* Whether the program has a context already, so that using the GPU costs no start-up. */
+/* Whether a call on host memory would find a context that is running already, and has not faulted. */
 bool par_gpu_in_use(void);
 
 /* A queue's stream, and what its unfinished calls still hold. */
 typedef struct par_gpu_queue par_gpu_queue;
 
-par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, int device, void *stream);
+par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *stream);
 par_status par_gpu_queue_wait(par_call *call, par_gpu_queue *queue);
 void par_gpu_queue_destroy(par_gpu_queue *queue);
+
+/* Waits for what all queues have enqueued, and leaves their errors for them to report. Returns whether there was any.
+ */
+bool par_gpu_wait_for_queues(void);
 
 /* Gives the call a lane, on the queue's stream or else on the legacy default stream, and makes its context current.
  * Without a queue, the unfinished work of all queues is waited for. */

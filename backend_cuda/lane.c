@@ -13,14 +13,9 @@ par_status par_take_lane(const par_call *call, par_context *context, par_lane **
     par_unlock();
     if (*lane) return PAR_OK;
 
-    CUdeviceptr memory;
-    PAR_CHECK(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, COUNTER_BYTES + BOARD_BYTES)));
     *lane = calloc(1, sizeof **lane);
-    if (!*lane) {
-        par_driver.cuMemFree(memory);
-        return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a GPU call; free some");
-    }
-    **lane = (par_lane){.context = context, .memory = memory};
+    if (!*lane) return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a GPU call; free some");
+    (*lane)->context = context;
     return PAR_OK;
 }
 
@@ -33,6 +28,30 @@ void par_return_lane(par_lane *lane) {
     par_unlock();
 }
 
+static void give_up_belongings(const par_lane *lane) {
+    if (lane->memory) par_driver.cuMemFree(lane->memory);
+    for (int stage = 0; stage < PAR_STAGES; stage++) {
+        if (stage != PAR_COMPUTE && lane->stream[stage]) par_driver.cuStreamDestroy(lane->stream[stage]);
+        for (int slot = 0; slot < PAR_SLOTS; slot++)
+            if (lane->event[stage][slot]) par_driver.cuEventDestroy(lane->event[stage][slot]);
+    }
+}
+
+void par_trim_lanes(par_context *context) {
+    par_lock();
+    par_lane *lanes = context->idle_lanes;
+    context->idle_lanes = NULL;
+    par_unlock();
+    bool entered = lanes && par_context_exists(context) && par_driver.cuCtxPushCurrent(context->handle) == CUDA_SUCCESS;
+    while (lanes) {
+        par_lane *lane = lanes;
+        lanes = lane->next;
+        if (entered) give_up_belongings(lane);
+        free(lane);
+    }
+    par_leave_context(entered);
+}
+
 par_status par_clear(par_call *call, void *memory, size_t bytes) {
     return PAR_DRIVER(call, "clearing device memory", cuMemsetD8Async((CUdeviceptr)memory, 0, bytes, par_stream(call)));
 }
@@ -40,6 +59,11 @@ par_status par_clear(par_call *call, void *memory, size_t bytes) {
 par_status par_ready_lane(par_call *call) {
     par_lane *lane = call->lane;
     if (lane->epoch && lane->epoch < INT32_MAX) return PAR_OK;
+    if (!lane->memory) {
+        CUdeviceptr memory;
+        PAR_CHECK(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, COUNTER_BYTES + BOARD_BYTES)));
+        lane->memory = memory;
+    }
     PAR_CHECK(par_clear(call, (void *)lane->memory, COUNTER_BYTES + BOARD_BYTES));
     lane->epoch = 1;
     return PAR_OK;

@@ -13,7 +13,7 @@ typedef struct par_lane {
     CUstream stream[PAR_STAGES]; /* the compute stream is borrowed; the others are made on first need */
     bool busy[PAR_STAGES];
     CUevent event[PAR_STAGES][PAR_SLOTS];
-    CUdeviceptr memory; /* the counters, then the board */
+    CUdeviceptr memory; /* the counters, then the board; made on first need */
     uint32_t epoch;
     par_block *scratch; /* of detached calls */
 } par_lane;
@@ -21,11 +21,14 @@ typedef struct par_lane {
 /* In the current context. */
 par_status par_take_lane(const par_call *call, par_context *context, par_lane **lane);
 
-/* Clears the memory of a call's lane, if it is new or its epochs have run out. */
+/* Gives a call's lane clear memory, if it has none or its epochs have run out. */
 par_status par_ready_lane(par_call *call);
 
 /* Once its work has finished. */
 void par_return_lane(par_lane *lane);
+
+/* Gives up a context's idle lanes. */
+void par_trim_lanes(par_context *context);
 
 /* The compute stream, for work that the call will then wait for. */
 static inline CUstream par_stream(par_call *call) {

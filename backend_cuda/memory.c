@@ -1,6 +1,5 @@
 /* Where a pointer's memory lives, and the user's allocations. */
 #include "backend_cuda/lane.h"
-#include "backend_cuda/queue.h"
 #include "dispatch/lock.h"
 
 #include <errno.h>
@@ -35,12 +34,12 @@ static bool is_unreadable(const void *pointer) {
 }
 
 par_place par_gpu_place(const void *pointer, par_home *home) {
-    if (par_driver_lost()) return is_unreadable(pointer) ? PAR_DEVICE : PAR_HOST;
     CUpointer_attribute names[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_IS_MANAGED,
                                    CU_POINTER_ATTRIBUTE_CONTEXT, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
     unsigned type = 0, managed = 0;
     void *answers[] = {&type, &managed, &home->context, &home->device};
-    if (par_driver.cuPointerGetAttributes(4, names, answers, (CUdeviceptr)pointer) != CUDA_SUCCESS) return PAR_HOST;
+    if (par_driver_lost() || par_driver.cuPointerGetAttributes(4, names, answers, (CUdeviceptr)pointer) != CUDA_SUCCESS)
+        return is_unreadable(pointer) ? PAR_DEVICE : PAR_HOST;
     return managed                        ? PAR_MANAGED
            : type == CU_MEMORYTYPE_DEVICE ? PAR_DEVICE
            : type == CU_MEMORYTYPE_HOST   ? PAR_PINNED
@@ -88,23 +87,31 @@ par_status par_gpu_alloc(par_call *call, par_place place, size_t bytes, void **m
 }
 
 static void wait_for_work(CUcontext handle) {
-    par_wait_for_queues();
+    par_gpu_wait_for_queues();
     par_wait_for_legacy_stream(handle);
 }
 
+/* Memory that the program got from CUDA by itself. What it has merely registered is not the driver's to free. */
 static bool free_foreign(void *memory) {
     par_home home = {NULL, -1};
-    if (!par_gpu_memory_exists() || par_gpu_place(memory, &home) < PAR_MANAGED) return false;
-    if (par_driver_lost()) return true;
-    wait_for_work(home.context);
-    par_driver.cuMemFree((CUdeviceptr)memory);
-    return true;
+    par_place place = par_gpu_memory_exists() ? par_gpu_place(memory, &home) : PAR_HOST;
+    CUcontext handle;
+    bool pushed;
+    if (place == PAR_HOST) return false;
+    if (par_driver_lost() || par_choose_context(NULL, home, &handle) != PAR_OK ||
+        par_enter_context(NULL, handle, &pushed) != PAR_OK)
+        return true;
+    wait_for_work(handle);
+    CUresult result =
+        place == PAR_PINNED ? par_driver.cuMemFreeHost(memory) : par_driver.cuMemFree((CUdeviceptr)memory);
+    par_leave_context(pushed);
+    return place != PAR_PINNED || result != CUDA_ERROR_INVALID_VALUE;
 }
 
 bool par_gpu_free(void *memory) {
     allocation *a = ever_allocated ? forget(memory) : NULL;
     if (!a) return free_foreign(memory);
-    if (!par_driver_lost() && par_context_exists(a->context)) {
+    if (par_context_exists(a->context)) {
         par_pool *pool = a->place == PAR_PINNED ? &a->context->pinned_pool : &a->context->device_pool;
         wait_for_work(a->context->handle);
         pool->give_up(pool, memory);
@@ -115,6 +122,11 @@ bool par_gpu_free(void *memory) {
 
 void par_gpu_trim(void) {
     if (!par_driver_running()) return;
-    par_wait_for_queues();
-    par_trim_contexts();
+    par_gpu_wait_for_queues();
+    for (par_context *context = par_contexts(); context; context = context->next) {
+        if (par_context_exists(context)) par_wait_for_legacy_stream(context->handle);
+        par_trim_lanes(context);
+        par_pool_trim(&context->device_pool, 0);
+        par_pool_trim(&context->pinned_pool, 0);
+    }
 }

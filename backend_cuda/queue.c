@@ -2,9 +2,8 @@
  *
  * A call that returns before its work is done parks its lane, with its scratch, on its queue. The queue's next call
  * may use both at once, since the stream keeps the order. */
-#include "backend_cuda/queue.h"
-
 #include "backend_cuda/lane.h"
+#include "dispatch/backend.h"
 #include "dispatch/lock.h"
 
 #include <pthread.h>
@@ -17,12 +16,15 @@ struct par_gpu_queue {
     CUstream stream;
     bool owns_stream;
     CUevent done; /* after the latest detached call */
+    pthread_mutex_t recording;
+    int waiters; /* in par_gpu_wait_for_queues */
     par_lane *parked;
     atomic_ullong detached, finished; /* counts of calls */
 };
 
 static par_gpu_queue *queues;
 static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t waiter_left = PTHREAD_COND_INITIALIZER;
 static atomic_bool ever_detached;
 
 static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, int device) {
@@ -38,18 +40,18 @@ static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, 
     return status;
 }
 
-par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, int device, void *stream) {
+par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *stream) {
     if (par_driver_absence()) return par_fail(call, PAR_ERROR_UNAVAILABLE, "%s", par_driver_absence());
     CUcontext handle;
     bool pushed;
     if (stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
         PAR_CHECK(PAR_DRIVER(call, "asking for the stream's context", cuStreamGetCtx(stream, &handle)));
     else
-        PAR_CHECK(par_choose_context(call, (par_home){.device = device}, &handle));
+        PAR_CHECK(par_choose_context(call, home, &handle));
     PAR_CHECK(par_enter_context(call, handle, &pushed));
-    par_gpu_queue *made = calloc(1, sizeof *made);
-    if (made) made->stream = stream;
-    par_status status = made ? equip(call, made, handle, device)
+    par_gpu_queue *made = malloc(sizeof *made);
+    if (made) *made = (par_gpu_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
+    par_status status = made ? equip(call, made, handle, home.device)
                              : par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a queue; free some");
     par_leave_context(pushed);
     if (!made || status != PAR_OK) {
@@ -63,17 +65,17 @@ par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, int devic
     return PAR_OK;
 }
 
-static bool is_usable(const par_gpu_queue *queue) { return !par_driver_lost() && par_context_exists(queue->context); }
+static bool has_work(const par_gpu_queue *queue) { return queue->detached != queue->finished; }
 
-/* Waits for the detached calls, and takes back what they held. */
+/* Waits for the detached calls, and takes back what they held. A context finishes its work before it goes. */
 static CUresult settle(par_gpu_queue *queue) {
     unsigned long long detached = queue->detached;
     par_lock();
     par_lane *lanes = queue->parked;
     queue->parked = NULL;
     par_unlock();
-    if ((!lanes && detached == queue->finished) || !is_usable(queue)) return CUDA_SUCCESS;
-    CUresult result = par_driver.cuEventSynchronize(queue->done);
+    if (!lanes && !has_work(queue)) return CUDA_SUCCESS;
+    CUresult result = par_context_exists(queue->context) ? par_driver.cuEventSynchronize(queue->done) : CUDA_SUCCESS;
     if (result == CUDA_SUCCESS) queue->finished = detached;
     while (lanes) {
         par_lane *lane = lanes;
@@ -84,24 +86,38 @@ static CUresult settle(par_gpu_queue *queue) {
 }
 
 par_status par_gpu_queue_wait(par_call *call, par_gpu_queue *queue) {
+    if (par_driver_lost() && has_work(queue))
+        return par_fail(call, PAR_ERROR_UNAVAILABLE, "the queue's work is out of reach: %s", par_driver_absence());
     return par_driver_check(call, settle(queue), "the GPU's work");
 }
 
-void par_wait_for_queues(void) {
-    if (!ever_detached) return;
+/* The lock is let go while it waits, since a queue's work may itself be waiting for a thread that makes queues. */
+bool par_gpu_wait_for_queues(void) {
+    if (!ever_detached || par_driver_lost()) return false;
+    bool any = false;
     pthread_mutex_lock(&queues_lock);
-    for (par_gpu_queue *queue = queues; queue; queue = queue->next) settle(queue);
+    for (par_gpu_queue *queue = queues; queue; queue = queue->next) {
+        if (!has_work(queue)) continue;
+        any = true;
+        queue->waiters++;
+        pthread_mutex_unlock(&queues_lock);
+        settle(queue);
+        pthread_mutex_lock(&queues_lock);
+        if (!--queue->waiters) pthread_cond_broadcast(&waiter_left);
+    }
     pthread_mutex_unlock(&queues_lock);
+    return any;
 }
 
 void par_gpu_queue_destroy(par_gpu_queue *queue) {
     if (par_driver_lost()) return; /* after a fork, the list's lock may be taken */
     pthread_mutex_lock(&queues_lock);
+    while (queue->waiters) pthread_cond_wait(&waiter_left, &queues_lock);
     par_gpu_queue **link = &queues;
     while (*link != queue) link = &(*link)->next;
     *link = queue->next;
     pthread_mutex_unlock(&queues_lock);
-    if (is_usable(queue)) {
+    if (par_context_exists(queue->context)) {
         par_driver.cuEventDestroy(queue->done);
         if (queue->owns_stream) par_driver.cuStreamDestroy(queue->stream);
     }
@@ -109,31 +125,53 @@ void par_gpu_queue_destroy(par_gpu_queue *queue) {
 }
 
 static par_status take_lane(par_call *call, par_gpu_queue *queue, CUcontext handle, par_lane **lane) {
-    par_context *context;
-    PAR_CHECK(par_find_context(call, handle, &context));
-    *lane = NULL;
-    if (queue) {
-        if (context != queue->context)
-            return par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
-        par_lock();
-        *lane = queue->parked;
-        if (*lane) queue->parked = (*lane)->next;
-        par_unlock();
+    if (!queue) {
+        par_context *context;
+        PAR_CHECK(par_find_context(call, handle, &context));
+        return par_take_lane(call, context, lane);
     }
-    return *lane ? PAR_OK : par_take_lane(call, context, lane);
+    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
+    if (!queue->owns_stream)
+        PAR_CHECK(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(queue->stream, &capture)));
+    if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
+        return par_fail(call, PAR_ERROR_ARGUMENT,
+                        "the stream is being captured, and a call cannot be part of a CUDA graph; make it before or "
+                        "after the capture");
+    par_lock();
+    *lane = queue->parked;
+    if (*lane) queue->parked = (*lane)->next;
+    par_unlock();
+    return *lane ? PAR_OK : par_take_lane(call, queue->context, lane);
+}
+
+/* CU_STREAM_PER_THREAD is another stream on each thread, so the queue's order takes an event. */
+static CUresult join(const par_gpu_queue *queue) {
+    return queue->stream == CU_STREAM_PER_THREAD ? par_driver.cuStreamWaitEvent(queue->stream, queue->done, 0)
+                                                 : CUDA_SUCCESS;
+}
+
+/* Moves `done` past this thread's work, and keeps it past that of the others. */
+static bool record(par_gpu_queue *queue) {
+    pthread_mutex_lock(&queue->recording);
+    bool recorded = join(queue) == CUDA_SUCCESS && par_driver.cuEventRecord(queue->done, queue->stream) == CUDA_SUCCESS;
+    pthread_mutex_unlock(&queue->recording);
+    return recorded;
 }
 
 par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
     if (par_driver_absence())
         return par_fail(call, PAR_ERROR_UNAVAILABLE, "device memory is out of reach: %s", par_driver_absence());
-    if (!queue) par_wait_for_queues();
+    /* The driver does not check a context's handle, which may even be another's by now. */
+    if (queue && !par_context_exists(queue->context))
+        return par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
+    if (!queue) par_gpu_wait_for_queues();
     CUcontext handle = queue ? queue->context->handle : NULL;
     bool pushed;
-    par_lane *lane;
+    par_lane *lane = NULL;
     if (!queue) PAR_CHECK(par_choose_context(call, home, &handle));
     PAR_CHECK(par_enter_context(call, handle, &pushed));
     par_status status = take_lane(call, queue, handle, &lane);
-    if (status != PAR_OK) {
+    if (!lane) {
         par_leave_context(pushed);
         return status;
     }
@@ -146,27 +184,25 @@ par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
     while (*end) end = &(*end)->next;
     *end = lane->scratch;
     lane->scratch = NULL;
-    /* That name stands for another stream on each thread. */
-    if (queue && queue->stream == CU_STREAM_PER_THREAD)
-        PAR_CHECK(PAR_DRIVER(call, "joining streams", cuStreamWaitEvent(queue->stream, queue->done, 0)));
-    return par_ready_lane(call);
+    if (queue) PAR_CHECK(par_driver_check(call, join(queue), "joining streams"));
+    return call->backend == &par_cuda_backend ? par_ready_lane(call) : PAR_OK;
 }
 
 par_status par_gpu_close(par_call *call, bool detach) {
     par_lane *lane = call->lane;
     par_gpu_queue *queue = lane->queue;
     bool pushed = lane->pushed;
-    detach = detach && par_driver.cuEventRecord(queue->done, queue->stream) == CUDA_SUCCESS;
+    detach = detach && record(queue);
     par_status status = detach ? PAR_OK : par_gpu_wait(call);
     call->lane = NULL;
     if (detach) {
         lane->scratch = call->spare;
         call->spare = NULL;
         ever_detached = true;
-        queue->detached++;
         par_lock();
         lane->next = queue->parked;
         queue->parked = lane;
+        queue->detached++;
         par_unlock();
     } else {
         par_return_lane(lane);

@@ -48,6 +48,7 @@ static par_place locate(par_frame *f, const void *pointer) {
     par_home home = {NULL, -1};
     par_place place = par_gpu_place(pointer, &home);
     f->facts.cuda_memory |= place != PAR_HOST;
+    if (place != PAR_HOST && f->facts.home.device < 0) f->facts.home.context = home.context;
     if (place != PAR_DEVICE) return place;
     if (f->facts.home.device >= 0 && f->facts.home.device != home.device)
         par_throw(f, PAR_ERROR_ARGUMENT,

@@ -93,7 +93,7 @@ const par_backend_table *par_choose_backend(par_frame *f) {
     return par_host_backend();
 }
 
-bool par_retreat_to_cpu(par_frame *f, par_status status) {
+static bool retreat_to_cpu(par_frame *f, par_status status) {
     if (f->call.backend != &par_cuda_backend) return false;
     if (f->wanted == USING_AUTO) {
         static atomic_bool said;
@@ -106,6 +106,11 @@ bool par_retreat_to_cpu(par_frame *f, par_status status) {
     }
     f->cuda_failed = true;
     return true;
+}
+
+bool par_should_try_again(par_frame *f, par_status status) {
+    if (status == PAR_ERROR_MEMORY && !f->reclaimed && par_gpu_wait_for_queues()) return f->reclaimed = true;
+    return retreat_to_cpu(f, status);
 }
 
 void par_note_backend(const par_frame *f) {

@@ -10,8 +10,9 @@ void par_read_backend(par_frame *f, const par_arg *arg);
 /* The wanted backend or, if it is absent, the next. */
 const par_backend_table *par_choose_backend(par_frame *f);
 
-/* Whether a call that failed with `status` should run again on the CPU. If so, the user has been told. */
-bool par_retreat_to_cpu(par_frame *f, par_status status);
+/* Whether a call that failed with `status` should run again: with the scratch that queued calls were holding, or on the
+ * CPU, which the user has then been told. */
+bool par_should_try_again(par_frame *f, par_status status);
 
 /* Notes where the call went, for par_last_backend and the log. */
 void par_note_backend(const par_frame *f);

@@ -127,7 +127,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     f.count = count - 1;
     f.wanted = USING_AUTO;
     f.queue = NULL;
-    f.cuda_failed = false;
+    f.cuda_failed = f.reclaimed = false;
     f.ask_the_gpu = par_gpu_memory_exists();
     f.answer = answer;
 
@@ -135,7 +135,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     do {
         begin(&f);
         status = end(&f, attempt(&f, body));
-    } while (status != PAR_OK && par_retreat_to_cpu(&f, status));
+    } while (status != PAR_OK && par_should_try_again(&f, status));
     if (f.call.backend && !answer) par_note_backend(&f);
     return par_report(status);
 }

@@ -36,6 +36,7 @@ typedef struct {
     par_backend wanted;
     par_queue *queue;
     bool cuda_failed;  /* in an earlier run of the body */
+    bool reclaimed;    /* likewise, the scratch of queued calls */
     bool ask_the_gpu;  /* whether pointers need classifying */
     bool staged;       /* the GPU's work involves host memory, so the call must wait for it */
     par_status status; /* of the throw */

@@ -83,14 +83,13 @@ par_block *par_pool_take(par_pool *pool, size_t bytes) {
     par_lock();
     par_block *block = best_fit(&pool->idle, pool, size, 2 * size);
     if (block) pool->idle_total -= block->size;
-    bool any_idle = pool->idle;
     par_unlock();
     if (block) return block;
 
     block = malloc(sizeof *block);
     if (!block) return NULL;
     *block = (par_block){.pool = pool, .memory = obtain_within_limit(pool, size), .size = size};
-    if (!block->memory && any_idle) {
+    if (!block->memory) {
         par_pool_trim(pool, 0);
         block->memory = obtain_within_limit(pool, size);
     }

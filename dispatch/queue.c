@@ -12,9 +12,10 @@ par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par
     *gpu = queue->gpu;
     if (*gpu) return PAR_OK;
     const par_queue_options *options = &queue->options;
-    int device = options->device >= 0 || options->stream ? options->device : home.device;
+    bool elsewhere = options->device >= 0 && options->device != home.device;
+    if (elsewhere || options->stream) home = (par_home){.device = options->device};
     par_gpu_queue *made;
-    par_status status = par_gpu_queue_create(call, &made, device, options->stream);
+    par_status status = par_gpu_queue_create(call, &made, home, options->stream);
     if (status != PAR_OK) return status;
     if (atomic_compare_exchange_strong(&queue->gpu, gpu, made))
         *gpu = made;
