@@ -1,0 +1,53 @@
+guest_support = static_library('guest-support', 'crowd.c', 'own_cuda.c', '../jit/shared.c', dependencies: support_dep)
+
+# It brings `main`; see isolated.h.
+isolated = static_library('guest-isolated', 'isolated.c', dependencies: [support_dep, cmocka])
+isolated_dep = declare_dependency(dependencies: [support_dep, cmocka], link_with: [isolated, guest_support])
+
+plugins = []
+foreach step : ['1', '2']
+  plugins += shared_module('plugin-' + step, 'plugin.c',
+    c_args: '-DSTEP=' + step,
+    dependencies: parallel_dep,
+    name_prefix: '',
+  )
+endforeach
+
+wrapped = ['malloc', 'calloc', 'realloc', 'posix_memalign', 'strdup', 'strndup', 'tsearch', 'free']
+wrapped += have_cuda ? ['par_find_precompiled', 'par_cub_sort'] : []
+ledger_dep = declare_dependency(
+  compile_args: have_cuda ? '-DHAVE_CUDA' : [],
+  dependencies: internals_dep,
+  link_args: '-Wl,--wrap=' + ',--wrap='.join(wrapped),
+  link_whole: internals,
+  sources: 'ledger.c',
+)
+
+guests = {
+  'threads': [isolated_dep, dependency('openmp', required: get_option('openmp'))],
+  'process': isolated_dep,
+  'unloading': [cmocka, cc.find_library('dl', required: false)],
+  'contexts': isolated_dep,
+  'queues': declare_dependency(dependencies: harness_dep, link_with: guest_support),
+  'scarcity': declare_dependency(
+    dependencies: [ledger_dep, trials_dep, harness_dep],
+    link_args: '-Wl,--wrap=par_run,--wrap=upload_arrays',
+    link_with: guest_support,
+  ),
+  'soak': [ledger_dep, isolated_dep],
+}
+if have_cuda
+  guests += {'runtime': [isolated_dep, library_dependencies]}
+endif
+
+foreach name, dependencies : guests
+  program = executable('test-' + name, name + '.c',
+    dependencies: dependencies,
+    link_depends: name == 'unloading' ? plugins : [],
+    override_options: test_options,
+  )
+  if name not in ['contexts', 'queues', 'runtime']
+    test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name == 'threads' ? 'threads' : [], timeout: 300)
+  endif
+  test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 300)
+endforeach

@@ -1,0 +1,186 @@
+/* Calls from many threads, from OpenMP regions and from functors. */
+#include "crowd.h"
+#include "isolated.h"
+
+#include <sched.h>
+#include <stdio.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+PAR_FUNCTION(int, scale, (int x, int by), { return x * by; });
+PAR_FUNCTION(bool, above, (int a, int b), { return a > b; });
+
+enum { N = 60001 };
+
+/* Works on arrays of its own, with functions, scratch and several primitives. */
+static void check_a_pipeline(int member, par_queue *on) {
+    int *x = par_alloc(N * sizeof *x, on), *got = malloc(N * sizeof *got), factor = member + 1;
+    int64_t sum;
+    CHECK(x && got);
+    OK(generate_p(x, N, par_bind(scale, factor), on));
+    OK(member % 2 ? sort_p(x, N, above, on) : sort_p(x, N, par_greater, on));
+    OK(reduce_p(x, N, 0, par_plus, &sum, on));
+    OK(copy_p(x, N, got, on));
+    EQUAL(sum, (int64_t)N * (N - 1) / 2 * factor);
+    for (int i = 0; i < N; i++) EQUAL(got[i], (N - 1 - i) * factor);
+    par_free(x);
+    free(got);
+}
+
+static void use_the_shared_queue(int member) { check_a_pipeline(member, queue); }
+
+static void start_cold(int member) {
+    par_queue *own;
+    if (!par_backend_available(target.backend)) skip_test();
+    OK(par_queue_create(&own, .backend = target.backend, .threads = 2, .async = member % 4 < 2, .no_fallback = true));
+    check_a_pipeline(member, own);
+    EQUAL(par_last_backend(), target.backend);
+    OK(par_queue_destroy(own));
+}
+
+static void scan_many_sizes(int member) {
+    enum { MOST = 10000 };
+    int *x = par_alloc(MOST * sizeof *x, target.backend), got[MOST];
+    for (int n = MOST; n > 0; n -= 100) {
+        OK(fill_p(x, n, member + 1, target.backend));
+        OK(inclusive_scan_p(x, n, x, par_plus, target.backend));
+        OK(copy_p(x, n, got, target.backend));
+        for (int i = 0; i < n; i++) CHECK(got[i] == (i + 1) * (member + 1));
+    }
+    par_free(x);
+}
+
+static void trim_or_work(int member) {
+    for (int round = 0; round < 3; round++) member ? start_cold(member) : par_trim();
+}
+
+static int *handed_over;
+
+static void fill_with_seven(int member) { OK(fill_p(handed_over, 1024, 7 + member, target.backend)); }
+
+static void check_a_new_thread(void) {
+    size_t sevens;
+    handed_over = par_alloc(1024 * sizeof *handed_over, target.backend);
+    OK(fill_p(handed_over, 1024, 0, target.backend));
+    run_crowd(1, fill_with_seven);
+    OK(count_p(handed_over, 1024, 7, &sevens, target.backend));
+    EQUAL(sevens, 1024);
+    par_free(handed_over);
+}
+
+/* Starting CUDA is slow, so one process does all of this. */
+BACKEND_TEST(sixteen_threads_start_with_a_cold_cache_and_go_on) {
+    setenv("PAR_CACHE_DIR", "cache", 1);
+    run_crowd(16, start_cold);
+    start_target();
+    check_a_new_thread();
+    run_crowd(8, scan_many_sizes);
+    run_crowd(4, use_the_shared_queue);
+    run_crowd(4, trim_or_work);
+}
+
+static void fail_in_own_way(int member) {
+    char name[16];
+    par_backend parsed, own = member % 2 ? USING_SERIAL : USING_MULTI_CORE;
+    snprintf(name, sizeof name, "\"name %d\"", member);
+    for (int round = 0, x; round < 200; round++) {
+        OK(fill_p(&x, 1, 0, own));
+        EQUAL(par_backend_parse(name, &parsed), PAR_ERROR_ARGUMENT);
+        sched_yield();
+        CHECK(strstr(par_last_error(), name));
+        EQUAL(par_last_backend(), par_backend_available(own) ? own : USING_SERIAL);
+    }
+}
+
+CPU_TEST(the_last_error_and_backend_are_each_threads_own) { run_crowd(8, fail_in_own_way); }
+
+static par_backend inner_backend;
+
+static int sum_below(int n) {
+    int sum;
+    OK(reduce_p(par_index, n, 0, par_plus, &sum, inner_backend));
+    return sum;
+}
+
+PAR_FUNCTION(int, triangle, (int i), { return sum_below(i * 200); });
+
+static void check_calls_from_a_functor(void) {
+    int sums[200];
+    inner_backend = target.backend;
+    for (par_backend outer = USING_SERIAL; outer <= USING_MULTI_CORE; outer++) {
+        if (!par_backend_available(outer)) continue;
+        OK(generate_p(sums, LENGTH(sums), triangle, outer));
+        EQUAL(par_last_backend(), outer);
+        for (int i = 0; i < (int)LENGTH(sums); i++) EQUAL(sums[i], i * 100 * (i * 200 - 1));
+    }
+}
+
+#ifdef _OPENMP
+static void check_calls_from_regions(void) {
+    for (int levels = 1; levels <= 2; levels++) {
+        omp_set_max_active_levels(levels);
+        omp_set_num_threads(3);
+#pragma omp parallel
+        {
+            check_a_pipeline(omp_get_thread_num(), queue);
+            /* The others are at a barrier, which a barrier of the library's must not join. */
+#pragma omp single
+            check_a_pipeline(5, queue);
+            EQUAL(omp_get_level(), 1);
+        }
+        check_a_pipeline(0, queue);
+        CHECK(omp_get_max_active_levels() == levels && omp_get_max_threads() == 3 && !omp_get_dynamic());
+    }
+}
+#endif
+
+BACKEND_TEST(calls_nest_in_functors_and_openmp_regions) {
+    start_target();
+    check_calls_from_a_functor();
+#ifdef _OPENMP
+    check_calls_from_regions();
+#endif
+}
+
+/* How many threads a call runs on that could use any number. */
+static int threads_at_work(par_queue *on) {
+    enum { ONES = 50000000 };
+    int before = count_entries("/proc/self/task"), sum;
+    OK(reduce_p(1, ONES, 0, par_plus, &sum, on));
+    EQUAL(sum, ONES);
+    return count_entries("/proc/self/task") - before + 1;
+}
+
+static void do_nothing(int member) { (void)member; }
+
+/* A sanitizer starts a thread of its own along with the program's first. */
+static void prepare_to_count_threads(void) {
+    if (!par_backend_available(USING_MULTI_CORE)) skip_test();
+    run_crowd(1, do_nothing);
+}
+
+CPU_TEST(a_queue_sets_the_number_of_threads) {
+    prepare_to_count_threads();
+    OK(par_queue_create(&queue, .backend = USING_MULTI_CORE, .threads = 1));
+    CHECK(threads_at_work(queue) <= 1);
+    leave_target();
+    OK(par_queue_create(&queue, .backend = USING_MULTI_CORE, .threads = 5));
+    int threads = threads_at_work(queue);
+    CHECK(threads >= 4 && threads <= 5); /* the joined thread may have been counted before */
+}
+
+CPU_TEST(the_default_team_fits_the_affinity_mask) {
+    cpu_set_t allowed;
+    CHECK(sched_getaffinity(0, sizeof allowed, &allowed) == 0);
+    int kept = CPU_COUNT(&allowed) > 2 ? 2 : 1;
+    for (size_t cpu = 0; CPU_COUNT(&allowed) > kept; cpu++) CPU_CLR(cpu, &allowed);
+    CHECK(sched_setaffinity(0, sizeof allowed, &allowed) == 0);
+    prepare_to_count_threads();
+#ifdef _OPENMP
+    omp_set_num_threads(64);
+#endif
+    OK(par_queue_create(&queue, .backend = USING_MULTI_CORE));
+    CHECK(threads_at_work(queue) <= kept);
+}
