@@ -26,11 +26,10 @@ static int real_stderr = -1;
 void add_test(const char *name, void (*body)(void), test_reach reach) {
     static const test_target targets[] = {
         {USING_SERIAL, 0, HOST}, {USING_MULTI_CORE, 4, HOST}, {USING_CUDA, 0, DEVICE}};
-    const char *filter = getenv("PAR_TEST_FILTER");
     for (size_t k = 0; k < LENGTH(targets) && run_count < MOST_RUNS; k++) {
         if (reach == ONE_CPU_TARGET && targets[k].backend != USING_SERIAL) continue;
         if (reach == ONE_GPU_TARGET && targets[k].backend != USING_CUDA) continue;
-        if (!target_is_wanted(targets[k]) || (filter && !strstr(name, filter))) continue;
+        if (!target_is_wanted(targets[k]) || !passes_filter(name)) continue;
         test_run *run = &runs[run_count++];
         *run = (test_run){.body = body, .target = targets[k]};
         snprintf(run->name, sizeof run->name, "%s on %s", name, target_name(targets[k]));

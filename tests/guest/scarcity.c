@@ -109,7 +109,8 @@ static void starve_algorithm(const char *name, void (*trial)(size_t n)) {
 
 static void starve_algorithms(void) {
 #define STARVE(name) starve_algorithm(#name, try_##name);
-    EVERY_ALGORITHM(STARVE)
+    STREAMING_ALGORITHMS(STARVE)
+    OTHER_ALGORITHMS(STARVE)
 }
 
 TEST_WITH_REACH(each_request_of_an_algorithm_may_be_refused, MAIN_TARGETS) { starve_algorithms(); }
