@@ -23,7 +23,7 @@
 // clang-format on
 
 /* Versions are written as the driver writes them: 12040 is 12.4. */
-enum { OLDEST_VERSION = 12000, FIRST_WITH_OWN_CACHE = 12090 };
+enum { OLDEST_VERSION = 12000, FIRST_WITH_MINIMAL = 12040, FIRST_WITH_OWN_CACHE = 12090 };
 enum { OLDEST_GPU = 75, MAX_ARCHITECTURES = 128, STACK_BYTES = 32 << 20 };
 
 const char *const par_nvrtc_options[] = {"-std=c++20", "-default-device", "--device-int128",
@@ -150,7 +150,7 @@ static bool choose_target(const par_nvrtc_job *job, target *to, par_text *log) {
 
 typedef struct {
     nvrtcProgram program;
-    const char *options[PAR_NVRTC_OPTIONS + 3];
+    const char *options[PAR_NVRTC_OPTIONS + 4];
     int count;
     nvrtcResult result;
 } compilation;
@@ -204,6 +204,8 @@ static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const
     snprintf(architecture, sizeof architecture, "-arch=%s_%d", to->native ? "sm" : "compute", to->architecture);
     c.options[c.count++] = architecture;
     c.options[c.count++] = job->contract ? "--fmad=true" : "--fmad=false";
+    /* Leaving out the declarations of textures and of the CUDA runtime saves a sixth of an empty compilation. */
+    if (nvrtc.version >= FIRST_WITH_MINIMAL) c.options[c.count++] = "--minimal";
     /* Its own cache would start the driver. */
     if (nvrtc.version >= FIRST_WITH_OWN_CACHE) c.options[c.count++] = "--no-cache";
     c.result = nvrtc.AddNameExpression(program, job->kernel);

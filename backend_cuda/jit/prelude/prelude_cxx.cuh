@@ -3,21 +3,17 @@
 
 /* If the user's min or float3 is not in a PAR_CODE, CUDA's must not take its place. */
 extern struct needs_a_definition warpSize, threadIdx, blockIdx, blockDim, gridDim;
-#define PAR_HIDE(name) template <class... A> needs_a_definition name(A...);
-// clang-format off
-PAR_HIDE(min) PAR_HIDE(max) PAR_HIDE(umin) PAR_HIDE(umax) PAR_HIDE(norm) PAR_HIDE(normf) PAR_HIDE(rsqrt) PAR_HIDE(rsqrtf)
-PAR_HIDE(sinpi) PAR_HIDE(cospi) PAR_HIDE(erfinv) PAR_HIDE(normcdf) PAR_HIDE(clock) PAR_HIDE(malloc)
-// clang-format on
+#define PAR_HIDE(name) template <class... A> needs_a_definition name(A...)
 #define PAR_HIDE_VECTORS(T) \
     struct T##2;            \
     struct T##3;            \
     struct T##4
-        PAR_HIDE_VECTORS(uchar);
-PAR_HIDE_VECTORS(short);
-PAR_HIDE_VECTORS(int);
-PAR_HIDE_VECTORS(uint);
-PAR_HIDE_VECTORS(float);
-PAR_HIDE_VECTORS(double);
+// clang-format off
+PAR_HIDE(min); PAR_HIDE(max); PAR_HIDE(umin); PAR_HIDE(umax); PAR_HIDE(norm); PAR_HIDE(normf); PAR_HIDE(rsqrt);
+PAR_HIDE(rsqrtf); PAR_HIDE(sinpi); PAR_HIDE(cospi); PAR_HIDE(erfinv); PAR_HIDE(normcdf); PAR_HIDE(clock);
+PAR_HIDE_VECTORS(uchar); PAR_HIDE_VECTORS(short); PAR_HIDE_VECTORS(int); PAR_HIDE_VECTORS(uint);
+PAR_HIDE_VECTORS(float); PAR_HIDE_VECTORS(double);
+// clang-format on
 
 #define PAR_OFFSETOF(T, member) size_t(&((T *)0)->member)
 
