@@ -36,7 +36,7 @@ static size_t part_count(const par_sort_team *team, size_t count) {
 static int bin_bits(const par_sort_team *team, size_t count) {
     int64_t part = par_max64((int64_t)count / team->threads, least_part(team->sorter));
     int64_t most = par_min64(8 * (int64_t)team->sorter->sizes.key, PAR_OMP_RADIX_BITS);
-    return (int)par_min64(par_bit_width((uint64_t)part / 64) - 1, most);
+    return (int)par_min64(par_bit_width((uint64_t)part / 128), most);
 }
 
 size_t par_omp_radix_plan(const par_sort_team *team, size_t count) {

@@ -21,7 +21,9 @@ enum {
     PAR_OMP_DISCOUNT = 2,        /* divides what is left */
 };
 
-/* Sorting. Each minimum is some 50 us of work for one thread, several times what its rounds of waking a team cost. */
+/* Sorting, on a 16-core Xeon. At each minimum, one thread and a waiting team take, in us: merge 33 and 11, comparator
+ * 41 and 32, keys 110 and 61, with values 130 and 71, bytes 132 and 58. At half the size, the first four take 17 and 9,
+ * 18 and 22, 51 and 53, 53 and 50. Neither 256 nor 1024 buckets were consistently faster than 512. */
 enum {
     PAR_OMP_MERGE_MIN = 1 << 14,      /* items in a merge or set operation */
     PAR_OMP_MERGE_SORT_MIN = 1 << 11, /* items in a sort with a comparator */

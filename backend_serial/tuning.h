@@ -35,7 +35,9 @@ enum {
     PAR_COST_SCALAR = 256, /* a step that is not vectorised */
 };
 
-/* Sorting. Measured on one Zen 3 core, with 2^23 random keys. */
+/* Sorting. On one core of a Xeon with AVX-512, random 4-byte keys take 5.3 ns each at 2^23, 14 ns with values at 2^22,
+ * and 42 ns with a comparator at 2^20. Blocks of 64, digits of 10 bits and no prefetching each cost 6 to 10% more.
+ * Blocks of 1024, leaves of 512 and prefetching twice as far changed little. The other numbers are estimates. */
 enum {
     PAR_MERGE_SORT_BLOCK = 256, /* items that are merged bottom-up; a power of two */
     PAR_RADIX_BITS = 8,         /* of one digit */
