@@ -2,8 +2,7 @@
 #include "backend_cuda/primitives.h"
 
 par_status par_cuda_histogram(par_call *call, const par_histogram_job *job) {
-    int size = par_widest(0, job->bin);
-    if (!size) size = 8;
+    int size = par_shaping_size(job->bin);
     par_gpu_histogram_job gpu = {job->range.first, job->range.first + job->range.count,
                                  (unsigned long long *)job->counts, job->bins};
     int copies = job->bins <= PAR_HISTOGRAM_COUNTERS ? PAR_FITTING(PAR_HISTOGRAM_COUNTERS, job->bins) : 0;

@@ -31,6 +31,7 @@ typedef struct {
     struct par_loaded *loaded;
 } par_kernel;
 
+/* The format may have %s, and %d or %u for numbers that are not negative. */
 __attribute__((format(printf, 3, 4))) void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...);
 
 /* These add one template argument. A NULL expression is `nothing`. */
@@ -53,6 +54,12 @@ par_status par_launch(par_kernel *k, int64_t blocks, int threads, const void *jo
 
 /* The element size that shapes a tile: that of the widest array, or of any large value on the way. */
 int par_widest(int so_far, const par_expr *e);
+
+/* The same for one expression, which may have no array. */
+static inline int par_shaping_size(const par_expr *e) {
+    int size = par_widest(0, e);
+    return size ? size : (int)sizeof(int64_t);
+}
 
 par_gpu_layout par_gpu_layout_of(const par_layout *layout);
 

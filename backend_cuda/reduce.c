@@ -5,8 +5,7 @@ enum { MOST_ROUNDS = 32 };
 
 par_status par_cuda_reduce(par_call *call, const par_reduce_job *job) {
     par_type type = job->value->type;
-    int size = par_widest(0, job->value);
-    if (!size) size = type.size;
+    int size = par_shaping_size(job->value);
     par_kernel k;
     par_name_kernel(&k, call, "reduce<reduce_shape<%d>", size);
     par_spell(&k, job->value);

@@ -1,18 +1,13 @@
 #include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
 
-static int size_of(const par_expr *e) {
-    int size = par_widest(0, e);
-    return size ? size : 8;
-}
-
 static int64_t blocks_for(const par_kernel *k, par_range range, int size) {
     return par_min64(par_ceil_div(range.count, par_tile(PAR_SEARCH_THREADS, PAR_SEARCH_BYTES, size)),
                      par_resident_blocks(k, PAR_SEARCH_THREADS));
 }
 
 par_status par_cuda_find(par_call *call, const par_find_job *job) {
-    int size = size_of(job->test);
+    int size = par_shaping_size(job->test);
     par_kernel k;
     par_name_kernel(&k, call, "find<search_shape<%d>", size);
     par_spell(&k, job->test);
@@ -23,7 +18,7 @@ par_status par_cuda_find(par_call *call, const par_find_job *job) {
 }
 
 par_status par_cuda_extreme(par_call *call, const par_extreme_job *job) {
-    int size = size_of(job->value);
+    int size = par_shaping_size(job->value);
     par_kernel k;
     par_name_kernel(&k, call, "extreme<search_shape<%d>,%s", size, job->reversed ? "true" : "false");
     par_spell(&k, job->value);

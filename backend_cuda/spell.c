@@ -2,7 +2,6 @@
 #include "backend_cuda/launch.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 /* A larger struct is not copied for a pointer parameter, and a larger constant shapes the tile. */
@@ -27,18 +26,34 @@ static void begin(par_bytes *bytes, size_t length) {
     bytes->capacity = sizeof bytes->room;
 }
 
+static void text(par_kernel *k, const char *string) { par_add_bytes(k, &k->name, string, strlen(string)); }
+
+static void digits(par_kernel *k, unsigned value) {
+    char room[10], *first = room + sizeof room;
+    do *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    par_add_bytes(k, &k->name, first, (size_t)(room + sizeof room - first));
+}
+
+/* vsnprintf would add a fiftieth to a small call. */
 void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
     k->call = call;
     k->out_of_memory = false;
-    va_list args;
-    va_start(args, format);
-    begin(&k->name, (size_t)vsnprintf(k->name.room, sizeof k->name.room, format, args));
-    va_end(args);
+    begin(&k->name, 0);
     begin(&k->words, PAR_MOST_JOB_BYTES); /* par_launch puts the job in front */
     begin(&k->functions, 0);
+    va_list args;
+    va_start(args, format);
+    for (const char *field; (field = strchr(format, '%')); format = field + 2) {
+        par_add_bytes(k, &k->name, format, (size_t)(field - format));
+        if (field[1] == 's')
+            text(k, va_arg(args, const char *));
+        else
+            digits(k, va_arg(args, unsigned));
+    }
+    va_end(args);
+    text(k, format);
 }
-
-static void text(par_kernel *k, const char *string) { par_add_bytes(k, &k->name, string, strlen(string)); }
 
 /* Starts a template argument. */
 static void next(par_kernel *k, const char *string) {
@@ -47,12 +62,8 @@ static void next(par_kernel *k, const char *string) {
 }
 
 static void number(par_kernel *k, const char *prefix, unsigned value) {
-    char digits[12], *first = &digits[sizeof digits - 1];
-    *first = '\0';
-    do *--first = (char)('0' + value % 10);
-    while (value /= 10);
     next(k, prefix);
-    text(k, first);
+    digits(k, value);
 }
 
 static void word(par_kernel *k, uint64_t value) { par_add_bytes(k, &k->words, &value, sizeof value); }
@@ -126,17 +137,11 @@ static bool passes_in_place(const par_expr *address, const par_expr *call) {
     return wanted && e->kind == PAR_ARRAY && par_alignment_of(&e->layout, e->type) == e->type.align;
 }
 
-static void spell(par_kernel *k, const par_expr *e, const par_expr *parent, bool stencil) {
-    if (!e || e->kind == PAR_INDEX || e->kind == PAR_TABLE ||
-        (stencil && e->kind == PAR_ADDRESS && e->child[0]->kind == PAR_OPERAND)) {
-        next(k, !e                     ? "nothing"
-                : e->kind == PAR_INDEX ? "position"
-                : e->kind == PAR_TABLE ? "table"
-                                       : "operand<void *,0>");
-        if (e && e->kind == PAR_TABLE) word(k, (uintptr_t)e->layout.base);
-        return;
-    }
+/* Writes e's template and its own arguments, up to its children. Returns false if that is all of it. */
+static bool open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
     switch (e->kind) {
+    case PAR_INDEX: next(k, "position"); return false;
+    case PAR_TABLE: next(k, "table"), word(k, (uintptr_t)e->layout.base); return false;
     case PAR_ARRAY: open_array(k, e); break;
     case PAR_CONSTANT: open_constant(k, e); break;
     case PAR_OPERAND: next(k, "operand<"), par_spell_type(k, e->type), number(k, "", (unsigned)e->operand); break;
@@ -151,10 +156,20 @@ static void spell(par_kernel *k, const par_expr *e, const par_expr *parent, bool
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
     case PAR_CHECKED: next(k, "checked<"), word(k, (uint64_t)e->length), word(k, (uintptr_t)e->flag); break;
-    default: next(k, "search<"), word(k, (uint64_t)e->length);
+    case PAR_SEARCH: next(k, "search<"), word(k, (uint64_t)e->length); break;
     }
-    for (int c = 0; c < e->children; c++) spell(k, e->child[c], e, stencil);
-    text(k, ">");
+    return true;
+}
+
+static void spell(par_kernel *k, const par_expr *e, const par_expr *parent, bool stencil) {
+    if (!e) {
+        next(k, "nothing");
+    } else if (stencil && e->kind == PAR_ADDRESS && e->child[0]->kind == PAR_OPERAND) {
+        next(k, "operand<void *,0>");
+    } else if (open_node(k, e, parent)) {
+        for (int c = 0; c < e->children; c++) spell(k, e->child[c], e, stencil);
+        text(k, ">");
+    }
 }
 
 void par_spell(par_kernel *k, const par_expr *e) { spell(k, e, e, false); }
@@ -166,14 +181,15 @@ void par_spell_init(par_kernel *k, const par_expr *init, par_type type) {
     par_spell(k, init ? init : &none);
 }
 
+static bool shapes_the_tile(const par_expr *e) {
+    if (e->kind == PAR_ARRAY && e->layout.step) return true;
+    bool stands_still = e->kind == PAR_ARRAY || e->kind == PAR_CONSTANT || e->kind == PAR_ADDRESS;
+    return e->kind != PAR_TABLE && e->type.size > (stands_still ? LARGEST_FREE_CONSTANT : sizeof(double));
+}
+
 int par_widest(int so_far, const par_expr *e) {
-    if (!e || e->kind == PAR_TABLE) return so_far;
-    int size = e->type.size;
-    bool counts = e->kind == PAR_ARRAY && e->layout.step ? true
-                  : e->kind == PAR_CONSTANT || e->kind == PAR_ARRAY || e->kind == PAR_ADDRESS
-                      ? size > LARGEST_FREE_CONSTANT
-                      : size > 8;
-    if (counts && size > so_far) so_far = size;
+    if (!e) return so_far;
+    if (e->type.size > so_far && shapes_the_tile(e)) so_far = e->type.size;
     for (int c = 0; c < e->children; c++) so_far = par_widest(so_far, e->child[c]);
     return so_far;
 }
