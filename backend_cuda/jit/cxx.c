@@ -18,6 +18,17 @@ static bool declares_variable(const par_token *at, bool in_block) {
     return !is_const;
 }
 
+/* NVRTC lays out a packed struct's bit-fields in its own way, and initialises its arrays with misaligned stores. */
+static void check_packed(par_translation *t, const par_declaration *d) {
+    for (const par_token *at = d->first + 2; at < d->end; at++) {
+        bool bit_field = par_is(at, ":") && at[1].kind == TOKEN_NUMBER;
+        if (bit_field || (par_is(at, "[") && at[-1].kind == TOKEN_WORD && !par_is_any(at - 2, " char int8_t uint8_t ")))
+            par_refuse(t,
+                       "the GPU cannot have a packed C++ struct with bit-fields or arrays of wide numbers; use single "
+                       "members, or define it in a C file");
+    }
+}
+
 static void check(par_translation *t, const par_declaration *d, const par_token *at) {
     if (par_is(at, "double") && (par_is(at + 1, "long") || (at > d->first && par_is(at - 1, "long"))))
         c_refuse_long_double(t);
@@ -27,6 +38,9 @@ static void check(par_translation *t, const par_declaration *d, const par_token 
                    "a static variable is not const, so the GPU would get a copy of its own; make it const, or pass it "
                    "with par_bind or par_table");
     if (par_is_any(at, " struct class union ")) par_check_packing(t);
+    if (at > d->first && par_is_any(at, " packed __packed__ ") && par_is_any(at - 1, " ( , :: ") &&
+        par_is_any(at + 1, " ) , ] ") && par_is_any(d->first, " struct class union typedef "))
+        check_packed(t, d);
 }
 
 /* <float.h> writes a double's limits as long doubles, inside a cast. */

@@ -13,6 +13,7 @@ PAR_CODE(
     int counter = 0;
     namespace tuning { const int steps = 3; inline int twice(int x) { return 2 * x; } float gain = 2; }
     int only_declared(int);
+    struct __attribute__((packed)) wire { char kind; short v[2]; };
 );
 int only_declared(int x) { return x; }
 
@@ -23,6 +24,7 @@ REFUSAL(cxx_cuda_type_outside, "float3", { float3 v{0.1, 0, 0}; return x + (v.x 
 REFUSAL(cxx_global_variable, "not const", { return x + counter++; });
 REFUSAL(cxx_namespace_variable, "not const", { return x * tuning::gain; });
 REFUSAL(cxx_static_variable, "not const", { static int calls(0); return x + calls++; });
+REFUSAL(cxx_packed_array, "packed", { wire w{1, {2, 3}}; return w.v[x & 1]; });
 REFUSAL(cxx_long_double, "long double", { return x * 0.1L; });
 REFUSAL(cxx_container, "vector", { return std::vector<int>(1, x)[0]; });
 REFUSAL(cxx_exception, "exception", { if (x < 0) throw x; return x; });

@@ -9,6 +9,9 @@
 
 #include <dlfcn.h>
 
+/* NVRTC does not know it, and so gives PTX. */
+enum { FUTURE_GPU = 9990 };
+
 /* What NVRTC declares without being asked. */
 static const char nvrtc_names[] = "#include <math.h>\n"
                                   "#include <stdio.h>\n"
@@ -46,7 +49,6 @@ static void write_corpus(void) {
 
 /* Given constant arguments, NVRTC works most results out itself, and keeps only one of two marks in the PTX. */
 CPU_TEST(nvrtc_folds_the_corpus_to_the_right_values) {
-    enum { FUTURE_GPU = 9990 };
     par_text source = {0}, log = {0};
     par_kernel_image image;
     int k = 0, folded = 0, oldest_driver;
@@ -90,6 +92,32 @@ CPU_TEST(translation_keeps_the_meaning) {
         differences += !matches_direct_calls(entry, &in, got, 1);
     }
     EQUAL(differences, 0);
+}
+
+/* A misaligned store shows only on a real GPU, so the PTX is searched for one. */
+PAR_CODE(struct __attribute__((packed)) wire { char kind; int16_t v[2]; };);
+PAR_FUNCTION(int, fill_packed, (int x), {
+    struct wire w[2] = {{1, {(int16_t)x, 2}}, {3, {4, 5}}};
+    return ((char *)w)[x];
+});
+
+CPU_TEST(a_packed_struct_is_initialised_with_aligned_stores) {
+    par_definition *function = par_find_function((void (*)(void))fill_packed);
+    par_text source = {0}, log = {0};
+    par_refusal why;
+    par_kernel_image image;
+    int oldest_driver;
+    need_nvrtc();
+    OK(par_write_function(function, 0, &source, &why));
+    par_text_put(&source, "__global__ void k(int *p) { *p = par::f0()(*p); }");
+    OK(par_nvrtc_compile(&(par_nvrtc_job){source.data, "k", false, FUTURE_GPU, 0}, &image, &oldest_driver, &log));
+    CHECK(strstr(image.code, "st.local"));
+    for (const char *at = image.code; (at = strstr(at, "st.local.u16")); at++) {
+        char last_digit = strchr(at, ']')[-1];
+        CHECK(at[strcspn(at, "+]")] != '+' || (last_digit - '0') % 2 == 0);
+    }
+    par_free_image(&image);
+    par_text_free(&source);
 }
 
 /* A file that has one PAR_CODE, and then a function named f. */

@@ -16,6 +16,8 @@ typedef struct cursor {
     struct cursor *outer; /* NULL at the level of the innermost braces */
 } cursor;
 
+static bool is_static(const c_parser *p) { return !p->owner || !p->owner->body; }
+
 static bool is_union(const c_type *type) { return type->kind == C_RECORD && type->record->is_union; }
 
 static cursor *enter(c_parser *p, const c_type *type, node *whole, cursor *outer) {
@@ -97,8 +99,7 @@ static bool is_text_for(const c_type *type, const c_value *v) {
 static void set(c_parser *p, const c_type *type, node *n, c_value v) {
     *n = (node){0};
     if (!is_text_for(type, &v)) {
-        bool is_static = p->owner && !p->owner->body;
-        n->code = is_static && v.initializer ? v.initializer : c_convert(p, v, type).code;
+        n->code = is_static(p) && v.initializer ? v.initializer : c_convert(p, v, type).code;
         return;
     }
     for (size_t i = 0; i <= v.string->length && (type->length < 0 || i < (size_t)type->length); i++)
@@ -154,9 +155,31 @@ static void read_braces(c_parser *p, const c_type *type, node *whole) {
     c_ascend(p);
 }
 
+static void write_assignments(c_parser *p, const char *target, const c_type *type, const node *n, par_buffer *out) {
+    if (n->code) par_append(p->t, out, "%s = %s; ", target, n->code);
+    const c_field *member = type->kind == C_RECORD ? type->record->members : NULL;
+    for (size_t i = 0; i < n->count; i++, member = member ? member->next : NULL) {
+        if (!n->children[i]) continue;
+        const char *inner =
+            member ? par_format(p->t, "%s.%s", target, member->code) : par_format(p->t, "%s[%zu]", target, i);
+        write_assignments(p, inner, member ? member->type : type->target, n->children[i], out);
+    }
+}
+
+/* NVRTC 13.0 initialises an array in a packed struct with a misaligned store. It gets assignments right. */
+static void write_packed(c_parser *p, const c_type *type, const node *n, par_buffer *out) {
+    par_append(p->t, out, "[&] { %s made{}; ", type->record->code);
+    write_assignments(p, "made", type, n, out);
+    par_append(p->t, out, "return made; }()");
+}
+
 static void write_node(c_parser *p, const c_type *type, const node *n, par_buffer *out) {
     if (!n || n->code || !n->count) {
         par_append(p->t, out, "%s", n && n->code ? n->code : "{}");
+        return;
+    }
+    if (type->kind == C_RECORD && type->record->has_packed_members && !is_static(p)) {
+        write_packed(p, type, n, out);
         return;
     }
     const c_field *member = type->kind == C_RECORD ? type->record->members : NULL;

@@ -79,7 +79,7 @@ static void lay_out(c_parser *p, c_record *r, member *members, c_attributes attr
         if (m->is_bit_field && (packed || m->attributes.alignment))
             par_refuse(p->t, "the GPU lays out packed or aligned bit-fields differently; use masks and shifts");
         size_t alignment = c_alignment(p->t, m->field.type);
-        if (packed) alignment = 1;
+        if (packed) alignment = 1, r->has_packed_members = true;
         if (m->attributes.alignment > alignment) alignment = m->attributes.alignment;
         size_t after = place(p, m, alignment, r->is_union ? 0 : end);
         if (after > end) end = after;

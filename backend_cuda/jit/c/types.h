@@ -50,7 +50,7 @@ typedef struct c_field {
 typedef struct {
     par_name *tag;
     const char *code;
-    bool is_union, complete;
+    bool is_union, complete, has_packed_members;
     size_t size, alignment;
     int weight;
     c_field *members; /* without the unnamed bit-fields */

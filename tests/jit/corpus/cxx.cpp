@@ -28,7 +28,7 @@ PAR_CODE(
 );
 
 CASE(cxx_sqrt_is_float, { return mix(bits(sqrt(fabs(x))), sizeof std::sqrt(x)); });
-CASE(cxx_integers_become_doubles, { return mix(bits(std::sqrt(u)), sizeof std::pow(x, 2)) + bits(std::fmax(x, a)) + sizeof ::pow(x, 2); });
+CASE(cxx_integers_become_doubles, { return mix(bits(std::sqrt(u)), sizeof std::pow(x, 2)) + bits(std::fmax(x, a | 1)) + sizeof ::pow(x, 2); });
 CASE(cxx_abs, { return mix(bits(std::abs(x)), abs(a)) + bits(abs(x * 0.1)) + sizeof std::abs(short(a)); });
 CASE(cxx_min_and_max, { return mix(std::min(a, b), bits(std::max(x, 0.0f))) + std::clamp(a, -5, 5) + std::max<long>(a, u); });
 CASE(cxx_min_of_a_list, { return mix(std::min({a, b, 3}), std::max({a, b, 3})); });
