@@ -19,8 +19,8 @@ typedef struct par_seat {
 
 static int64_t left_of(const par_crew *crew) { return crew->task->range.count - crew->done; }
 
-static bool team_pays(double cost, int64_t count) {
-    return count > 1 && cost * (double)count >= (double)PAR_OMP_TEAM_TICKS * PAR_COST_SCALE;
+static bool takes(double cost, int64_t count, int64_t ticks) {
+    return cost * (double)count >= (double)ticks * PAR_COST_SCALE;
 }
 
 static int64_t elements_in(int64_t ticks, double cost) { return (int64_t)((double)(ticks * PAR_COST_SCALE) / cost); }
@@ -40,23 +40,18 @@ void par_crew_dismiss(par_crew *crew) {
 }
 
 /* A function may be new, or cost more than last time. Works alone with an eye on the clock, until the task is done or
- * the rest has proved worth a team. One slow piece may be a page fault, so it takes two, or a very slow one.
- * Returns the cost, or 0 if the task is too brief to time to its end. */
+ * the rest has proved worth a team, and returns the cost. One slow part may be a page fault, so it takes two, or a very
+ * slow one. */
 static double try_alone(par_crew *crew, double known) {
     const int64_t part = par_max64(crew->task->range.count / PAR_OMP_TRIALS, 1);
-    int64_t count = known > 0 ? part : 1, before = par_ticks(), start = before, untimed = 0;
-    bool brief = par_is_brief(known, left_of(crew));
-    for (bool suspect = false;; brief = false) {
+    int64_t count = known > 0 ? part : 1, before = par_ticks(), start = before, untimed = crew->done;
+    for (bool suspect = false;;) {
         int64_t done = crew->done;
         work_alone(crew, count);
         int64_t now = par_ticks(), ticks = now - before;
-        if (brief && ticks < PAR_OMP_TRIAL_TICKS) {
-            par_crew_dismiss(crew);
-            return 0;
-        }
-        double cost = par_cost_of(ticks, crew->done - done);
         if (!left_of(crew)) return par_cost_of(now - start, crew->done - untimed);
-        bool slow = ticks >= PAR_OMP_TRIAL_TICKS && team_pays(cost, left_of(crew));
+        double cost = par_cost_of(ticks, crew->done - done);
+        bool slow = ticks >= PAR_OMP_TRIAL_TICKS && takes(cost, left_of(crew), PAR_OMP_TIMED_TICKS);
         if (slow && (suspect || ticks >= PAR_OMP_SURE_TICKS)) return cost;
         if (!done && known == 0) start = now, untimed = crew->done; /* the code was cold */
         suspect = slow;
@@ -64,8 +59,32 @@ static double try_alone(par_crew *crew, double known) {
         if (known == 0)
             count = par_min64(crew->done, part);
         else if (!slow)
-            count = par_max64(part, elements_in(PAR_OMP_TEAM_TICKS, known));
+            count = par_max64(part, elements_in(PAR_OMP_TIMED_TICKS, known));
     }
+}
+
+/* The least that can be done to see that a brief task is as cheap as last time. Whole vectors are quickest. */
+static bool starts_briskly(par_crew *crew) {
+    int64_t count = left_of(crew), start = par_ticks();
+    work_alone(crew, par_max64(count / PAR_OMP_TRIALS, count >= 4 * PAR_OMP_VECTOR ? PAR_OMP_VECTOR : 1));
+    return par_ticks() - start < PAR_OMP_TRIAL_TICKS || !left_of(crew);
+}
+
+/* Returns the cost of an element, or 0 if the task is better finished alone. */
+static double weigh(par_crew *crew) {
+    const par_cpu_plan *plan = &crew->task->plan;
+    int64_t count = left_of(crew);
+    double guess = (double)par_max64(plan->cost, 1), known = plan->function_count ? par_recall_cost(plan) : guess;
+    bool large = takes(guess, count, crew->unit ? PAR_OMP_TILED_TICKS : PAR_OMP_TEAM_TICKS);
+    if (!plan->function_count) return large ? guess : 0;
+    if (known > 0 ? large || takes(known, count, PAR_OMP_TIMED_TICKS)
+                  : takes(guess, count, (int64_t)PAR_OMP_TRIALS * PAR_OMP_TEAM_TICKS))
+        return known > guess ? known : guess;
+    if (par_is_brief(known, count) && starts_briskly(crew)) return 0;
+
+    double cost = try_alone(crew, known);
+    if (!crew->may_stop || left_of(crew)) par_remember_cost(plan, cost);
+    return cost;
 }
 
 static size_t seat_bytes(const par_crew *crew) { return par_round_up(par_worker_bytes(&crew->task->plan), APART); }
@@ -88,26 +107,14 @@ static int64_t grain_for(const par_crew *crew, int64_t ticks) {
 }
 
 bool par_crew_hire(par_crew *crew) {
-    const par_cpu_plan *plan = &crew->task->plan;
-    int64_t count = crew->task->range.count;
-    double guess = (double)par_max64(plan->cost, 1), known = plan->function_count ? par_recall_cost(plan) : guess;
-    /* What is remembered has the overhead of a short call in it, but the guess knows nothing of a function's body. */
-    double cost = known > guess ? known : guess;
-
-    if (plan->function_count && (known == 0 || !team_pays(cost, count)) && !team_pays(guess / PAR_OMP_TRIALS, count)) {
-        cost = try_alone(crew, known);
-        if (cost > 0 && (!crew->may_stop || left_of(crew))) par_remember_cost(plan, cost);
-    } else if (!team_pays(cost, count)) {
-        par_crew_dismiss(crew);
-    } else if (crew->may_stop && elements_in(PAR_OMP_TEAM_TICKS, cost)) {
-        work_alone(crew, elements_in(PAR_OMP_TEAM_TICKS, cost));
-    }
+    crew->cost = weigh(crew);
+    if (crew->cost > 0 && crew->may_stop && !crew->done && elements_in(PAR_OMP_TEAM_TICKS, crew->cost))
+        work_alone(crew, elements_in(PAR_OMP_TEAM_TICKS, crew->cost));
     /* Some output may be written by now, so a lack of memory for the team cannot be an error. */
-    if (!left_of(crew) || !get_seats(crew)) {
+    if (crew->cost == 0 || !get_seats(crew)) {
         par_crew_dismiss(crew);
         return false;
     }
-    crew->cost = cost;
     crew->grain = grain_for(crew, PAR_OMP_PIECE_TICKS);
     return true;
 }

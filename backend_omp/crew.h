@@ -6,8 +6,8 @@
 #include "backend_serial/tasks.h"
 
 typedef struct par_crew {
-    /* Set by the caller. */
     par_task *task;
+    /* Options, which start as zeros. */
     int64_t unit; /* if set, pieces must be multiples of this power of two */
     bool may_stop;
     /* In place of the task's own work, for the team's pieces. */

@@ -3,16 +3,19 @@
 #define PAR_OMP_TUNING_H
 
 /* Sharing a task. A tick is about a cycle. On a 16-core Xeon at 2 GHz, an empty team takes 4 us and one with a task
- * 9 us, a link of a scan up to 0.45 us, and a look at the clock 18 ns. Saxpy and sums break even at 12 to 14 us. */
+ * 9 us, a link of a scan up to 0.45 us, and a look at the clock 18 ns. Saxpy and sums break even there. */
 enum {
-    PAR_OMP_TEAM_TICKS = 30000, /* the least work that is worth a team */
-    PAR_OMP_PIECE_TICKS = 4000, /* the least in a piece of it... */
-    PAR_OMP_LINK_TICKS = 2000,  /* ...and in a tile, for each thread */
-    PAR_OMP_PIECES = 64,        /* for each thread; Mandelbrot rows then run 14.4 times as fast on 16 */
-    PAR_OMP_FIND_PIECE = 16384, /* the most elements in a piece of a search */
-    PAR_OMP_SPINS = 1000,       /* before a waiting thread gives up its processor */
+    PAR_OMP_TEAM_TICKS = 20000,   /* the least work that is worth a team... */
+    PAR_OMP_TIMED_TICKS = 45000,  /* ...by the clock, which also counts fetching data from other cores' caches... */
+    PAR_OMP_TILED_TICKS = 160000, /* ...and in tiles of a fixed size */
+    PAR_OMP_PIECE_TICKS = 4000,   /* the least in a piece of it... */
+    PAR_OMP_LINK_TICKS = 2000,    /* ...and in a tile, for each thread */
+    PAR_OMP_PIECES = 64,          /* for each thread; Mandelbrot rows then run 14.4 times as fast on 16 */
+    PAR_OMP_FIND_PIECE = 16384,   /* the most elements in a piece of a search */
+    PAR_OMP_SPINS = 1000,         /* before a waiting thread gives up its processor */
 
     PAR_OMP_TRIALS = 16,         /* parts of a task between looks at the clock */
+    PAR_OMP_VECTOR = 16,         /* elements that fill the widest loop of a function of floats */
     PAR_OMP_TRIAL_TICKS = 1000,  /* a part that took less says nothing about the rest... */
     PAR_OMP_SURE_TICKS = 500000, /* ...and one that took more needs no second */
     PAR_OMP_BRIEF_TICKS = 8000,  /* a task that should take less is timed only in its first part */
