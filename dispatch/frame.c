@@ -12,6 +12,7 @@ enum { PAGE_BYTES = 16 << 10 };
 
 typedef struct par_page {
     struct par_page *next;
+    size_t size;
 } par_page;
 
 void par_rethrow(par_frame *f, par_status status) {
@@ -28,13 +29,18 @@ void par_throw(par_frame *f, par_status status, const char *format, ...) {
 }
 
 void par_add_page(par_frame *f, size_t bytes) {
-    size_t size = bytes + PAGE_BYTES;
-    par_page *page = malloc(size);
-    if (!page) par_throw(f, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
+    par_page *page = f->spare_pages;
+    if (page && page->size >= bytes) {
+        f->spare_pages = page->next;
+    } else {
+        page = malloc(sizeof *page + bytes + PAGE_BYTES);
+        if (!page) par_throw(f, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
+        page->size = bytes + PAGE_BYTES;
+    }
     page->next = f->pages;
     f->pages = page;
     f->free = (char *)(page + 1);
-    f->free_end = (char *)page + size;
+    f->free_end = f->free + page->size;
 }
 
 void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {
@@ -50,7 +56,8 @@ void par_go_back(par_frame *f, par_checkpoint point) {
     while (f->pages != point.pages) {
         par_page *page = f->pages;
         f->pages = page->next;
-        free(page);
+        page->next = f->spare_pages;
+        f->spare_pages = page;
     }
     f->free = point.free;
     f->free_end = point.free_end;
@@ -92,7 +99,7 @@ static void begin(par_frame *f) {
     f->call.rehearsal = f->call.spread = false;
     f->facts = (par_facts){.home.device = -1};
     f->staged = false;
-    f->pages = NULL;
+    f->pages = f->spare_pages = NULL;
     f->free = f->first_page;
     f->free_end = f->first_page + sizeof f->first_page;
 }
@@ -110,6 +117,11 @@ static par_status attempt(par_frame *f, par_body *body) {
 
 static par_status end(par_frame *f, par_status status) {
     par_go_back(f, (par_checkpoint){0});
+    while (f->spare_pages) {
+        par_page *page = f->spare_pages;
+        f->spare_pages = page->next;
+        free(page);
+    }
     if (f->call.lane) {
         bool detach = status == PAR_OK && par_may_detach(f) && !f->facts.host_data && !f->staged;
         par_status closed = par_gpu_close(&f->call, detach);

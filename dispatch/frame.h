@@ -44,8 +44,8 @@ typedef struct {
 
     jmp_buf exit;
     char *free, *free_end;
-    struct par_page *pages;
-    alignas(16) char first_page[3072];
+    struct par_page *pages, *spare_pages;
+    alignas(16) char first_page[8192];
 } par_frame;
 
 typedef void par_body(par_frame *f);
@@ -116,8 +116,13 @@ static inline int par_begin_passes(par_frame *f) {
     return passes;
 }
 
+/* What follows a rehearsal must not fail for want of a page to describe it on. */
 static inline int par_next_pass(par_frame *f, int passes) {
-    if (passes == 2) f->call.rehearsal = false;
+    enum { HEADROOM = 4096 };
+    if (passes == 2) {
+        if (f->free_end - f->free < HEADROOM) par_add_page(f, HEADROOM);
+        f->call.rehearsal = false;
+    }
     return passes - 1;
 }
 
