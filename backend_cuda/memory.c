@@ -6,7 +6,7 @@
 #include <search.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/uio.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* The driver cannot say what is its own once it is lost, so the library remembers what it gave out. */
@@ -26,11 +26,12 @@ static int by_address(const void *a, const void *b) {
 
 bool par_gpu_memory_exists(void) { return par_driver_running() || par_driver_lost(); }
 
-/* Without the driver, device memory shows as addresses that the host cannot read. */
+/* Without the driver, device memory shows as addresses that the host cannot read. The kernel reads a signal mask before
+ * it refuses the operation on it, and sandboxes allow this call where they forbid process_vm_readv. */
 static bool is_unreadable(const void *pointer) {
-    char byte;
-    struct iovec to = {&byte, 1}, from = {(void *)pointer, 1};
-    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+    enum { NO_OPERATION = -1, MASK_BYTES = 8 };
+    uintptr_t mask = (uintptr_t)pointer / MASK_BYTES * MASK_BYTES;
+    return syscall(SYS_rt_sigprocmask, NO_OPERATION, mask, NULL, (size_t)MASK_BYTES) < 0 && errno == EFAULT;
 }
 
 par_place par_gpu_place(const void *pointer, par_home *home) {
