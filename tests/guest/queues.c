@@ -48,9 +48,8 @@ GPU_TEST(a_plain_enum_comes_after_the_legacy_stream) {
     }
 }
 
-CUDA_TEST(a_queue_comes_after_its_stream) {
+static void check_that_a_queue_follows_its_stream(void) {
     static const par_backend backends[] = {USING_CUDA, USING_AUTO, USING_SERIAL};
-    if (target.memory == HOST) skip_test();
     size_t n = fit(N), kept;
     set_up(n);
     void *streams[] = {stream, PER_THREAD_STREAM, LEGACY_STREAM};
@@ -64,6 +63,13 @@ CUDA_TEST(a_queue_comes_after_its_stream) {
         OK(fill_p(x, n, 0, own));
     }
     OK(par_queue_wait(own));
+}
+
+GPU_TEST(a_queue_comes_after_its_stream) {
+    for (memory_kind memory = PINNED; memory < MEMORY_KINDS; memory++) {
+        free_arrays();
+        if (use_target((test_target){USING_CUDA, 0, memory})) check_that_a_queue_follows_its_stream();
+    }
 }
 
 /* After a call of some kind, *where should be `value`. */

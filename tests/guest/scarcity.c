@@ -10,6 +10,7 @@
 #include "ledger.h"
 #include "trials/trial.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 /* Enough for a team, and with this little room on the GPU, for several chunks. */
@@ -22,6 +23,7 @@ static struct {
     bool warm;      /* so that the library has no kernel left to load and keep */
     bool finished;  /* the call made no more than `granted` requests */
     long granted, refused;
+    const char *algorithm;
 } drought;
 
 static balance trimmed_balance(void) {
@@ -36,6 +38,12 @@ static void check_balance(balance before) {
     for (resource r = 0; r < RESOURCES; r++)
         if (now.held[r] != before.held[r])
             FAIL("%ld %s leaked after %ld requests", now.held[r] - before.held[r], resource_names[r], drought.granted);
+}
+
+static void print_drought(void) {
+    fprintf(stderr, "  in %s, refusing %ld from request %ld: %s\n", drought.algorithm, drought.refused, drought.granted,
+            par_last_error());
+    print_form();
 }
 
 static void check_message(void) {
@@ -57,6 +65,8 @@ par_status __wrap_par_run(par_site site, const char *name, par_body *body, const
                           void *answer) {
     if (!drought.next_call) return __real_par_run(site, name, body, args, count, answer);
     drought.next_call = false;
+    drought.algorithm = name;
+    print_case = print_drought;
     for (;; drought.granted++) {
         balance before = trimmed_balance();
         ration(drought.granted, drought.refused);
@@ -138,6 +148,7 @@ static bool take_and_give_back(void) {
 
 BACKEND_TEST(each_request_for_the_users_own_things_may_be_refused) {
     watch_driver();
+    par_free(par_alloc(1, queue)); /* a queue gets its stream on first need */
     CHECK(take_and_give_back());
     for (long refused = 1; refused <= 3; refused++) {
         bool all;
