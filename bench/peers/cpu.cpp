@@ -207,18 +207,21 @@ void auto_case(size_t largest, Timer time) {
     }
 }
 
+/* After one thread pool hands over to the other, the scheduler can take tens of milliseconds to spread it out. */
+Case beside_tbb(const char *name, void (*run)(size_t)) { return {name, 26, run, false, 5}; }
+
 std::vector<Case> cases() {
     std::vector<Case> list = {
         {"serial/small_call", 4, small_call_case},
         {"serial/saxpy", 16, serial_saxpy_case},
         {"serial/polynomial", 16, polynomial_case},
         {"stencil", 28, stencil_case},
-        {"fill", 26, fill_case},
-        {"saxpy", 26, saxpy_case},
-        {"sum", 26, sum_case},
-        {"min_element", 26, min_element_case},
-        {"scan", 26, scan_case},
-        {"copy_if", 26, copy_if_case},
+        beside_tbb("fill", fill_case),
+        beside_tbb("saxpy", saxpy_case),
+        beside_tbb("sum", sum_case),
+        beside_tbb("min_element", min_element_case),
+        beside_tbb("scan", scan_case),
+        beside_tbb("copy_if", copy_if_case),
         {"nested_maps", 26, [](size_t n) { nested_maps_case<Host>(n, CORES, NO_TARGET); }},
         {"rect", 26, [](size_t n) { window_case<Host>(n, CORES); }},
         {"serial/rect", 24, [](size_t n) { window_case<Host>(n, USING_SERIAL); }},
@@ -246,7 +249,8 @@ std::vector<Case> cases() {
                                 {"auto/sum", 28, [](size_t n) { auto_case(n, time_sum<Host>); }},
                                 {"auto/sort", 28, [](size_t n) { auto_case(n, time_sort<Host>); }},
                                 tenfold_case("saxpy", 26, time_saxpy<Host>, CORES, 12),
-                                tenfold_case("sum", 26, time_sum<Host>, CORES, 12),
+                                /* It has one array, and a server's cache can hold much of 2^26 floats. */
+                                tenfold_case("sum", 28, time_sum<Host>, CORES, 12),
                                 tenfold_case("scan", 26, time_scan<Host>, CORES, 12),
                                 tenfold_case("sort", 25, time_sort<Host>, CORES, 15),
                             });

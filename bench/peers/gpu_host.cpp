@@ -2,9 +2,9 @@
 #include "gpu.hpp"
 #include "own.hpp"
 
-#include <cinttypes>
 #include <fstream>
 #include <memory>
+#include <sstream>
 
 namespace {
 
@@ -33,8 +33,9 @@ double pinned_bytes() {
     std::ifstream maps("/proc/self/maps");
     for (std::string line; std::getline(maps, line);) {
         uintptr_t at = 0, end = 0;
-        char access[5] = "";
-        if (sscanf(line.c_str(), "%" SCNxPTR "-%" SCNxPTR " %4s", &at, &end, access) != 3 || access[1] != 'w') continue;
+        char dash = 0;
+        std::string access;
+        if (!(std::istringstream(line) >> std::hex >> at >> dash >> end >> access) || access[1] != 'w') continue;
         for (; at < end; at += stride) {
             cudaPointerAttributes attributes{};
             check(cudaPointerGetAttributes(&attributes, reinterpret_cast<void *>(at)));

@@ -92,6 +92,7 @@ int work(const Suite &suite, const std::vector<Case> &cases) {
         if (c.forks && !fresh) break;
         fresh = c.forks;
         case_name = full_name(c);
+        budget = shrink ? 0 : suite.budget * c.effort;
         alarm(static_cast<unsigned>(patience));
         try {
             c.run(size_of(c));
@@ -229,7 +230,6 @@ int run_suite(int argc, char **argv, const Suite &suite) {
     if (shared == MAP_FAILED) return perror("mmap"), 1;
     progress = static_cast<Progress *>(shared);
 
-    budget = shrink ? 0 : suite.budget;
     double start = bench_seconds();
     while (progress->next_case < cases.size()) {
         int status = fork_and_wait([&] { return work(suite, cases); });

@@ -40,6 +40,7 @@ struct Case {
     int log2_size;
     std::function<void(size_t n)> run;
     bool forks = false; /* it calls in_child, so it needs a process that has started neither CUDA nor threads */
+    double effort = 1;  /* multiplies the suite's budget */
 };
 
 struct Suite {
