@@ -24,7 +24,7 @@ ledger_dep = declare_dependency(
 )
 
 guests = {
-  'threads': [isolated_dep, dependency('openmp', required: get_option('openmp'))],
+  'threads': [isolated_dep, dependency('openmp', language: 'c', required: get_option('openmp'))],
   'process': isolated_dep,
   'unloading': [cmocka, cc.find_library('dl', required: false)],
   'contexts': isolated_dep,

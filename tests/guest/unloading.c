@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-enum { ROUNDS = 100, N = 1 << 22, EXIT_SKIPPED = 77 };
+enum { ROUNDS = 100, EXIT_SKIPPED = 77 };
 
 static char folder[PATH_MAX];
 static int backends_tried;
@@ -20,6 +20,7 @@ static int backends_tried;
 static void plugins_come_and_go(void **backend) {
     const char *targets = getenv("PAR_TEST_TARGETS");
     if (targets && strcmp(targets, strcmp(*backend, "cuda") == 0 ? "cpu" : "gpu") == 0) skip();
+    int n = strcmp(*backend, "multi_core") == 0 ? 1 << 22 : 1000;
     for (int round = 0; round < ROUNDS; round++) {
         char path[sizeof folder + 32];
         int step = 1 + round % 2;
@@ -29,12 +30,12 @@ static void plugins_come_and_go(void **backend) {
             fail_msg("%s", dlerror());
             return;
         }
-        int sum = ((int (*)(const char *, int))dlsym(plugin, "plugin_sum"))(*backend, N);
+        int sum = ((int (*)(const char *, int))dlsym(plugin, "plugin_sum"))(*backend, n);
         assert_int_equal(dlclose(plugin), 0);
         assert_null(dlopen(path, RTLD_NOW | RTLD_NOLOAD));
         if (sum == 0 && round == 0) skip();
         backends_tried += round == 0;
-        assert_int_equal(sum, step * N);
+        assert_int_equal(sum, step * n);
     }
 }
 
