@@ -38,7 +38,7 @@ static void choose_pivots(par_frame *f, const task *t, part all, int64_t k, bool
     part sample = {par_stored(f, spaced, count), count};
     sort_part(f, t, sample);
     int64_t rank = (int64_t)((double)k / (double)all.count * (double)count);
-    int64_t margin = one_pivot ? 0 : (int64_t)(1.5 * sqrt((double)count)); /* three standard deviations */
+    int64_t margin = one_pivot ? 0 : (int64_t)(1.25 * sqrt((double)count)); /* 2.5 standard deviations */
     pivot[0] = par_element_of(f, sample.array, par_max64(par_min64(rank, count - 1) - margin, 0));
     pivot[1] = par_element_of(f, sample.array, par_min64(rank + margin, count - 1));
 }

@@ -39,10 +39,13 @@ void par_set_result(par_frame *f, const par_expr *result, const void *value) {
 }
 
 par_expr *par_element_of(par_frame *f, const par_expr *array, int64_t i) {
-    void *value = par_new(f, array->type.size, array->type.align);
-    const char *address = par_address_of(&array->layout, i);
-    if (array->place == PAR_DEVICE) par_try(f, par_gpu_copy(&f->call, PAR_COMPUTE, value, address, array->type.size));
+    size_t size = array->type.size;
+    void *address = par_address_of(&array->layout, i);
+    if (array->place == PAR_DEVICE) {
+        void *pinned = par_take(f, PAR_PINNED, 1, size);
+        par_try(f, par_gpu_copy(&f->call, PAR_COMPUTE, pinned, address, size));
+        address = pinned;
+    }
     if (array->place != PAR_HOST) par_wait(f);
-    if (array->place != PAR_DEVICE) memcpy(value, address, array->type.size);
-    return par_constant(f, array->type, value);
+    return par_constant(f, array->type, memcpy(par_new(f, size, array->type.align), address, size));
 }

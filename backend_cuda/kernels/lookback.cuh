@@ -90,7 +90,7 @@ PAR_DEVICE_FN T look_back(par_gpu_board board, const T &total, const Join &join)
 template <class E, int warps, class Items>
 PAR_DEVICE_FN void prefetch_later_tile(const u64 *w, Items, i64 first, i64 end) {
     const i64 i =
-        first + ((i64(blockIdx.x) + PAR_PREFETCH_ITEMS / greater(Items::size, 16)) * warps * warp_size + threadIdx.x) *
+        first + ((i64(blockIdx.x) + PAR_PREFETCH_ITEMS / greater(Items::size, 20)) * warps * warp_size + threadIdx.x) *
                     Items::size;
     if (Items::size > 1 && i < end) prefetch(static_cast<const E *>(nullptr), w, i);
 }
