@@ -10,11 +10,11 @@ __global__ void __launch_bounds__(PAR_CUT_THREADS)
     find_cuts(const __grid_constant__ arguments<par_merge_plan, Order, Records> a) {
     const par_merge_plan &plan = a.job;
     const key_order<Order, Records> less{a.words()};
-    const i64 tile = (i64(blockIdx.x) * PAR_CUT_THREADS + threadIdx.x) / PAR_CUT_LANES;
+    const i64 search = (i64(blockIdx.x) * PAR_CUT_THREADS + threadIdx.x) / PAR_CUT_LANES;
+    const i64 tile = lesser(search, (plan.count - 1) / Shape::size);
     if (tile == 0 && plan.resets_flag) *plan.flag = PAR_INTACT;
-    if (tile * Shape::size >= plan.count) return;
     const par_cut cut = run_pair<Shape>(plan, tile).template cut<PAR_CUT_LANES>(plan, tile, less);
-    if (threadIdx.x % PAR_CUT_LANES == 0) plan.cuts[tile] = cut;
+    if (tile == search && threadIdx.x % PAR_CUT_LANES == 0) plan.cuts[tile] = cut;
 }
 
 template <class Shape, class Order, class Records>

@@ -44,13 +44,13 @@ template <class Index, class Test> PAR_DEVICE_FN Index bisect(Index low, Index h
     return low;
 }
 
-// The same by `lanes` neighbours at once, in fewer trips to memory.
+// The same by `lanes` neighbours at once, in fewer trips to memory. The whole warp must call it.
 template <int lanes, class Test> PAR_DEVICE_FN i64 multisect(i64 low, i64 high, const Test &holds) {
-    const u32 lane = threadIdx.x % lanes, shift = lane_id() - lane;
-    const u32 mask = all_lanes >> (warp_size - lanes) << shift;
-    while (low < high) {
+    const int lane = lane_id() % lanes;
+    while (__any_sync(all_lanes, low < high)) {
         const i64 step = u64(high - low) / (lanes + 1) + 1, probe = low + (lane + 1) * step - 1;
-        const u32 votes = (__ballot_sync(mask, probe >= high || holds(probe)) & mask) >> shift;
+        const u32 ballot = __ballot_sync(all_lanes, probe >= high || holds(probe));
+        const u32 votes = ballot >> (lane_id() - lane) & all_lanes >> (warp_size - lanes);
         low += (votes ? __ffs(votes) - 1 : lanes) * step;
         if (votes) high = lesser(high, low + step - 1);
     }
