@@ -16,7 +16,8 @@ void par_shape_tiles(par_merger *m) {
     m->threads = PAR_MERGE_THREADS;
     m->items = PAR_MERGE_LARGE_ITEMS;
     if (!m->records && m->key_type.size <= PAR_LARGEST_HELD_KEY) {
-        int fitting = PAR_MERGE_TILE_BYTES / (int)(m->key_type.size + m->value_size);
+        size_t held = par_round_up(m->key_type.size, PAR_IS_PADDED(m->key_type.size, m->key_type.align) ? 4 : 1);
+        int fitting = PAR_MERGE_TILE_BYTES / (int)(held + m->value_size);
         while (m->threads > FEWEST_THREADS && fitting / m->threads < PAR_MERGE_FEWEST_ITEMS) m->threads /= 2;
         m->items = (int)par_min64((fitting / m->threads - 1) | 1, PAR_MERGE_ITEMS);
     }
@@ -35,19 +36,22 @@ par_status par_load_merging(const par_merger *m, par_kernel *k, const char *name
 }
 
 par_status par_prepare_cuts(par_merger *m) {
-    m->plan.cuts = par_scratch(m->call, PAR_DEVICE, (size_t)m->tiles * sizeof(par_cut));
-    return m->plan.cuts ? par_load_merging(m, &m->find_cuts, "find_cuts", m->threads, "merge.cuh") : PAR_ERROR_MEMORY;
+    if (m->tiles <= PAR_OWN_CUTS_TILES) return PAR_OK;
+    m->cuts = par_scratch(m->call, PAR_DEVICE, (size_t)m->tiles * sizeof *m->cuts);
+    return m->cuts ? par_load_merging(m, &m->find_cuts, "find_cuts", m->threads, "merge.cuh") : PAR_ERROR_MEMORY;
 }
 
 par_status par_find_cuts(par_merger *m) {
+    m->plan.cuts = m->plan.offsets || m->plan.level > PAR_OWN_CUTS_LEVEL ? m->cuts : NULL;
     if (!m->plan.cuts) return PAR_OK;
-    int64_t blocks = par_ceil_div(m->tiles * PAR_CUT_LANES, PAR_CUT_THREADS);
+    int64_t blocks = par_ceil_div(m->tiles, PAR_CUT_THREADS);
     return par_launch(&m->find_cuts, blocks, PAR_CUT_THREADS, &m->plan, sizeof m->plan);
 }
 
 par_status par_prepare_passes(par_merger *m) {
     PAR_CHECK(par_load_merging(m, &m->merge_pass, "merge_pass", m->threads, "merge.cuh"));
     if (m->tiles == 1) return PAR_OK;
+    PAR_CHECK(par_prepare_cuts(m));
     m->plan.flag = par_scratch(m->call, PAR_DEVICE, sizeof *m->plan.flag);
     if (!m->plan.flag) return PAR_ERROR_MEMORY;
     par_name_kernel(&m->restore, m->call, "restore<%u, %u", m->key_type.size, m->value_size);
@@ -75,10 +79,9 @@ par_status par_cuda_merge(par_call *call, const par_merge_job *job) {
     m.plan.values[1] = job->values[1];
     m.plan.values_out = job->values_out;
     m.plan.stamp = PAR_RESTORE_SOURCE;
-    m.plan.resets_flag = true;
     par_shape_tiles(&m);
-    if (m.tiles > 1) PAR_CHECK(par_prepare_cuts(&m));
     PAR_CHECK(par_prepare_passes(&m));
+    if (m.plan.flag && !call->rehearsal) PAR_CHECK(par_clear(call, m.plan.flag, sizeof *m.plan.flag));
     PAR_CHECK(par_run_pass(&m));
     return par_end_passes(&m);
 }

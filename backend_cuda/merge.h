@@ -11,9 +11,10 @@ typedef struct {
     unsigned value_size; /* or 0 */
     const par_expr *order, *records;
     par_merge_plan plan;
-    /* Set by par_shape_tiles. */
+    /* The functions below set the rest. */
     int threads, items;
     int64_t tiles;
+    par_cut *cuts;
     par_kernel find_cuts, merge_pass, restore;
 } par_merger;
 
@@ -25,11 +26,11 @@ void par_shape_tiles(par_merger *m);
 /* An instance of the kernel `name` for the merger's types and order. */
 par_status par_load_merging(const par_merger *m, par_kernel *k, const char *name, int threads, const char *header);
 
-/* Cuts are found by a kernel of their own, once these have been called. */
+/* Where there are many tiles, a kernel of its own finds their cuts. Otherwise these do nothing. */
 par_status par_prepare_cuts(par_merger *m);
 par_status par_find_cuts(par_merger *m);
 
-/* Gets the kernels and the flag for passes. par_end_passes follows the last. */
+/* Gets all that passes need, cuts included. The caller clears the flag. par_end_passes follows the last. */
 par_status par_prepare_passes(par_merger *m);
 par_status par_run_pass(par_merger *m);
 par_status par_end_passes(par_merger *m);

@@ -20,6 +20,7 @@ kernel_headers = files(
   'kernels/base.cuh',
   'kernels/call.cuh',
   'kernels/expr.cuh',
+  'kernels/held.cuh',
   'kernels/histogram.cuh',
   'kernels/jobs.h',
   'kernels/leaves.cuh',

@@ -51,7 +51,6 @@ static par_status prepare_passes(par_merger *m, buffers *b) {
     PAR_CHECK(take_spares(m->call, b));
     m->plan.settled = par_scratch(m->call, PAR_DEVICE, par_round_up((size_t)m->tiles, PAR_MERGE_TILES_PER_SORT_TILE));
     if (!m->plan.settled) return PAR_ERROR_MEMORY;
-    if (m->tiles > PAR_OWN_CUTS_TILES) PAR_CHECK(par_prepare_cuts(m));
     return par_prepare_passes(m);
 }
 

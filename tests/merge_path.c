@@ -14,7 +14,17 @@ PAR_FUNCTION(bool, fickle_less, (wide a, wide b, int level), {
     return ((unsigned)a.key * 2654435761U ^ (unsigned)b.key * 2246822519U) >> 17 & 1;
 });
 
-enum { PAST_OWN_CUTS = 1000003 };
+/* A key that a tile pads. */
+PAR_CODE(typedef struct { unsigned char letters[29]; } name;);
+
+PAR_FUNCTION(bool, name_less, (const name *a, const name *b), {
+    int i = 0;
+    while (i < 28 && a->letters[i] == b->letters[i]) i++;
+    return a->letters[i] < b->letters[i];
+});
+
+/* More tiles than find their own cuts. */
+enum { PAST_OWN_CUTS = 4000037 };
 
 static int by_key_then_origin(const void *left, const void *right) {
     const int *a = left, *b = right;
@@ -132,5 +142,19 @@ GPU_TEST(sets_with_cuts_from_a_kernel_of_their_own) {
     RUN(set_difference_p(TWIN(x), n, TWIN(y), n / 2, TWIN(out), wide_less, &count, queue));
     EQUAL(count, n - n / 2);
     for (size_t i = 0; i < count; i++) out[i] = x[i < n / 2 ? 2 * i + 1 : n - 1];
+    VERIFY();
+}
+
+static int by_letters(const void *left, const void *right) { return memcmp(left, right, sizeof(name)); }
+
+GPU_TEST(keys_of_bytes_sort_and_pair) {
+    size_t n = fit(20011), count;
+    name *x = memset(NEW(name, n), 'a', n * sizeof *x), *common = NEW(name, n / 2);
+    for (size_t i = 0; i < 2 * n; i++) x[i / 2].letters[random_below(sizeof *x)] = 'b';
+    RUN(sort_p(TWIN(x), n, name_less, queue));
+    OK(set_intersection_p(TWIN(x), n, TWIN(x) + n / 4, n / 2, TWIN(common), name_less, &count, queue));
+    EQUAL(count, n / 2);
+    qsort(x, n, sizeof *x, by_letters);
+    memcpy(common, x + n / 4, count * sizeof *x);
     VERIFY();
 }

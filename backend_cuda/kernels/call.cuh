@@ -34,7 +34,7 @@ template <class T> struct resting_place<array<T>> {
 };
 
 template <class T, int which> struct resting_place<operand<T, which>> {
-    static constexpr bool exists = is_large<T>;
+    static constexpr bool exists = sizeof(T) > 8;
     template <class Operands> static PAR_DEVICE_FN const void *of(const u64 *, i64, Operands ops) {
         return which ? static_cast<const void *>(ops.second) : ops.first;
     }

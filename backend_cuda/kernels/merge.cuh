@@ -10,11 +10,9 @@ __global__ void __launch_bounds__(PAR_CUT_THREADS)
     find_cuts(const __grid_constant__ arguments<par_merge_plan, Order, Records> a) {
     const par_merge_plan &plan = a.job;
     const key_order<Order, Records> less{a.words()};
-    const i64 search = (i64(blockIdx.x) * PAR_CUT_THREADS + threadIdx.x) / PAR_CUT_LANES;
-    const i64 tile = lesser(search, (plan.count - 1) / Shape::size);
-    if (tile == 0 && plan.resets_flag) *plan.flag = PAR_INTACT;
-    const par_cut cut = run_pair<Shape>(plan, tile).template cut<PAR_CUT_LANES>(plan, tile, less);
-    if (tile == search && threadIdx.x % PAR_CUT_LANES == 0) plan.cuts[tile] = cut;
+    const i64 tile = i64(blockIdx.x) * PAR_CUT_THREADS + threadIdx.x;
+    if (tile * Shape::size < plan.count)
+        plan.cuts[tile] = run_pair<Shape>(plan, tile).template cut<false>(plan, tile, less);
 }
 
 template <class Shape, class Order, class Records>
@@ -22,8 +20,7 @@ __global__ void __launch_bounds__(Shape::threads)
     merge_pass(const __grid_constant__ arguments<par_merge_plan, Order, Records> a) {
     const par_merge_plan &plan = a.job;
     const key_order<Order, Records> less{a.words()};
-    using Held = typename holder<typename Shape::Key>::Held;
-    __shared__ merge_tile<Shape, Held> tile;
+    __shared__ merge_tile<Shape> tile;
     __shared__ bool abandoned, settled;
     if (threadIdx.x == Shape::threads - 1) {
         abandoned = plan.flag && *plan.flag != PAR_INTACT;
@@ -43,7 +40,7 @@ __global__ void __launch_bounds__(Shape::threads)
     if (stays && settled) return;
     if (threadIdx.x == 0 && plan.settled) plan.settled[blockIdx.x] = stays;
 
-    Held merged[Shape::items];
+    typename Shape::Held merged[Shape::items];
     int from[Shape::items];
     merge_share(tile, plan, pair, share, less, merged, from);
     tile.replace(thread_team{Shape::threads}, merged, from);

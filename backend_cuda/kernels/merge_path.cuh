@@ -4,7 +4,7 @@
 // inconsistent and the runs unsorted, so each level checks that its pieces meet end to end.
 #pragma once
 
-#include "call.cuh"
+#include "held.cuh"
 #include "merge_plan.h"
 
 namespace par {
@@ -12,21 +12,11 @@ namespace par {
 // A block has `threads`, each with `items` elements. An odd number of items avoids bank conflicts.
 template <int threads_, int items_, bool segmented_, class K, class V = nothing> struct merge_shape {
     using Key = K;
+    using Keys = holder<K>;
+    using Held = typename Keys::Held;
     using Value = V;
     static constexpr int threads = threads_, items = items_, size = threads * items;
     static constexpr bool segmented = segmented_, has_values = !same<V, nothing>;
-};
-
-// An order on keys or, if there are `Records`, on indices of those.
-template <class Order, class Records> struct key_order {
-    const u64 *w;
-
-    template <class Key> PAR_DEVICE_FN bool operator()(const Key &a, const Key &b) const {
-        if constexpr (same<Records, nothing>)
-            return functor<Order>{w}(a, b);
-        else
-            return functor<Order>{w}(*Records::address(w + Order::words, a), *Records::address(w + Order::words, b));
-    }
 };
 
 template <class T> PAR_DEVICE_FN T *elements(const void *array) { return global<T>(reinterpret_cast<u64>(array)); }
@@ -44,14 +34,12 @@ template <class Index, class Test> PAR_DEVICE_FN Index bisect(Index low, Index h
     return low;
 }
 
-// The same by `lanes` neighbours at once, in fewer trips to memory. The whole warp must call it.
-template <int lanes, class Test> PAR_DEVICE_FN i64 multisect(i64 low, i64 high, const Test &holds) {
-    const int lane = lane_id() % lanes;
-    while (__any_sync(all_lanes, low < high)) {
-        const i64 step = u64(high - low) / (lanes + 1) + 1, probe = low + (lane + 1) * step - 1;
-        const u32 ballot = __ballot_sync(all_lanes, probe >= high || holds(probe));
-        const u32 votes = ballot >> (lane_id() - lane) & all_lanes >> (warp_size - lanes);
-        low += (votes ? __ffs(votes) - 1 : lanes) * step;
+// The same by a whole warp, in a fifth of the trips to memory.
+template <class Test> PAR_DEVICE_FN i64 warp_search(i64 low, i64 high, const Test &holds) {
+    while (low < high) {
+        const i64 step = u64(high - low) / (warp_size + 1) + 1, probe = low + (lane_id() + 1) * step - 1;
+        const u32 votes = __ballot_sync(all_lanes, probe >= high || holds(probe));
+        low += (votes ? __ffs(votes) - 1 : warp_size) * step;
         if (votes) high = lesser(high, low + step - 1);
     }
     return low;
@@ -79,8 +67,9 @@ struct tile_runs {
     int begin, middle, end, first, last;
 };
 
-// A tile in shared memory. `Held` is a key, or what stands for one.
-template <class Shape, class Held> struct merge_tile {
+// A tile in shared memory.
+template <class Shape> struct merge_tile {
+    using Held = typename Shape::Held;
     static constexpr int items = Shape::items;
 
     Held keys[Shape::size + 1]; // a merge fetches one past its end
@@ -93,7 +82,7 @@ template <class Shape, class Held> struct merge_tile {
     PAR_DEVICE_FN void merge(thread_team team, tile_runs runs, const Less &less, Held (&merged)[items],
                              int (&from)[items]) {
         const auto overtakes = [&](int j, const Held &b, int i, const Held &a) {
-            return (!Shape::segmented || (i >= runs.first && j < runs.last)) && less(b, a);
+            return (!Shape::segmented || (i >= runs.first && j < runs.last)) && Shape::Keys::before(less, b, a);
         };
         const int place = threadIdx.x * items, sum = place + runs.middle;
         int i = bisect(clamp(sum - runs.end, runs.begin, runs.middle), lesser(place, runs.middle),
@@ -135,21 +124,6 @@ template <class Shape, class Held> struct merge_tile {
     }
 };
 
-// to[i] = get(i) for i < count, by the whole block, with all of a thread's loads in flight together.
-template <class Shape, class T, class Get> PAR_DEVICE_FN void copy_tile(T *to, int count, const Get &get) {
-    const int first = threadIdx.x;
-    if (count < Shape::size) {
-#pragma unroll 4
-        for (int i = first; i < count; i += Shape::threads) to[i] = get(i);
-        return;
-    }
-    T held[Shape::items];
-#pragma unroll
-    for (int k = 0; k < Shape::items; k++) held[k] = get(first + k * Shape::threads);
-#pragma unroll
-    for (int k = 0; k < Shape::items; k++) to[first + k * Shape::threads] = held[k];
-}
-
 // The segment that holds element `at`, known to be `low` or later.
 PAR_DEVICE_FN i64 segment_of(const par_merge_plan &plan, i64 low, i64 at) {
     const auto ends_later = [&](i64 segment) { return plan.offsets[segment + 1] > at; };
@@ -170,7 +144,7 @@ template <class Shape> struct run_pair {
     }
     PAR_DEVICE_FN i64 total() const { return count[0] + count[1]; }
 
-    template <int lanes, class Less>
+    template <bool by_warp, class Less>
     PAR_DEVICE_FN par_cut cut(const par_merge_plan &plan, i64 tile, const Less &less) const {
         const i64 place = lesser(tile * Shape::size - start, total());
         i64 first = 0, last = count[1];
@@ -180,7 +154,8 @@ template <class Shape> struct run_pair {
             last = lesser(last, plan.offsets[segment + 1] - middle);
         }
         const i64 high = lesser(place, count[0]), low = lesser(high, greater(first, place - last));
-        const i64 taken = multisect<lanes>(low, high, [&](i64 i) { return less(keys[1][place - 1 - i], keys[0][i]); });
+        const auto overtaken = [&](i64 i) { return less(keys[1][place - 1 - i], keys[0][i]); };
+        const i64 taken = by_warp ? warp_search(low, high, overtaken) : bisect(low, high, overtaken);
         return {taken, int(clamp<i64>(first - taken, 0, Shape::size)),
                 int(clamp<i64>(last - (place - taken), 0, Shape::size))};
     }
@@ -203,7 +178,7 @@ PAR_DEVICE_FN tile_share find_share(const par_merge_plan &plan, const run_pair<S
     if (warp < 2) {
         const par_cut cut = warp == 1 && place + count == pair.total() ? par_cut{pair.count[0]}
                             : plan.cuts                                ? plan.cuts[tile + warp]
-                                        : pair.template cut<warp_size>(plan, tile + warp, less);
+                                        : pair.template cut<true>(plan, tile + warp, less);
         if (lane_id() == 0) cuts[warp] = cut;
     }
     __syncthreads();
@@ -213,39 +188,14 @@ PAR_DEVICE_FN tile_share find_share(const par_merge_plan &plan, const run_pair<S
             from_a < 0 || from_a > count};
 }
 
-// Small keys are held in a tile by value, and large ones by address.
-template <class Key, bool by_address = (sizeof(Key) > PAR_LARGEST_HELD_KEY)> struct holder {
-    using Held = Key;
-
-    static PAR_DEVICE_FN Held hold(const Key &key) { return key; }
-    static PAR_DEVICE_FN const Key &key(const Held &held) { return held; }
-    template <class Shape> static PAR_DEVICE_FN void store(Key *out, const Held *tile, int count) {
-        copy_tile<Shape>(out, count, [&](int i) { return tile[i]; });
-    }
-};
-
-template <class Key> struct holder<Key, true> {
-    using Held = const Key *;
-    static constexpr int word_size = alignof(Key) < 16 ? alignof(Key) : 16, words = sizeof(Key) / word_size;
-    using Word = blob<word_size, word_size>;
-
-    static PAR_DEVICE_FN Held hold(const Key &key) { return &key; }
-    static PAR_DEVICE_FN const Key &key(Held held) { return *held; }
-    template <class Shape> static PAR_DEVICE_FN void store(Key *out, const Held *tile, int count) {
-        for (int w = threadIdx.x; w < count * words; w += Shape::threads)
-            reinterpret_cast<Word *>(out)[w] = reinterpret_cast<const Word *>(tile[w / words])[w % words];
-    }
-};
-
 // Loads a tile's share of both runs, and merges it.
-template <class Shape, class Held, class Less>
-PAR_DEVICE_FN void merge_share(merge_tile<Shape, Held> &tile, const par_merge_plan &plan, const run_pair<Shape> &pair,
-                               const tile_share &share, const Less &less, Held (&merged)[Shape::items],
+template <class Shape, class Less>
+PAR_DEVICE_FN void merge_share(merge_tile<Shape> &tile, const par_merge_plan &plan, const run_pair<Shape> &pair,
+                               const tile_share &share, const Less &less, typename Shape::Held (&merged)[Shape::items],
                                int (&from)[Shape::items]) {
-    using Keys = holder<typename Shape::Key>;
     const int middle = share.runs.middle;
     const auto *a = pair.keys[0] + share.skipped[0], *b = pair.keys[1] + share.skipped[1] - middle;
-    copy_tile<Shape>(tile.keys, share.runs.end, [&](int i) { return Keys::hold((i < middle ? a : b)[i]); });
+    Shape::Keys::template load<Shape>(tile.keys, share.runs.end, [&](int i) { return (i < middle ? a : b) + i; });
     if constexpr (Shape::has_values) {
         using Value = typename Shape::Value;
         const Value *x = elements<const Value>(plan.values[0]) + pair.start + share.skipped[0];
@@ -253,15 +203,14 @@ PAR_DEVICE_FN void merge_share(merge_tile<Shape, Held> &tile, const par_merge_pl
         copy_tile<Shape>(tile.values, share.runs.end, [&](int i) { return (i < middle ? x : y)[i]; });
     }
     __syncthreads();
-    const auto held_less = [&](const Held &x, const Held &y) { return less(Keys::key(x), Keys::key(y)); };
-    tile.merge(thread_team{Shape::threads}, share.runs, held_less, merged, from);
+    tile.merge(thread_team{Shape::threads}, share.runs, less, merged, from);
 }
 
 // Writes a tile to the output, from element `start` on.
-template <class Shape, class Held>
-PAR_DEVICE_FN void store_tile(const merge_tile<Shape, Held> &tile, const par_merge_plan &plan, i64 start, int count) {
+template <class Shape>
+PAR_DEVICE_FN void store_tile(const merge_tile<Shape> &tile, const par_merge_plan &plan, i64 start, int count) {
     using Key = typename Shape::Key;
-    holder<Key>::template store<Shape>(elements<Key>(plan.keys_out) + start, tile.keys, count);
+    Shape::Keys::template store<Shape>(elements<Key>(plan.keys_out) + start, tile.keys, count);
     if constexpr (Shape::has_values)
         copy_tile<Shape>(elements<typename Shape::Value>(plan.values_out) + start, count,
                          [&](int i) { return tile.values[i]; });

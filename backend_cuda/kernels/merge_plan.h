@@ -26,7 +26,7 @@ typedef struct {
     par_cut *cuts;          /* one per tile, or NULL if each tile finds its own */
     unsigned char *settled; /* in a sort: whether a tile is the same in the source and the output */
     int *flag;              /* NULL if there is only one tile */
-    short stamp, resets_flag;
+    int stamp;
     int level; /* a pair has up to 2^level tiles */
 } par_merge_plan;
 

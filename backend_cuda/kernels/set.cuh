@@ -21,14 +21,14 @@ template <class Key> struct set_side {
     i64 next;
     i64 group = -1; // the first equivalent of the last key walked
 
-    PAR_DEVICE_FN const Key &operator[](i64 i) const {
-        return u64(i - held_first) < u64(held_count) ? Keys::key(held[i - held_first]) : keys[i];
+    PAR_DEVICE_FN typename Keys::Held operator[](i64 i) const {
+        return u64(i - held_first) < u64(held_count) ? held[i - held_first] : Keys::hold(keys[i]);
     }
 
     // Walks past the next key, and returns how many of its equivalents precede it.
     template <class Less> PAR_DEVICE_FN i64 step(const Less &less) {
         const i64 at = next++;
-        const auto equivalent = [&](i64 i) { return !less((*this)[i], (*this)[at]); };
+        const auto equivalent = [&](i64 i) { return !Keys::before(less, (*this)[i], (*this)[at]); };
         if (at == 0 || !equivalent(at - 1)) {
             group = at;
         } else if (group < 0) {
@@ -51,10 +51,10 @@ PAR_DEVICE_FN u32 choose_keys(const par_set_plan &plan, set_side<Key> a, set_sid
         bool paired;
         if (side == 0) {
             const i64 partner = b.next + a.step(less);
-            paired = partner < b.count && !less(a[a.next - 1], b[partner]);
+            paired = partner < b.count && !holder<Key>::before(less, a[a.next - 1], b[partner]);
         } else {
             const i64 partner = a.next - 1 - b.step(less);
-            paired = partner >= 0 && !less(a[partner], b[b.next - 1]);
+            paired = partner >= 0 && !holder<Key>::before(less, a[partner], b[b.next - 1]);
         }
         kept |= u32(paired ? plan.keeps_paired[side] : plan.keeps_unpaired[side]) << k;
     }
@@ -65,9 +65,8 @@ template <class Shape, class Order, class Records>
 __global__ void __launch_bounds__(Shape::threads)
     combine_sets(const __grid_constant__ arguments<par_set_plan, Order, Records> a) {
     using Key = typename Shape::Key;
-    using Held = typename holder<Key>::Held;
     constexpr int items = Shape::items, warps = Shape::threads / warp_size;
-    __shared__ merge_tile<Shape, Held> tile;
+    __shared__ merge_tile<Shape> tile;
     __shared__ i64 tile_first, tile_end;
     const par_set_plan &plan = a.job;
     const key_order<Order, Records> less{a.words()};
@@ -75,7 +74,7 @@ __global__ void __launch_bounds__(Shape::threads)
     const run_pair<Shape> pair(plan.merge, blockIdx.x);
     tile_share share = find_share(plan.merge, pair, blockIdx.x, less);
     if (share.crossed) share.runs = {};
-    Held merged[items];
+    typename Shape::Held merged[items];
     int from[items];
     merge_share(tile, plan.merge, pair, share, less, merged, from);
 

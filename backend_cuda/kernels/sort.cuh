@@ -32,11 +32,10 @@ template <class T> PAR_DEVICE_FN void swap_if(bool condition, T &a, T &b) {
 
 // Odd-even transposition, which is stable. Element k never passes element k - 1 if bit k of `walls` is set. The outer
 // loop stays rolled, because the comparator may be long.
-template <class Shape, class Less>
-PAR_DEVICE_FN void sort_own(merge_tile<Shape, typename Shape::Key> &tile, u32 walls, const Less &less) {
+template <class Shape, class Less> PAR_DEVICE_FN void sort_own(merge_tile<Shape> &tile, u32 walls, const Less &less) {
     constexpr int items = Shape::items;
     const int place = threadIdx.x * items;
-    typename Shape::Key keys[items];
+    typename Shape::Held keys[items];
     typename Shape::Value values[items];
 #pragma unroll
     for (int k = 0; k < items; k++) {
@@ -49,7 +48,7 @@ PAR_DEVICE_FN void sort_own(merge_tile<Shape, typename Shape::Key> &tile, u32 wa
         for (int parity = 1; parity <= 2; parity++) {
 #pragma unroll
             for (int k = parity; k < items; k += 2) {
-                const bool passes = !(walls >> k & 1) && less(keys[k], keys[k - 1]);
+                const bool passes = !(walls >> k & 1) && Shape::Keys::before(less, keys[k], keys[k - 1]);
                 swap_if(passes, keys[k - 1], keys[k]);
                 if constexpr (Shape::has_values) swap_if(passes, values[k - 1], values[k]);
             }
@@ -70,7 +69,7 @@ __global__ void __launch_bounds__(Shape::threads)
     const key_order<Order, Records> less{a.words()};
     using Key = typename Shape::Key;
     constexpr int items = Shape::items;
-    __shared__ merge_tile<Shape, Key> tile;
+    __shared__ merge_tile<Shape> tile;
     __shared__ segment_extent extents[Shape::segmented ? Shape::threads : 1];
     const i64 start = i64(blockIdx.x) * Shape::size;
     const int count = int(lesser<i64>(plan.count - start, Shape::size)), place = threadIdx.x * items;
@@ -79,7 +78,8 @@ __global__ void __launch_bounds__(Shape::threads)
     if (plan.settled && threadIdx.x < PAR_MERGE_TILES_PER_SORT_TILE)
         plan.settled[i64(blockIdx.x) * PAR_MERGE_TILES_PER_SORT_TILE + threadIdx.x] = false;
 
-    copy_tile<Shape>(tile.keys, count, [&](int i) { return elements<const Key>(plan.keys[0])[start + i]; });
+    Shape::Keys::template load<Shape>(tile.keys, count,
+                                      [&](int i) { return elements<const Key>(plan.keys[0]) + start + i; });
     if constexpr (Shape::has_values)
         copy_tile<Shape>(tile.values, count,
                          [&](int i) { return elements<const typename Shape::Value>(plan.values[0])[start + i]; });
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(Shape::threads)
                        lesser((leader + team.threads) * items, count)};
         if (Shape::segmented && runs.middle < count)
             runs.first = extents[leader + half].first, runs.last = extents[leader + half].last;
-        Key merged[items];
+        typename Shape::Held merged[items];
         int from[items];
         team.sync();
         tile.merge(team, runs, less, merged, from);

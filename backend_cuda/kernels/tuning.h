@@ -52,19 +52,28 @@ enum {
     PAR_MOVE_THREADS = 256,
 };
 
-/* Merges, set operations and the merge sort. */
+/* Merges, set operations and the merge sort. Microseconds to sort uint32_t with a comparator, on an H100:
+ *
+ *     threads x items      2^20         2^26           2^28
+ *     256 x 17           73 / 126   3499 / 3604   15670 / 15250    with each tile's own cuts / a kernel for them
+ *     256 x 21           78 / 131   3361 / 3540   14864 / 14917
+ *     128 x 31           87 / 149   3683 / 3698   16472 / 15565
+ *
+ * A tile pads some keys to a multiple of 4 bytes. */
+#define PAR_IS_PADDED(size, align) ((size) > 4 && (align) < 4)
+
 enum {
     PAR_MERGE_THREADS = 256,
     PAR_MERGE_TILES_PER_SORT_TILE = 2,
-    PAR_MERGE_ITEMS = 17,         /* per thread, where they fit */
+    PAR_MERGE_ITEMS = 21,         /* per thread, where they fit */
     PAR_MERGE_FEWEST_ITEMS = 7,   /* rather than go below this, a block has fewer threads */
     PAR_MERGE_TILE_BYTES = 22528, /* a sort's tile must fit in 48 KiB, with 6 more bytes for each thread */
     PAR_LARGEST_HELD_KEY = 32,    /* bytes; larger keys stay in device memory */
     PAR_MERGE_LARGE_ITEMS = 3,    /* of those */
 
     PAR_CUT_THREADS = 128,
-    PAR_CUT_LANES = 4,         /* that search for one cut */
-    PAR_OWN_CUTS_TILES = 2048, /* up to this, tiles find their own cuts, which saves a launch */
+    PAR_OWN_CUTS_TILES = 8192, /* up to this, tiles find their own cuts, which saves a launch */
+    PAR_OWN_CUTS_LEVEL = 9,    /* as they do in a pair of up to 2^9 tiles, where the search is short */
 };
 
 #endif
