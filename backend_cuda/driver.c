@@ -71,7 +71,8 @@ bool par_driver_running(void) {
     if (running) return true;
     CUcontext context;
     if (!(bound || bind_if_loaded()) || par_driver.cuCtxGetCurrent(&context) != CUDA_SUCCESS) return false;
-    return running = true;
+    running = true;
+    return true;
 }
 
 bool par_driver_lost(void) { return lost; }
