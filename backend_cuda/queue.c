@@ -185,7 +185,8 @@ par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
     *end = lane->scratch;
     lane->scratch = NULL;
     if (queue) PAR_CHECK(par_driver_check(call, join(queue), "joining streams"));
-    return call->backend == &par_cuda_backend ? par_ready_lane(call) : PAR_OK;
+    /* A CPU backend only copies. A call that has no backend yet may still get this one. */
+    return call->backend && call->backend != &par_cuda_backend ? PAR_OK : par_ready_lane(call);
 }
 
 par_status par_gpu_close(par_call *call, bool detach) {

@@ -161,6 +161,18 @@ GPU_TEST(a_result_on_the_device_feeds_the_next_call) {
     EQUAL(fetch(y + 5), 2 * SOME);
 }
 
+GPU_TEST(a_value_on_the_device_may_be_the_first_thing_that_a_call_reads) {
+    size_t found = 0;
+    set_up(SOME);
+    OK(iota_p(x, SOME, 0, queue));
+    par_trim();
+    OK(find_p(x, SOME, par_scalar(x + 77), &found, queue));
+    EQUAL(found, 77);
+    par_trim();
+    OK(find_p(par_index, SOME, par_scalar(x + 99), &found, USING_AUTO));
+    EQUAL(found, 99);
+}
+
 GPU_TEST(calls_with_host_memory_wait_on_an_async_queue) {
     int sum = 0, *host = SCRATCH(int, SOME), *pinned = par_alloc_pinned(sizeof *pinned);
     set_up(SOME);
