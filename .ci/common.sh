@@ -47,6 +47,15 @@ use_build_with() {
 # shellcheck disable=SC2034 # the steps use it
 run_time_tests=(--no-suite misuse --no-suite fuzz)
 
+# For the steps that repeat the suite: every fourth size, up to one that spreads over threads.
+thin_sweeps() { export PAR_TEST_STEP=4 PAR_TEST_LARGEST=150001; }
+
+# The commands of build/ for the project's own files, in a form that Clang accepts too.
+compile_commands() {
+    jq 'map(select(.file | startswith("../")) | .command |= gsub(" -fvect-cost-model=dynamic| -Werror"; ""))' \
+        build/compile_commands.json
+}
+
 # run_tests DIRECTORY [OPTION...]: builds what the chosen tests need, and lists only those that fail.
 run_tests() {
     NINJA_STATUS='[ninja] ' meson test --print-errorlogs -C "$@" | grep -Ev '^\[ninja\] |^ *[0-9]+/[0-9]+ .* (OK|SKIP) '

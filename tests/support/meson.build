@@ -1,7 +1,7 @@
 test_includes = include_directories('..')
 # The plain loops must round as the library does. The many macro calls compile much sooner at -O1.
 test_args = ['-D_GNU_SOURCE', '-ffp-contract=off']
-test_options = ['optimization=' + (get_option('optimization') == '0' ? '0' : '1')]
+test_options = ['optimization=' + (get_option('optimization') == '0' or get_option('b_sanitize') != 'none' ? '0' : '1')]
 
 support = static_library('test-support',
   'arrays.c', 'check.c', 'functors.c', 'numbers.c', 'random.c', 'sequence.c', 'target.c',
