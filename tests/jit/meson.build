@@ -43,7 +43,8 @@ if have_cuda
     name_prefix: '',
   )
   programs += {
-    'jit-internals': executable('test-jit-internals', 'cache.c', 'child.c', 'nvrtc.c', 'shared.c', 'translation.c',
+    'jit-internals': executable('test-jit-internals',
+      'cache.c', 'child.c', 'kernels.c', 'nvrtc.c', 'shared.c', 'translation.c',
       dependencies: [internals_dep, harness_dep],
       link_args: '-Wl,--wrap=write,--wrap=linkat',
       link_depends: mock_nvrtc,

@@ -1,0 +1,88 @@
+/* NVRTC compiles each family of kernels around a user's function, on small and on large structs. The names are those
+ * that the backend spells; PAR_LOG=1 prints them. */
+#include "backend_cuda/jit/compile.h"
+#include "backend_cuda/text.h"
+#include "dispatch/registry.h"
+#include "shared.h"
+
+typedef void any_function(void);
+enum { CHANGE, ABOVE, KEY, PREDICATE, LESS_THAN, JOIN, ROLES };
+
+// clang-format off
+#define FUNCTIONS(T, A)                                                                                                \
+    PAR_FUNCTION(T, change_##T, (T a), { return a.v[1]++, a; });                                                       \
+    PAR_FUNCTION(T, above_##T, (const T *at, ptrdiff_t row), { return at[-row]; });                                    \
+    PAR_FUNCTION(int, key_##T, (T a), { return a.v[2]; });                                                             \
+    PAR_FUNCTION(bool, test_##T, (T a), { return a.v[0] > 0; });                                                       \
+    PAR_FUNCTION(bool, less_##T, (T a, T b), { return a.v[0] < b.v[0]; });                                             \
+    PAR_FUNCTION(A, join_##T, (A a, A b), { return a.v[0] += b.v[0], a; });                                            \
+    static any_function *const T##_functions[ROLES] = {                                                                \
+        (any_function *)change_##T, (any_function *)above_##T, (any_function *)key_##T,                                \
+        (any_function *)test_##T,   (any_function *)less_##T,  (any_function *)join_##T}
+
+PAR_CODE(
+    typedef struct { int v[3]; } small;
+    typedef struct { int v[96]; } large;
+    typedef struct { int v[64]; } largest_accumulator;
+);
+FUNCTIONS(small, small);
+FUNCTIONS(large, largest_accumulator);
+// clang-format on
+
+/* In a name, # stands for the struct's size and @ for its type. */
+#define COMPARE "call<f0,bool,operand<@,0>,operand<@,1>>"
+#define COMBINE "call<f0,@,operand<@,0>,operand<@,1>>,constant<@>"
+
+static const struct {
+    const char *header, *name;
+    int role;
+} kernels[] = {
+    {"map.cuh", "map<dense_map<#>,array<@>,call<f0,@,array<@>>,nothing,nothing>", CHANGE},
+    {"stencil.cuh",
+     "stencil<stencil_shape<16,16,1,1,0,(# < 64)>,array<@>,call<f0,@,operand<void *,0>,operand<i64,1>>,array<@>>",
+     ABOVE},
+    {"histogram.cuh", "histogram<histogram_shape<#>,32,binary<minus,convert<u32,call<f0,i32,array<@>>>,constant<u32>>>",
+     KEY},
+    {"search.cuh", "find<search_shape<#>,call<f0,bool,array<@>>>", PREDICATE},
+    {"search.cuh", "extreme<search_shape<#>,false,array<@>," COMPARE ">", LESS_THAN},
+    {"select.cuh", "select<select_shape<#>,array<@>,array<@>,nothing,nothing,call<f0,bool,operand<@,0>>,nothing>",
+     PREDICATE},
+    {"reduce.cuh", "reduce<reduce_shape<#>,array<@>," COMBINE ">", JOIN},
+    {"scan.cuh", "scan<scan_shape<#>,false,array<@>,array<@>," COMBINE ",nothing,nothing,nothing>", JOIN},
+    {"scan.cuh",
+     "scan<keyed_scan_shape<#>,false,array<@>,array<@>," COMBINE
+     ",compare<0,previous<array<i32>>,array<i32>>,nothing,nothing>",
+     JOIN},
+    {"sort.cuh",
+     "sort_tiles<merge_shape<512,3,false,either<(# < 64),@,u32>>," COMPARE ",either<(# < 64),nothing,array<@>>>",
+     LESS_THAN},
+    {"merge.cuh", "find_cuts<merge_shape<256,3,false,@>," COMPARE ",nothing>", LESS_THAN},
+    {"merge.cuh", "merge_pass<merge_shape<256,3,false,@>," COMPARE ",nothing>", LESS_THAN},
+    {"set.cuh", "combine_sets<merge_shape<256,3,false,@>," COMPARE ",nothing>", LESS_THAN},
+};
+
+static void compile_all(any_function *const *functions) {
+    const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
+    need_nvrtc();
+    enter_new_folder();
+    setenv("PAR_CACHE_DIR", "cache", 1);
+    for (size_t k = 0; k < LENGTH(kernels); k++) {
+        par_definition *function = par_find_function(functions[kernels[k].role]);
+        unsigned size = (unsigned)(function->parameters[0] >> 32);
+        par_text name = {0};
+        par_kernel_image image;
+        for (const char *c = kernels[k].name; *c; c++)
+            if (*c == '#' || *c == '@')
+                par_text_printf(&name, *c == '#' ? "%u" : "blob<%u,4>", size);
+            else
+                par_text_add(&name, c, 1);
+        if (par_compile_kernel(&call, &(par_kernel_request){kernels[k].header, name.data, &function, 1, 90, 0}, &image))
+            FAIL("%s: %s", name.data, par_last_error());
+        CHECK(image.size > 4 && memcmp(image.code, "\177ELF", 4) == 0);
+        par_free_image(&image);
+        par_text_free(&name);
+    }
+}
+
+CPU_TEST(every_kernel_compiles_for_a_small_struct) { compile_all(small_functions); }
+CPU_TEST(every_kernel_compiles_for_a_large_struct) { compile_all(large_functions); }
