@@ -158,11 +158,12 @@ static const c_type *read_parenthesized_type(c_parser *p) {
 static c_value read_size(c_parser *p, bool alignment) {
     p->unevaluated++;
     const c_type *type = read_parenthesized_type(p);
-    if (!type && alignment) par_refuse(p->t, "_Alignof is given an expression; give it a type");
-    if (!type)
+    if (!type) {
         type = read_unary(p).type;
-    else if (par_is(p->at, "{"))
+        if (alignment) par_refuse(p->t, "_Alignof is given an expression; give it a type");
+    } else if (par_is(p->at, "{")) {
         type = read_suffixes(p, read_compound_literal(p, type)).type;
+    }
     p->unevaluated--;
     return c_integer(p->t, c_basic(C_ULONG), alignment ? c_alignment(p->t, type) : c_size(p->t, type));
 }
