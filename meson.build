@@ -18,6 +18,8 @@ library_parts = []
 subdir('dispatch')
 subdir('backend_serial')
 subdir('backend_omp')
+cpu_sources = library_sources
+cpu_dependencies = library_dependencies
 subdir('backend_cuda')
 
 # Tests of the insides link this; everyone else gets the shared library.

@@ -21,9 +21,11 @@ subdir('trials')
 streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select']
 threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
 family_deps = [trials_dep, harness_dep]
+programs = {}
 
 foreach name : threaded + ['recipes', 'operators', 'overlap', 'structs', 'empty', 'errors', 'limits', 'backends', 'precompiled']
   program = executable('test-' + name, name + '.c', dependencies: family_deps, override_options: test_options)
+  programs += {name: program}
   if name != 'precompiled'
     test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name in threaded ? 'threads' : [], timeout: 300)
   endif
@@ -36,6 +38,7 @@ endforeach
 test('settings', executable('test-settings', 'settings.c', c_args: test_args, dependencies: [parallel_dep, cmocka]))
 
 differential = executable('test-differential', 'differential.c', dependencies: trials_dep)
+programs += {'differential': differential}
 test('differential', differential, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
 test('differential-gpu', differential, args: '828', env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 test('differential-streamed', differential, args: '828', env: small_chunks, suite: 'gpu', timeout: 600)
@@ -58,7 +61,7 @@ endforeach
 merge_path = executable('test-merge_path', 'merge_path.c', dependencies: harness_dep, override_options: test_options)
 test('merge_path-gpu', merge_path, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 
-foreach folder : ['jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']
+foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif
