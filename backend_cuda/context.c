@@ -39,7 +39,8 @@ par_status par_choose_context(const par_call *call, par_home home, CUcontext *ha
     if (par_driver.cuCtxGetCurrent(handle) == CUDA_SUCCESS && *handle) {
         if (par_driver.cuCtxGetDevice(&current) != CUDA_SUCCESS) current = -1;
         unsigned long long id;
-        if ((home.device < 0 || home.device == current) && par_driver.cuCtxGetId(*handle, &id) == CUDA_SUCCESS)
+        if (current >= 0 && (home.device < 0 || home.device == current) &&
+            par_driver.cuCtxGetId(*handle, &id) == CUDA_SUCCESS)
             return PAR_OK;
     }
     *handle = home.context;
