@@ -128,7 +128,7 @@ GPU_TEST(large_keys_merge_and_pair_by_address) {
     size_t count;
     RUN(merge_p(TWIN(x), half, TWIN(x) + half, half, TWIN(merged), huge_less, queue));
     OK(set_intersection_p(TWIN(x), half, TWIN(x) + half, half, TWIN(common), huge_less, &count, queue));
-    EQUAL(count, half / 2);
+    CHECK(count == half / 2);
     for (size_t i = 0; i < half / 2; i++) common[i] = x[i / 2 * 4 + i % 2];
     qsort(memcpy(merged, x, 2 * half * sizeof *x), 2 * half, sizeof *x, by_key_then_origin);
     VERIFY();
@@ -140,7 +140,7 @@ GPU_TEST(sets_with_cuts_from_a_kernel_of_their_own) {
     for (size_t i = 0; i < n; i++) x[i].key = (int)(i / 2);
     for (size_t i = 0; i < n / 2; i++) y[i].key = (int)i;
     RUN(set_difference_p(TWIN(x), n, TWIN(y), n / 2, TWIN(out), wide_less, &count, queue));
-    EQUAL(count, n - n / 2);
+    CHECK(count == n - n / 2);
     for (size_t i = 0; i < count; i++) out[i] = x[i < n / 2 ? 2 * i + 1 : n - 1];
     VERIFY();
 }
@@ -153,7 +153,7 @@ GPU_TEST(keys_of_bytes_sort_and_pair) {
     for (size_t i = 0; i < 2 * n; i++) x[i / 2].letters[random_below(sizeof *x)] = 'b';
     RUN(sort_p(TWIN(x), n, name_less, queue));
     OK(set_intersection_p(TWIN(x), n, TWIN(x) + n / 4, n / 2, TWIN(common), name_less, &count, queue));
-    EQUAL(count, n / 2);
+    CHECK(count == n / 2);
     qsort(x, n, sizeof *x, by_letters);
     memcpy(common, x + n / 4, count * sizeof *x);
     VERIFY();
