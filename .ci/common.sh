@@ -31,7 +31,7 @@ everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-de
 # The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
 # They are for the oldest architecture alone, whose PTX runs on every GPU.
 usual_options=(-Dtests=enabled -Dwerror=true -Dcuda=auto -Dgpu_architectures=75 -Dopenmp=auto -Db_sanitize=none
-    -Doptimization=2)
+    -Doptimization=2 -Dbenchmarks=auto -Dc_args=)
 configure_build() {
     require "${everything[@]}"
     quietly configure build "$@"
