@@ -12,13 +12,14 @@ PAR_CODE(
 );
 
 PAR_FUNCTION(sale, invent, (uint64_t i), {
-    return (sale){.shop = (uint32_t)(par_random_bits(i, 1) % SHOPS),
-                  .day = (uint32_t)(i % 365),
-                  .cents = (uint32_t)(par_random_bits(i, 2) % 100000)};
+    uint64_t shop = par_random_bits(i, 1) % SHOPS, cents = par_random_bits(i, 2) % 100000;
+    return (sale){.shop = (uint32_t)shop, .day = (uint32_t)(i % 365), .cents = (uint32_t)cents};
 });
 
 PAR_FUNCTION(totals, tally, (sale s), { return (totals){1, s.cents, s.cents}; });
-PAR_FUNCTION(totals, combine, (totals a, totals b), { return (totals){a.sales + b.sales, a.cents + b.cents, a.largest > b.largest ? a.largest : b.largest};
+PAR_FUNCTION(totals, combine, (totals a, totals b), {
+    uint64_t largest = a.largest > b.largest ? a.largest : b.largest;
+    return (totals){a.sales + b.sales, a.cents + b.cents, largest};
 });
 
 int main(int argc, char **argv) {

@@ -9,11 +9,15 @@ PAR_CODE(
     typedef struct { float x, y, z; } vector;
 
     static float coordinate(uint64_t i) { return (float)par_random_uniform(i, 1) - 0.5f; }
-    static vector advance(vector from, vector rate, float time) { return (vector){from.x + rate.x * time, from.y + rate.y * time, from.z + rate.z * time};
+    static vector advance(vector from, vector rate, float time) {
+        from.x += rate.x * time, from.y += rate.y * time, from.z += rate.z * time;
+        return from;
     }
 );
 
-PAR_FUNCTION(vector, in_cube, (uint64_t i), { return (vector){coordinate(3 * i), coordinate(3 * i + 1), coordinate(3 * i + 2)};
+PAR_FUNCTION(vector, in_cube, (uint64_t i), {
+    uint64_t first = 3 * i;
+    return (vector){coordinate(first), coordinate(first + 1), coordinate(first + 2)};
 });
 
 /* The bodies share a mass of 1. Softening keeps close pairs finite, and a body's pull on itself zero. */

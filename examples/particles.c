@@ -12,7 +12,9 @@ PAR_CODE(
     static float coordinate(uint64_t bits) { return (float)((bits & 0xFFFF) + (bits >> 48)) / 0x1p17f; }
 );
 
-PAR_FUNCTION(particle, place, (uint64_t i), { return (particle){coordinate(par_random_bits(i, 1)), coordinate(par_random_bits(i, 2))};
+PAR_FUNCTION(particle, place, (uint64_t i), {
+    float x = coordinate(par_random_bits(i, 1)), y = coordinate(par_random_bits(i, 2));
+    return (particle){x, y};
 });
 PAR_FUNCTION(int, cell_of, (particle p), { return (int)(p.y * SIDE) * SIDE + (int)(p.x * SIDE); });
 

@@ -13,7 +13,12 @@ PAR_CODE(
     }
 );
 
-PAR_FUNCTION(pixel, sepia, (pixel p), { return (pixel){mix(p, 0.393f, 0.769f, 0.189f), mix(p, 0.349f, 0.686f, 0.168f), mix(p, 0.272f, 0.534f, 0.131f)};
+PAR_FUNCTION(pixel, sepia, (pixel p), {
+    pixel toned;
+    toned.r = mix(p, 0.393f, 0.769f, 0.189f);
+    toned.g = mix(p, 0.349f, 0.686f, 0.168f);
+    toned.b = mix(p, 0.272f, 0.534f, 0.131f);
+    return toned;
 });
 
 int main(int argc, char **argv) {

@@ -10,7 +10,9 @@ PAR_CODE(typedef struct { uint32_t column; float value; } entry;);
 
 /* The first rows are long, and some of the later ones are empty. */
 PAR_FUNCTION(size_t, row_length, (size_t row, size_t n), { return n / (row + 1) + row % 8 - 1; });
-PAR_FUNCTION(entry, any_entry, (uint64_t i, uint64_t n), { return (entry){(uint32_t)(par_random_bits(i, 1) % n), (float)par_random_uniform(i, 2)};
+PAR_FUNCTION(entry, any_entry, (uint64_t i, uint64_t n), {
+    uint64_t column = par_random_bits(i, 1) % n;
+    return (entry){(uint32_t)column, (float)par_random_uniform(i, 2)};
 });
 PAR_FUNCTION(double, product, (entry e, const double *x), { return e.value * x[e.column]; });
 

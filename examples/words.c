@@ -11,25 +11,26 @@
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 PAR_CODE(
-    static bool is_blank(unsigned char c) { return c == 0 || c == ' ' || (c >= '\t' && c <= '\r'); }
+    static bool is_blank(uint8_t c) { return c == 0 || c == ' ' || (c >= '\t' && c <= '\r'); }
 
-    static int compare(const unsigned char *a, const unsigned char *b) {
+    static int compare(const uint8_t *a, const uint8_t *b) {
         while (*a == *b && !is_blank(*a)) a++, b++;
         return (is_blank(*a) ? 0 : *a) - (is_blank(*b) ? 0 : *b);
     }
 );
 
-PAR_FUNCTION(bool, starts_word, (size_t at, const unsigned char *text), { return !is_blank(text[at]) && (at == 0 || is_blank(text[at - 1]));
+PAR_FUNCTION(bool, starts_word, (size_t at, const uint8_t *text), {
+    bool after_blank = at == 0 || is_blank(text[at - 1]);
+    return after_blank && !is_blank(text[at]);
 });
-PAR_FUNCTION(bool, precedes, (size_t a, size_t b, const unsigned char *text), { return compare(text + a, text + b) < 0;
-});
-PAR_FUNCTION(bool, same, (size_t a, size_t b, const unsigned char *text), { return compare(text + a, text + b) == 0; });
+PAR_FUNCTION(bool, before, (size_t a, size_t b, const uint8_t *text), { return compare(text + a, text + b) < 0; });
+PAR_FUNCTION(bool, same, (size_t a, size_t b, const uint8_t *text), { return compare(text + a, text + b) == 0; });
 
 int main(int argc, char **argv) {
     par_backend backend = example_start(argc, argv, 1, "[text file]");
     if (argc < 3) example_fail("name a backend and a text file, as in: words auto README.md");
     size_t size, words, different;
-    unsigned char *file = example_read(argv[2], &size), *text = file;
+    uint8_t *file = example_read(argv[2], &size), *text = file;
     if (memchr(file, 0, size))
         example_fail("%s has zero bytes, so it is UTF-16 or not text; save it as UTF-8", argv[2]);
     if (!strncmp((char *)file, "\xEF\xBB\xBF", 3)) text += 3, size -= 3;
@@ -41,7 +42,7 @@ int main(int argc, char **argv) {
     size_t *starts = example_alloc(words, sizeof *starts), *firsts = example_alloc(words, sizeof *firsts);
     size_t *counts = example_alloc(words, sizeof *counts);
     copy_if_p(par_index, size, starts, par_bind(starts_word, letters), &words, backend);
-    sort_p(starts, words, par_bind(precedes, letters), backend);
+    sort_p(starts, words, par_bind(before, letters), backend);
     reduce_by_key_p(starts, words, 1, firsts, counts, par_bind(same, letters), par_plus, &different, backend);
     sort_by_key_p(counts, different, firsts, par_greater, backend);
     example_report(start);

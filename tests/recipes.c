@@ -33,7 +33,9 @@ TEST(run_length_decoding) {
     VERIFY();
 }
 
-PAR_FUNCTION(int, transposed, (size_t i, const int *grid, size_t width, size_t height), { return grid[i % height * width + i / height];
+PAR_FUNCTION(int, transposed, (size_t i, const int *grid, size_t width, size_t height), {
+    size_t row = i % height, column = i / height;
+    return grid[row * width + column];
 });
 
 /* Each scan runs along rows, and reads its input transposed, so two of them restore the layout. */
@@ -102,8 +104,7 @@ TEST(lexicographic_sort) {
     VERIFY();
 }
 
-PAR_FUNCTION(double, mean_between, (int64_t after, int64_t before, int window), { return (double)(after - before) / window;
-});
+PAR_FUNCTION(double, mean, (int64_t after, int64_t before, int window), { return (double)(after - before) / window; });
 
 /* Differences of running sums cost the same for any window, where a stencil's radius is limited. */
 TEST(moving_average) {
@@ -115,7 +116,7 @@ TEST(moving_average) {
 
     RUN(fill_p(TWIN(sums), 1, 0, queue));
     OK(inclusive_scan_p(TWIN(x), n, TWIN(sums) + 1, par_plus, queue));
-    OK(transform_p(TWIN(sums) + window, averages, TWIN(sums), TWIN(means), par_bind(mean_between, window), queue));
+    OK(transform_p(TWIN(sums) + window, averages, TWIN(sums), TWIN(means), par_bind(mean, window), queue));
 
     for (size_t i = 0; i < averages; i++) {
         double sum = 0;

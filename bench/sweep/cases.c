@@ -17,15 +17,21 @@ PAR_CODE(
     static T level(uint64_t i, uint64_t seed) { return (T)(par_random_bits(i, seed) % 256); }
 );
 
-PAR_FUNCTION(T, any, (uint64_t i, uint64_t seed), { return IS_REAL ? (T)par_random_uniform(i, seed) : (T)par_random_bits(i, seed); });
+PAR_FUNCTION(T, any, (uint64_t i, uint64_t seed), {
+    if (IS_REAL) return (T)par_random_uniform(i, seed);
+    return (T)par_random_bits(i, seed);
+});
 PAR_FUNCTION(T, below, (uint64_t i, uint64_t seed, uint64_t bound), { return (T)(par_random_bits(i, seed) % bound); });
 PAR_FUNCTION(T, step, (uint64_t i, uint64_t seed), { return level(i + 1, seed) - level(i, seed); });
-PAR_FUNCTION(uint32_t, offset, (uint64_t i, uint64_t segments, uint64_t n), { return (uint32_t)(i == 0          ? 0
-                                  : i == segments ? n
-                                                  : par_random_bits(i, 0) % n); });
+PAR_FUNCTION(uint32_t, offset, (uint64_t i, uint64_t segments, uint64_t n), {
+    if (i == segments) return (uint32_t)n;
+    return i ? (uint32_t)(par_random_bits(i, 0) % n) : 0;
+});
 
 PAR_FUNCTION(T, saxpy, (T x, T y, T a), { return a * x + y; });
-PAR_FUNCTION(T, box_sum, (const T *at, ptrdiff_t row), { return at[-row - 1] + at[-row] + at[-row + 1] + at[-1] + at[0] + at[1] + at[row - 1] + at[row] + at[row + 1];
+PAR_FUNCTION(T, box_sum, (const T *at, ptrdiff_t row), {
+    const T *up = at - row, *down = at + row;
+    return up[-1] + up[0] + up[1] + at[-1] + at[0] + at[1] + down[-1] + down[0] + down[1];
 });
 PAR_FUNCTION(bool, is_low, (T x), { return x < HALF; });
 PAR_FUNCTION(bool, before, (T a, T b), { return a < b; });
@@ -209,7 +215,8 @@ CASE(segmented_reduce, segmented_reduce_p(x, n, index, data->segments, out, 0, p
 CASE(segmented_sort, segmented_sort_p(x, n, index, data->segments, backend),
      FOR_ALL(s, data->segments) EXPECT(is_sorted_copy(new_x + index[s], x + index[s], index[s + 1] - index[s]));)
 
-#define ROW(name, family, passes, rewrites, ...) {#name, family, {__VA_ARGS__}, rewrites, (passes) * sizeof(T), run_##name, check_##name}
+#define ROW(name, family, passes, rewrites, ...) \
+    {#name, family, {__VA_ARGS__}, rewrites, (passes) * sizeof(T), run_##name, check_##name}
 
 /* A row's passes are the arrays of n elements that it must read or write, at the least. An array of indices is IX. */
 #define IX (4.0 / sizeof(T))
