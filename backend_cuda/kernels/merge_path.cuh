@@ -72,7 +72,7 @@ template <class Shape> struct merge_tile {
     using Held = typename Shape::Held;
     static constexpr int items = Shape::items;
 
-    Held keys[Shape::size + 1]; // a merge fetches one past its end
+    Held keys[Shape::size];
     typename Shape::Value values[Shape::has_values ? Shape::size : 1];
     i16 starts[Shape::threads];
 
@@ -91,13 +91,15 @@ template <class Shape> struct merge_tile {
         starts[threadIdx.x] = i16(i);
         team.sync();
 
-        Held a = keys[i], b = keys[j];
+        // A merge fetches one key past its end, which must not be another team's.
+        const int top = int(threadIdx.x | (team.threads - 1)) * items + items - 1;
+        Held a = keys[lesser(i, top)], b = keys[lesser(j, top)];
 #pragma unroll
         for (int k = 0; k < items; k++) {
             const bool second = j < runs.end && (i >= runs.middle || overtakes(j, b, i, a));
             merged[k] = second ? b : a;
             from[k] = second ? j++ : i++;
-            const Held next = keys[from[k] + 1];
+            const Held next = keys[lesser(from[k] + 1, top)];
             a = second ? a : next;
             b = second ? next : b;
         }

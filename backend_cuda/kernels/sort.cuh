@@ -92,8 +92,8 @@ __global__ void __launch_bounds__(Shape::threads)
     for (int half = 1; half * items < count; half *= 2) {
         const thread_team team{2 * half};
         const int leader = threadIdx.x & -team.threads;
-        tile_runs runs{lesser(leader * items, count), lesser((leader + half) * items, count),
-                       lesser((leader + team.threads) * items, count)};
+        const int begin = leader * items, end = clamp(count, begin, begin + team.threads * items);
+        tile_runs runs{begin, lesser(begin + half * items, end), end};
         if (Shape::segmented && runs.middle < count)
             runs.first = extents[leader + half].first, runs.last = extents[leader + half].last;
         typename Shape::Held merged[items];
