@@ -7,6 +7,7 @@
 #include "isolated.h"
 #include "ledger.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -95,6 +96,7 @@ static usage measure_after_trim(void) {
     on_the_ledger = true;
     par_trim();
     on_the_ledger = false;
+    malloc_trim(0);
     return measure();
 }
 
