@@ -14,6 +14,9 @@ enum { N = 1 << 22 };
 static const int small[] = {1, 2, 3};
 static int *ones;
 
+/* Whatever PAR_FALLBACK says. */
+__attribute__((constructor)) static void allow_fallback(void) { par_set_fallback(true); }
+
 static void sum_ones(void) {
     int sum;
     OK(reduce_p(ones, N, 0, par_plus, &sum, queue));
