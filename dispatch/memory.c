@@ -1,6 +1,7 @@
 /* Memory for the user. */
-#include "dispatch/frame.h"
+#include "dispatch/node.h"
 #include "dispatch/pool.h"
+#include "dispatch/queue.h"
 
 #include <stdlib.h>
 
@@ -10,9 +11,15 @@ typedef struct {
     void *memory;
 } request;
 
+/* A program may read what USING_AUTO gave it, whatever PAR_BACKEND says. */
+static bool named_auto(const par_frame *f) {
+    if (f->queue) return f->queue->options.backend == USING_AUTO;
+    return par_load_number(f->args->value, par_decode(f->args->type)).i == USING_AUTO;
+}
+
 static void allocate(par_frame *f) {
     request *r = f->answer;
-    if (r->place == PAR_PINNED && par_cuda_backend.absence()) f->wanted = USING_SERIAL;
+    if (named_auto(f) || (r->place == PAR_PINNED && par_cuda_backend.absence())) f->wanted = USING_SERIAL;
     if (r->bytes > PTRDIFF_MAX)
         par_throw(f, PAR_ERROR_MEMORY, "%zu bytes are more than any memory; check the size for a negative count",
                   r->bytes);

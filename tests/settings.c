@@ -72,13 +72,15 @@ static par_status sum_on_a_strict_queue(int *sum) {
     return status ? status : reduce_p(par_index, 4, 0, par_plus, sum, queue);
 }
 
-static par_status sum_in_allocated_memory(int *sum) {
-    int *x = par_alloc(3 * sizeof *x, USING_CUDA);
+static par_status sum_in_memory_for(par_backend backend, int *sum) {
+    int *x = par_alloc(3 * sizeof *x, backend);
     if (!x) return PAR_ERROR_MEMORY;
     x[0] = 1, x[1] = 2, x[2] = 3;
     return reduce_p(x, 3, 0, par_plus, sum, USING_CUDA);
 }
 
+static par_status sum_in_allocated_memory(int *sum) { return sum_in_memory_for(USING_CUDA, sum); }
+static par_status sum_in_memory_for_auto(int *sum) { return sum_in_memory_for(USING_AUTO, sum); }
 static par_status sum_many_on_auto(int *sum) { return reduce_p(par_index, 1 << 24, 0, par_max, sum, USING_AUTO); }
 
 static void assert_summed(outcome o, par_backend backend) {
@@ -128,6 +130,7 @@ static void par_backend_overrides_auto_alone(void **state) {
     assert_summed(o, o.best_on_host);
     assert_summed(IN_CHILD(sum_on_serial, "PAR_BACKEND=omp"), USING_SERIAL);
     assert_summed(IN_CHILD(sum_on_auto, "PAR_BACKEND="), USING_SERIAL);
+    assert_int_equal(IN_CHILD(sum_in_memory_for_auto, "PAR_BACKEND=cuda").sum, 6);
     assert_refused(IN_CHILD(sum_on_auto, NO_GPU, "PAR_BACKEND=CUDA", "PAR_FALLBACK=never"), PAR_ERROR_UNAVAILABLE,
                    "cuda");
 }
