@@ -39,9 +39,9 @@ int64_t par_room_for(par_frame *f, int64_t size, int shares) {
 }
 
 void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
-    /* Unsigned sums have the bits of signed ones, which matters only on the way to a float. */
+    /* Unsigned sums have the bits of signed ones, which matters only on the way to a float, from a large start. */
     bool unsigned_sum =
-        start->type.id == PAR_U64 && out && par_is_float(out->type) && !par_constant_fits(start, par_number(PAR_I64));
+        start->type.id == PAR_U64 && out && par_is_float(out->type) && !par_constant_fits(start, par_number(PAR_F64));
     par_type_id type = par_is_float(start->type) ? PAR_F64 : unsigned_sum ? PAR_U64 : PAR_I64;
     start = par_convert(f, start, par_number(type), "the start");
     par_assign(f, out, par_arithmetic(f, PAR_OP_PLUS_, par_cast(f, par_position(f), type), start), n);

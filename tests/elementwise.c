@@ -157,6 +157,12 @@ TEST(iota_keeps_a_fraction) {
     EXPECT(x, -0.5, 0.5, 1.5);
 }
 
+TEST(iota_from_an_unsigned_start_stays_positive) {
+    double *x = NEW(double, 2);
+    RUN(iota_p(TWIN(x), 2, (uint64_t)INT64_MAX, queue));
+    EXPECT(x, 0x1p63, 0x1p63);
+}
+
 TEST(evaluates_each_argument_once) {
     int *x = NEW(int, 4), *at = TWIN(x), value = 7, count = 2, step = 2, calls = 0;
     RUN(transform_p(par_index, count++, par_stride(at++, step++), par_bind(par_plus, value++), (calls++, queue)));
