@@ -1,6 +1,7 @@
 #include "dispatch/argument.h"
 #include "dispatch/builtin.h"
 #include "dispatch/functor.h"
+#include "dispatch/overlap.h"
 #include "dispatch/primitive.h"
 #include "dispatch/result.h"
 
@@ -84,6 +85,7 @@ PAR_ALGORITHM(max_element) {
 PAR_ALGORITHM(minmax_element) {
     par_extreme_job job = smallest(f, par_optional(f, 2, 5));
     par_expr *least = par_size_result(f, par_from_end(f, 1)), *most = par_size_result(f, par_from_end(f, 0));
+    if (least) par_note_access(f, least, 1, true, "the first result"); /* it is stored before the second pass */
     PAR_ALL_OR_NOTHING(f) {
         par_run_extreme(f, job, least);
         par_run_extreme(f, opposite(f, job), most);

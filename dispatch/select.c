@@ -70,18 +70,32 @@ PAR_ALGORITHM(partition) {
     par_set_size(f, result, kept);
 }
 
+/* Exactly sized outputs that lie end to end start at one place if the first gets no element. */
+static bool start_together(const par_expr *a, const par_expr *b) {
+    return a && b && a->layout.base == b->layout.base && a->type.size == b->type.size;
+}
+
+static void require_one_side(par_frame *f, int64_t n, par_expr *x, par_expr *test) {
+    int64_t kept = 0;
+    par_run_select(f, par_selection(f, n, x, NULL, test), par_local_result(f, &kept));
+    if (kept && kept < n) par_throw(f, PAR_ERROR_OVERLAP, "`out_false` overlaps `out_true`; write to a separate array");
+}
+
 PAR_ALGORITHM(partition_copy) {
     int64_t n = par_length(f, f->args);
     par_expr *x = par_input(f, &f->args[0], n, "the input");
-    par_expr *yes = par_growing_output(f, &f->args[2], n, "`out_true`"),
-             *no = par_growing_output(f, &f->args[3], n, "`out_false`");
+    par_expr *yes = par_growing_output(f, &f->args[2], n, "`out_true`");
+    struct par_access *without_no = f->facts.accesses;
+    par_expr *no = par_growing_output(f, &f->args[3], n, "`out_false`");
+    if (start_together(yes, no)) f->facts.accesses = without_no;
+    par_expr *result = par_size_result(f, &f->args[5]);
     par_select_job job = par_selection(f, n, x, yes, par_predicate(f, &f->args[4], n, candidate(f, x)));
+    if (start_together(yes, no)) require_one_side(f, n, x, job.test);
     if (!no || par_same_type(no->type, x->type)) {
         job.rejected = no;
-        run(f, job);
+        par_run_select(f, job, result);
         return;
     }
-    par_expr *result = par_size_result(f, &f->args[5]);
     par_select_job others = par_selection(f, n, x, no, par_not(f, job.test));
     PAR_ALL_OR_NOTHING(f) {
         par_run_select(f, others, NULL);

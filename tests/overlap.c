@@ -136,3 +136,18 @@ TEST(other_algorithms_share_nothing_with_their_outputs) {
     OVERLAPS(segmented_reduce_p(x, 9, y, 3, y + 1, 0, par_plus, queue));
     OVERLAPS(segmented_sort_p(x, 9, x + 2, 3, queue));
 }
+
+TEST(the_place_of_the_minimum_may_not_lie_in_the_input) {
+    size_t *x = TWIN(ARRAY(size_t, 5, 9, 3, 4)), most;
+    OVERLAPS(minmax_element_p(x, 4, x + 1, &most, queue));
+}
+
+TEST(the_outputs_of_a_partition_may_lie_end_to_end) {
+    FOR_CASES(k, 4) {
+        int *x = counting_ints(3), *out = NEW(int, 3);
+        size_t n;
+        RUN(partition_copy_p(TWIN(x), 3, TWIN(out), TWIN(out) + k, par_bind(par_less, k), &n, queue));
+        EQUAL(n, k);
+        EXPECT(out, 0, 1, 2);
+    }
+}
