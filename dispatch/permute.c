@@ -76,10 +76,13 @@ PAR_ALGORITHM(scatter) {
     int64_t n = par_length(f, f->args), length = par_count(f, &f->args[4], "the output's count");
     par_expr *x = par_input(f, &f->args[0], n, "the input"), *indices = read_indices(f, &f->args[2], n);
     par_expr *out = par_output(f, &f->args[3], length, "the output");
-    if (!n || !out) return;
-    if (length) x = par_convert(f, x, out->type, "the output");
+    if (!n) return;
+    if (out && length) x = par_convert(f, x, out->type, "the output");
     indices = watched(f, indices, length);
-    par_assign(f, par_at(f, out, length, stored_in_one_piece(out) ? indices : winners(f, indices, n)), x, n);
+    if (out)
+        par_assign(f, par_at(f, out, length, stored_in_one_piece(out) ? indices : winners(f, indices, n)), x, n);
+    else
+        par_assign(f, NULL, indices, n);
     check_watched(f, indices);
 }
 

@@ -116,3 +116,10 @@ CPU_TEST(a_long_shuffle_leaves_no_order) {
     for (int i = 1; i < N; i++) rises += x[i] > x[i - 1], fixed += x[i] == i;
     CHECK(abs(rises - N / 2) < 500 && fixed < 10);
 }
+
+TEST(scatter_checks_its_indices_without_an_output) {
+    int *x = ARRAY(int, 0, 2);
+    RUN(scatter_p(TWIN(x), 2, TWIN(x), par_discard, 3, queue));
+    OUT_OF_RANGE(scatter_p(TWIN(x), 2, TWIN(x), par_discard, 2, queue));
+    OUT_OF_RANGE(scatter_p(TWIN(x), 2, TWIN(x), NULL, 0, queue));
+}
