@@ -23,6 +23,10 @@ static inline bool is_view(const par_arg *arg, uint64_t kind) {
     return par_view_in(arg) && par_view_in(arg)->kind_ == kind;
 }
 
+bool par_is_bare_null(const par_arg *arg) {
+    return is_pointer(arg) && par_class_of(arg->type) == PAR_CLASS_VOID_ && !pointer_in(arg);
+}
+
 void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
     switch (par_class_of(code)) {
     case PAR_CLASS_STRUCT_:
@@ -203,6 +207,10 @@ par_expr *par_input(par_frame *f, const par_arg *arg, int64_t n, const char *rol
     return par_input_within(f, arg, n, role, 0);
 }
 
+par_expr *par_second_input(par_frame *f, const par_arg *arg, int64_t n, par_expr *first) {
+    return !n && par_is_bare_null(arg) ? first : par_input(f, arg, n, "the second input");
+}
+
 void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const char *role) {
     if (!array || !array->writable)
         par_throw(f, PAR_ERROR_ARGUMENT,
@@ -224,12 +232,16 @@ par_expr *par_in_place(par_frame *f, const par_arg *arg, int64_t n, const char *
     return writable_array(f, arg, n, n, role);
 }
 
+static bool is_unwanted(const par_arg *output, int64_t n) {
+    return is_view(output, PAR_VIEW_DISCARD_) || (!n && par_is_bare_null(output));
+}
+
 par_expr *par_output(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return is_view(arg, PAR_VIEW_DISCARD_) ? NULL : writable_array(f, arg, n, n, role);
+    return is_unwanted(arg, n) ? NULL : writable_array(f, arg, n, n, role);
 }
 
 par_expr *par_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return is_view(arg, PAR_VIEW_DISCARD_) ? NULL : writable_array(f, arg, n, n > 0, role);
+    return is_unwanted(arg, n) ? NULL : writable_array(f, arg, n, n > 0, role);
 }
 
 void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, const char *role) {

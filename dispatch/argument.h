@@ -25,6 +25,9 @@ static inline const par_view *par_view_in(const par_arg *arg) {
     return par_is_a(arg, PAR_CLASS_VIEW_) ? arg->value : NULL;
 }
 
+/* Whether an argument is a NULL that has no element type. */
+bool par_is_bare_null(const par_arg *arg);
+
 __attribute__((noreturn, cold)) void par_refuse_element(par_frame *f, par_type_code code, const char *role);
 
 /* The element type in `code`, which must be one. */
@@ -52,7 +55,10 @@ int64_t par_length(par_frame *f, const par_arg *range);
 par_expr *par_input(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 par_expr *par_input_within(par_frame *f, const par_arg *arg, int64_t n, const char *role, int depth);
 
-/* A PAR_ARRAY whose n elements are written, or NULL for par_discard. */
+/* The input that goes with `first`, whose type an empty bare NULL takes. */
+par_expr *par_second_input(par_frame *f, const par_arg *arg, int64_t n, par_expr *first);
+
+/* A PAR_ARRAY whose n elements are written, or NULL for par_discard and for an empty bare NULL. */
 par_expr *par_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 
 /* The same, for an output of at most n elements, whose length the data decides. */

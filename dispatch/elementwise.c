@@ -41,7 +41,7 @@ PAR_ALGORITHM(transform) {
     int64_t n = begin(f);
     const par_arg *second = par_optional(f, 2, 5);
     par_expr *a = par_input(f, &f->args[0], n, "the input");
-    par_expr *b = second ? par_input(f, second, n, "the second input") : NULL;
+    par_expr *b = second ? par_second_input(f, second, n, a) : NULL;
     par_expr *out = par_output(f, par_from_end(f, 1), n, "the output");
     store(f, out, par_apply(f, par_from_end(f, 0), n, a, b), n);
 }

@@ -20,8 +20,13 @@ static ranges read_ranges(par_frame *f, const par_arg *less) {
         r.keys[side] = par_input(f, &f->args[2 * side], r.count[side], side ? "the second range" : "the first range");
     }
     r.total = r.count[0] + r.count[1];
-    for (int side = 0; side < 2; side++)
-        if (!r.count[side]) r.keys[side] = r.keys[!side]; /* a bare NULL has no type to go by */
+    /* An empty range takes the other's type, and so does a value that this type holds. */
+    for (size_t side = 0; side < 2; side++) {
+        if (!r.count[side] && (r.total || par_is_bare_null(&f->args[2 * side])))
+            r.keys[side] = r.keys[!side];
+        else if (r.count[!side] && par_constant_fits(r.keys[side], r.keys[!side]->type))
+            r.keys[side] = par_cast(f, r.keys[side], r.keys[!side]->type.id);
+    }
     par_type a = r.keys[0]->type, b = r.keys[1]->type;
     par_type common = a.id == PAR_STRUCT || b.id == PAR_STRUCT ? a : par_comparison_type(a, b);
     if (common.id == PAR_VOID)

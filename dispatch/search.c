@@ -32,7 +32,7 @@ static void report_answer(par_frame *f, range r, int64_t first, par_expr *test, 
 static par_expr *satisfied(par_frame *f, range r) { return par_predicate(f, &f->args[2], r.n, r.x); }
 
 static par_expr *different(par_frame *f, range r) {
-    par_expr *other = par_input(f, &f->args[2], r.n, "the second input");
+    par_expr *other = par_second_input(f, &f->args[2], r.n, r.x);
     return par_not(f, par_equivalent(f, par_optional(f, 3, 5), r.x, other));
 }
 

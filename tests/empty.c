@@ -112,3 +112,14 @@ TEST(an_exactly_sized_output_may_be_empty) {
     GIVES(n, 0, copy_if_p(TWIN(x), 3, TWIN(none), is_marked, TWIN(n), queue));
     GIVES(n, 0, set_difference_p(TWIN(x), 3, TWIN(x), 3, TWIN(none), TWIN(n), queue));
 }
+
+TEST(a_bare_null_suits_any_type) {
+    interval *x = TWIN(unit_intervals(1));
+    record *records = TWIN(random_records(1, 1, 0));
+    size_t *n = NEW(size_t, 1);
+    RUN(inclusive_scan_p(x, 0, NULL, join, queue));
+    RUN(transform_p(x, 0, NULL, NULL, join, queue));
+    RUN(merge_p(records, 0, NULL, 0, NULL, record_less, queue));
+    GIVES(n, 0, unique_copy_p(records, 0, NULL, record_equal, TWIN(n), queue));
+    GIVES(n, 0, mismatch_p(records, 0, NULL, record_equal, TWIN(n), queue));
+}

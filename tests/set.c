@@ -120,3 +120,12 @@ TEST(unsorted_input_writes_nothing_past_the_count) {
         VERIFY();
     }
 }
+
+TEST(a_value_takes_the_type_of_the_other_range) {
+    uint64_t *ids = ARRAY(uint64_t, 1, 5, UINT64_MAX), *more = NEW(uint64_t, 4);
+    float *reals = ARRAY(float, 0, 0.5F, 2), *fewer = NEW(float, 2);
+    RUN(set_union_p(7, 1, TWIN(ids), 3, TWIN(more), par_discard, queue));
+    EXPECT(more, 1, 5, 7, UINT64_MAX);
+    RUN(set_difference_p(TWIN(reals), 3, 0, 1, TWIN(fewer), par_discard, queue));
+    EXPECT(fewer, 0.5F, 2);
+}
