@@ -26,37 +26,46 @@ nvrtcResult nvrtcVersion(int *major, int *minor) {
     return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcGetNumSupportedArchs(int *count) { return *count = 3, NVRTC_SUCCESS; }
-nvrtcResult nvrtcGetSupportedArchs(int *all) { return memcpy(all, architectures, sizeof architectures), NVRTC_SUCCESS; }
+nvrtcResult nvrtcGetNumSupportedArchs(int *numArchs) { return *numArchs = 3, NVRTC_SUCCESS; }
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name, int header_count,
-                               const char *const *headers, const char *const *header_names) {
-    if (!(*program = calloc(1, sizeof **program))) return NVRTC_ERROR_OUT_OF_MEMORY;
-    append(*program, source);
+nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs) {
+    return memcpy(supportedArchs, architectures, sizeof architectures), NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name, int numHeaders,
+                               const char *const *headers, const char *const *includeNames) {
+    if (!(*prog = calloc(1, sizeof **prog))) return NVRTC_ERROR_OUT_OF_MEMORY;
+    append(*prog, src);
     return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) { return free(*program), NVRTC_SUCCESS; }
-nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *const expression) { return NVRTC_SUCCESS; }
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *prog) { return free(*prog), NVRTC_SUCCESS; }
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram prog, const char *const expression) { return NVRTC_SUCCESS; }
 
 /* With MOCK_STALL, it writes a byte to that descriptor and never returns. */
-nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options) {
+nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char *const *options) {
     const char *stall = getenv("MOCK_STALL");
     if (stall && write((int)strtol(stall, NULL, 10), "", 1) == 1) pause();
     setlocale(LC_ALL, "C");
-    for (int i = 0; i < count; i++) append(program, options[i]);
+    for (int i = 0; i < numOptions; i++) append(prog, options[i]);
     return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *size) { return *size = 1, NVRTC_SUCCESS; }
-nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) { return *log = '\0', NVRTC_SUCCESS; }
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram prog, size_t *logSize) { return *logSize = 1, NVRTC_SUCCESS; }
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char *log) { return *log = '\0', NVRTC_SUCCESS; }
 const char *nvrtcGetErrorString(nvrtcResult result) { return "error"; }
 
-nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *const expression, const char **name) {
+nvrtcResult nvrtcGetLoweredName(nvrtcProgram prog, const char *const expression, const char **name) {
     return *name = "symbol", NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcGetCUBINSize(nvrtcProgram p, size_t *size) { return *size = strlen(p->text) + 6, NVRTC_SUCCESS; }
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram p, char *code) { return sprintf(code, "cubin%s", p->text), NVRTC_SUCCESS; }
-nvrtcResult nvrtcGetPTXSize(nvrtcProgram p, size_t *size) { return *size = strlen(p->text) + 4, NVRTC_SUCCESS; }
-nvrtcResult nvrtcGetPTX(nvrtcProgram p, char *code) { return sprintf(code, "ptx%s", p->text), NVRTC_SUCCESS; }
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t *cubinSize) {
+    return *cubinSize = strlen(prog->text) + 6, NVRTC_SUCCESS;
+}
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin) {
+    return sprintf(cubin, "cubin%s", prog->text), NVRTC_SUCCESS;
+}
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram prog, size_t *ptxSize) {
+    return *ptxSize = strlen(prog->text) + 4, NVRTC_SUCCESS;
+}
+nvrtcResult nvrtcGetPTX(nvrtcProgram prog, char *ptx) { return sprintf(ptx, "ptx%s", prog->text), NVRTC_SUCCESS; }
