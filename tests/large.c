@@ -14,6 +14,15 @@ static const size_t n = 4 * GIB + 5;
     }                                                                       \
     static void name##_body(void)
 
+/* Two blocks of n bytes serve all tests, since the first touch of their pages can take longer than a test. */
+static uint8_t *block(int k) {
+    static uint8_t *blocks[MEMORY_KINDS][2];
+    uint8_t **kept = &blocks[target.memory][k];
+    if (!*kept) *kept = par_alloc(n, target.memory == DEVICE ? USING_CUDA : USING_SERIAL);
+    if (!*kept) FAIL("%s", par_last_error());
+    return *kept;
+}
+
 static uint8_t byte_at(const uint8_t *x) {
     uint8_t byte;
     copy_bytes(&byte, x, 1);
@@ -35,7 +44,7 @@ static void check_bytes(const uint8_t *x, size_t count, size_t start, size_t ste
 }
 
 static uint8_t *ones(void) {
-    uint8_t *x = take_block(n);
+    uint8_t *x = block(0);
     RUN(fill_p(x, x + n, 1, queue));
     return x;
 }
@@ -61,7 +70,8 @@ LARGE_TEST(counts_and_finds) {
 
 LARGE_TEST(selects) {
     size_t length = 4 * GIB + 3, count;
-    uint8_t *x = ones(), *out = take_block(length);
+    uint8_t *x = ones(), *out = block(1);
+    RUN(fill_p(out, length, 0, queue));
     set_byte(x, 0), set_byte(x + length - 1, 7), set_byte(out + length - 1, 9);
     RUN(copy_if_p(x, length, out, par_bind(par_not_equal_to, 0), &count, queue));
     EQUAL(count, 4294967298);
@@ -76,11 +86,13 @@ LARGE_TEST(scans_and_transforms) {
     check_bytes(x, n, 255, 255);
 }
 
+PAR_FUNCTION(uint8_t, gib_of, (int64_t i), { return (uint8_t)(i >> 30); });
+
 LARGE_TEST(indices_have_64_bits) {
-    uint8_t *x = take_block(n), picked[2];
+    uint8_t *x = block(0), picked[2];
     const size_t places[] = {2 * GIB + 1, n - 1};
     size_t found;
-    RUN(transform_p(par_index, n, x, par_bind(par_divides, (int64_t)GIB), queue));
+    RUN(generate_p(x, n, gib_of, queue));
     for (size_t k = 0; k < 5; k++) check_bytes(x + k * GIB, k < 4 ? GIB : 5, k, 0);
     if (scratch_is_capped() && target.memory == HOST) return;
     RUN(gather_p(places, 2, x, n, picked, queue));
