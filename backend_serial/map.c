@@ -28,6 +28,18 @@ static size_t until_aligned(const par_outlet *outlet, const char *out, size_t co
     return count < left && PAR_LINE % size == 0 ? count - (uintptr_t)(out + count * size) % PAR_LINE / size : count;
 }
 
+/* Hardware prefetchers stop at the end of a page, so this starts them on the pages of the next block. */
+static void prefetch_pages(const par_cpu_plan *plan, int64_t first) {
+    enum { PAGE = 4096 };
+    for (int k = 0; k < plan->input_count; k++) {
+        const par_layout *input = plan->inputs[k];
+        uintptr_t at = (uintptr_t)par_address_of(input, first), end = at + plan->block * (size_t)input->step;
+        for (; at < end; at += PAGE - at % PAGE)
+            for (uintptr_t line = at; line < at + PAR_PREFETCH_BYTES; line += PAR_LINE)
+                __builtin_prefetch((void *)line, 0, 2);
+    }
+}
+
 void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch *batch,
                      size_t operand_size) {
     bool direct = outlet->array && !outlet->index;
@@ -36,6 +48,8 @@ void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const p
         batch->count = par_block_length(plan, batch->first, end);
         void *out = direct ? par_dense_at(outlet->array, batch->first, batch->count) : NULL;
         if (out) batch->count = until_aligned(outlet, out, batch->count, (size_t)(end - batch->first));
+        int64_t next = batch->first + (int64_t)batch->count;
+        if (end - next >= (int64_t)plan->block) prefetch_pages(plan, next);
         const void *values = par_evaluate(outlet->value, w, batch, outlet->streaming ? NULL : out);
         if (values != out) store_block(outlet, w, batch, values);
         if (operand_size) batch->operand[0] = (const char *)batch->operand[0] + batch->count * operand_size;

@@ -8,7 +8,7 @@ void par_plan_init(par_cpu_plan *plan, par_call *call) {
     plan->lanes = plan->room = plan->state = 0;
     plan->constants = NULL;
     plan->rows = NULL;
-    plan->cost = plan->function_count = 0;
+    plan->cost = plan->function_count = plan->input_count = 0;
     plan->align = PAR_LINE;
     plan->isa = par_isa();
     plan->move = KERNELS(plan, par_move_kernels);
@@ -67,6 +67,8 @@ PAR_INLINE_ par_step *new_step(par_cpu_plan *plan, const par_expr *e, bool index
     par_step *step = allocate(plan, sizeof *step + (size_t)e->children * sizeof(par_step *));
     if (!step) return NULL;
     *step = (par_step){.expr = e, .size = e->type.size};
+    if (e->kind == PAR_ARRAY && !indexed && e->layout.step == e->type.size && plan->input_count < PAR_PLAN_INPUTS)
+        plan->inputs[plan->input_count++] = &e->layout;
     if (!indexed && par_is_dense(e) && e->layout.base) {
         step->base = e->layout.base;
         step->stride = step->size;

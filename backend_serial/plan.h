@@ -32,7 +32,7 @@ typedef struct par_step {
     struct par_step *child[];
 } par_step;
 
-enum { PAR_PLAN_FUNCTIONS = 4 };
+enum { PAR_PLAN_FUNCTIONS = 4, PAR_PLAN_INPUTS = 4 };
 
 typedef struct {
     par_call *call;
@@ -47,6 +47,9 @@ typedef struct {
     size_t block; /* the most elements in one; a power of two */
     par_step *constants;
     const par_layout *rows; /* a window at whose row ends blocks should stop */
+
+    int input_count;
+    const par_layout *inputs[PAR_PLAN_INPUTS]; /* the first few that are read in runs */
 
     int64_t cost; /* of an element, in 1/PAR_COST_SCALE cycles: a guess that leaves out the functions' bodies */
     int function_count;
