@@ -27,9 +27,9 @@ static void make_calls(int *x, int *y, int n, par_queue *on) {
     bool yes;
     CALL(generate_p(x, n, par_bind(scramble, n), on));
     CALL(reduce_p(x, n, 0, par_plus, &sum, on));
-    EQUAL(sum, (int64_t)n * (n - 1) / 2);
+    EQUAL(2 * sum, (int64_t)n * (n - 1));
     CALL(copy_if_p(x, n, y, par_bind(par_less, n / 2), &found, on));
-    EQUAL(found, n / 2);
+    CHECK(found == (size_t)n / 2);
     CALL(stable_sort_p(x, n, after, on));
     CALL(max_element_p(x, n, &found, on));
     EQUAL(found, 0);

@@ -23,7 +23,7 @@ static void check_a_pipeline(int member, par_queue *on) {
     OK(member % 2 ? sort_p(x, N, above, on) : sort_p(x, N, par_greater, on));
     OK(reduce_p(x, N, 0, par_plus, &sum, on));
     OK(copy_p(x, N, got, on));
-    EQUAL(sum, (int64_t)N * (N - 1) / 2 * factor);
+    EQUAL(2 * sum, (int64_t)N * (N - 1) * factor);
     for (int i = 0; i < N; i++) EQUAL(got[i], (N - 1 - i) * factor);
     par_free(x);
     free(got);
