@@ -52,10 +52,12 @@ foreach name, settings : {
   test(name, large, env: settings, suite: 'large', is_parallel: false, timeout: 1800)
 endforeach
 
-sort_paths = executable('test-sort_paths', 'sort_paths.c', dependencies: harness_dep, override_options: test_options)
-foreach isa : ['baseline', 'avx2', 'avx512']
-  test('sort_paths-' + isa, sort_paths, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
-    suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
+foreach name : ['cpu_paths', 'sort_paths']
+  program = executable('test-' + name, name + '.c', dependencies: harness_dep, override_options: test_options)
+  foreach isa : ['baseline', 'avx2', 'avx512']
+    test(name + '-' + isa, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
+      suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
+  endforeach
 endforeach
 
 merge_path = executable('test-merge_path', 'merge_path.c', dependencies: harness_dep, override_options: test_options)
