@@ -9,8 +9,9 @@
 typedef struct {
     int64_t count[2], total;
     par_expr *keys[2], *order;
-    par_type type; /* in which the keys are compared */
-    bool exact;    /* whether that holds them all */
+    par_type common; /* of the two sides */
+    par_type type;   /* in which the keys are compared */
+    bool exact;      /* whether that holds them all */
 } ranges;
 
 static ranges read_ranges(par_frame *f, const par_arg *less) {
@@ -32,6 +33,7 @@ static ranges read_ranges(par_frame *f, const par_arg *less) {
     if (common.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "no type holds both %s and %s; convert one range with par_map",
                   par_type_name(f, a), par_type_name(f, b));
+    r.common = common;
     r.order = par_order(f, less, common);
     r.type = par_operand_type(r.order);
     r.exact = par_holds_type(r.type, a) && par_holds_type(r.type, b);
@@ -54,6 +56,11 @@ static void make_ready(par_frame *f, const ranges *r, par_expr *const sides[2], 
 /* `out` if the backend can write `type` straight to it, else a temporary. */
 static par_expr *target(par_frame *f, par_expr *out, par_type type, int64_t n) {
     return out && par_same_type(out->type, type) && par_is_ready(f, out) ? out : par_temporary(f, type, n);
+}
+
+/* Exact keys in their own type again: from a float, a negative integer would saturate where it should wrap. */
+static par_expr *restored(par_frame *f, const ranges *r, par_expr *keys) {
+    return r->exact && par_is_float(r->type) && par_is_integer(r->common) ? par_cast(f, keys, r->common.id) : keys;
 }
 
 /* The elements of both sides at merged `indices`, which unsorted keys may have left unwritten. */
@@ -90,7 +97,7 @@ static void merge(par_frame *f, const ranges *r, par_expr *keys_out, par_expr *c
 
     PAR_ALL_OR_NOTHING(f) {
         par_run_merge(f, job);
-        if (keys_out && keys_out != merged_keys) par_assign(f, keys_out, merged_keys, n);
+        if (keys_out && keys_out != merged_keys) par_assign(f, keys_out, restored(f, r, merged_keys), n);
         if (values_out != merged_values) par_assign(f, values_out, merged_values, n);
     }
 }
@@ -124,7 +131,7 @@ static int64_t combine(par_frame *f, const ranges *r, int keep, par_expr *out) {
                   par_type_name(f, r->type));
     make_ready(f, r, r->keys, r->type, false, job.keys);
     par_expr *kept = out ? target(f, out, r->type, job.room) : NULL;
-    par_expr *converted = out ? par_convert(f, kept, out->type, "the output") : NULL;
+    par_expr *converted = out ? par_convert(f, restored(f, r, kept), out->type, "the output") : NULL;
     job.out = kept ? kept->layout.base : NULL;
     int64_t count = par_run_set(f, job);
     if (kept != out) par_assign(f, out, converted, count);

@@ -74,3 +74,14 @@ TEST(unsorted_input_writes_nothing_out_of_bounds) {
         VERIFY();
     }
 }
+
+PAR_FUNCTION(bool, real_less, (double a, double b), { return a < b; });
+
+BACKEND_TEST(integers_compared_as_doubles_still_wrap) {
+    int *a = ARRAY(int, -2, 3), *b = ARRAY(int, -1);
+    unsigned *merged = NEW(unsigned, 3), *joined = NEW(unsigned, 3);
+    RUN(merge_p(TWIN(a), 2, TWIN(b), 1, TWIN(merged), real_less, queue));
+    OK(set_union_p(TWIN(a), 2, TWIN(b), 1, TWIN(joined), real_less, par_discard, queue));
+    merged[0] = joined[0] = -2U, merged[1] = joined[1] = -1U, merged[2] = joined[2] = 3;
+    VERIFY();
+}
