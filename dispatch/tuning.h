@@ -18,8 +18,9 @@ enum {
     /* The pieces in which an output that would overwrite its input goes through scratch. */
     PAR_DETOUR_BYTES = 16 << 20,
 
-    /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. */
-    PAR_GPU_SORT_PAYS = 1 << 21,
+    /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. Against 16 cores, it
+     * takes 1.3 times as long at 2^16, 0.65 at 2^18 and 0.5 at 2^20. */
+    PAR_GPU_SORT_PAYS = 1 << 19,
 
     /* nth_element_p sorts up to this many elements outright, and draws up to this many to choose its pivots. */
     PAR_CPU_SORT_OUTRIGHT = 1 << 12,
