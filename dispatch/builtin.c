@@ -71,7 +71,7 @@ par_expr *par_builtin(par_frame *f, int op, par_expr *a, par_expr *b) {
     par_check_operand(f, op, other);
     par_type_id type = op == PAR_OP_SQRT_ && par_is_integer(a->type) ? PAR_F64 : usual_type(a->type, other);
 
-    if (op == PAR_OP_MIN_ || op == PAR_OP_MAX_) {
+    if (b && (op == PAR_OP_MIN_ || op == PAR_OP_MAX_)) {
         bool by_value = par_comparison_type(par_number(type), a->type).id != type ||
                         par_comparison_type(par_number(type), other).id != type;
         make_comparable(f, &a, &b);

@@ -39,7 +39,7 @@ typedef struct {
 } par_wide;
 
 par_wide par_load_number(const void *value, par_type type);
-double par_as_double(par_wide number);
+double par_as_double(par_wide x);
 
 /* Whether e is a constant whose value `type` holds exactly. */
 bool par_constant_fits(const par_expr *e, par_type type);
@@ -89,7 +89,7 @@ par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, pa
 
 /* e as `type`. If it cannot be, the error names `role`, such as "the output". */
 par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role);
-par_expr *par_cast(par_frame *f, par_expr *number, par_type_id type);
+par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id);
 
 /* e without its first `count` elements. */
 par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count);

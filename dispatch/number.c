@@ -52,7 +52,7 @@ double par_as_double(par_wide x) { return x.id == PAR_F64 ? x.d : x.id == PAR_U6
 
 static uint64_t saturate(double x, par_type type) {
     uint64_t most = UINT64_MAX >> (64 - digits(type));
-    double past = 2 * (double)(most / 2 + 1);
+    double past = ldexp(1, digits(type));
     if (isnan(x)) return 0;
     if (x >= past) return most;
     if (!par_is_signed(type)) return x <= 0 ? 0 : (uint64_t)x;

@@ -48,7 +48,7 @@ void par_pool_trim(par_pool *pool, size_t keep) {
     for (;;) {
         par_lock();
         par_block *block = NULL;
-        if (pool->idle_total > keep) {
+        if (pool->idle && pool->idle_total > keep) {
             par_block **last = &pool->idle;
             while ((*last)->next) last = &(*last)->next;
             block = *last;

@@ -23,11 +23,12 @@ static bool keys_can_move(const par_sort_job *job) { return par_operand_type(job
 /* Fills the ready words `indices` with the order of `keys`, which stay as they are. */
 static void sort_indices(par_frame *f, par_sort_job job, par_expr *keys, par_expr *indices) {
     par_checkpoint start = par_here(f);
-    keys = (keys_can_move(&job) ? par_stored : par_ready)(f, as_compared(f, &job, keys), job.count);
-    if (!keys_can_move(&job)) job.records = keys;
+    bool move = keys_can_move(&job);
+    keys = (move ? par_stored : par_ready)(f, as_compared(f, &job, keys), job.count);
+    if (!move) job.records = keys;
     PAR_ALL_OR_NOTHING(f) {
         par_number_from(f, indices, par_integer(f, PAR_I64, 0), job.count);
-        run(f, job, job.records ? indices : keys, job.records ? NULL : indices);
+        run(f, job, move ? keys : indices, move ? indices : NULL);
     }
     par_go_back(f, start);
 }

@@ -43,7 +43,7 @@ static int64_t choose_chunk_size(const par_staging *s) {
     bytes = par_min64(par_max64(bytes, PAR_LEAST_CHUNK_BYTES), PAR_MOST_CHUNK_BYTES);
     /* The slots leave three quarters of the device's scratch to the rest of the call. */
     if (s->on_gpu) bytes = par_min64(bytes, (int64_t)(par_gpu_capacity(&s->f->call) / 4 / PAR_SLOTS));
-    int64_t most = par_max64(bytes / element, 1);
+    int64_t most = par_max64(bytes / par_max64(element, 1), 1);
     return s->unit ? par_max64(most / s->unit, 1) * s->unit : INT64_C(1) << (63 - __builtin_clzll((uint64_t)most));
 }
 

@@ -80,7 +80,7 @@ BACKEND_TEST(host_bytes_outside_a_view_are_never_written) {
     RUN(reverse_p(window, n, queue));
     RUN(sort_p(window, n, queue));
     RUN(for_each_p(column, rows, par_negate, queue));
-    for (size_t i = 0; i < n; i++) EQUAL(image[i / width * width + i], (i + 1) % width ? (int)i : -(int)i);
+    for (size_t i = 0; i < n; i++) EQUAL(image[2 * i - i % width], (i + 1) % width ? (int)i : -(int)i);
 }
 
 BACKEND_TEST(inputs_may_lie_in_read_only_memory) {
