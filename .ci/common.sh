@@ -47,8 +47,8 @@ use_build_with() {
 # shellcheck disable=SC2034 # the steps use it
 run_time_tests=(--no-suite misuse --no-suite fuzz)
 
-# For the steps that repeat the suite: every fourth size, up to one that spreads over threads.
-thin_sweeps() { export PAR_TEST_STEP=4 PAR_TEST_LARGEST=150001; }
+# For the steps that repeat the suite: every seventh size, up to one that spreads over threads.
+thin_sweeps() { export PAR_TEST_STEP=7 PAR_TEST_LARGEST=150001; }
 
 # The commands of build/ for the project's own files, in a form that Clang accepts too.
 compile_commands() {

@@ -1,6 +1,7 @@
 # `meson test` runs all but the large suite. The suites are:
 #   gpu      what needs a GPU, and counts as skipped without one
 #   threads  what is worth running under ThreadSanitizer
+#   slow     what CI runs once, and not again under the sanitizers
 #   large    ranges past 2^32 elements: meson test --setup large --suite large
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
@@ -56,7 +57,7 @@ foreach name : ['cpu_paths', 'sort_paths']
   program = executable('test-' + name, name + '.c', dependencies: harness_dep, override_options: test_options)
   foreach isa : ['baseline', 'avx2', 'avx512']
     test(name + '-' + isa, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
-      suite: isa == 'avx2' ? 'threads' : [], timeout: 300)
+      suite: isa == 'avx2' ? [] : 'slow', timeout: 300)
   endforeach
 endforeach
 

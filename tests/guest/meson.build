@@ -47,7 +47,7 @@ foreach name, dependencies : guests
     override_options: test_options,
   )
   if name not in ['contexts', 'queues', 'runtime']
-    test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name == 'threads' ? 'threads' : [], timeout: 300)
+    test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: {'threads': 'threads', 'soak': 'slow'}.get(name, []), timeout: 300)
   endif
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 300)
 endforeach

@@ -55,6 +55,6 @@ if have_cuda
 endif
 
 foreach name, program : programs
-  test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 600)
+  test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: 'slow', timeout: 600)
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 endforeach
