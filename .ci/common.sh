@@ -24,9 +24,9 @@ quietly() {
 # The project's files that match these patterns, committed or not.
 project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
-# What the build needs so that it leaves nothing out: the fuzzers, the MPI example and the peer benchmarks too.
+# What the build needs so that it leaves nothing out: the fuzzers, the MPI example, the peers and a locale.
 everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin
-    libtbb-dev)
+    libtbb-dev libhwy-dev locales)
 
 # The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
 # They are for the oldest architecture alone, whose PTX runs on every GPU.
