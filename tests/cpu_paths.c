@@ -27,8 +27,8 @@ static double *large_doubles(size_t n) {
 }
 
 CPU_TEST(streamed_maps_and_scans_stay_within_their_outputs) {
-    par_queue *team = team_of(3);
     double *x = large_doubles(STREAMED), *y = NEW(double, STREAMED), total = 0;
+    par_queue *team = team_of(3);
     ON_TEAM(transform_p(TWIN(x), STREAMED, TWIN(y), halved, team));
     for (size_t i = 0; i < STREAMED; i++) y[i] = x[i] / 2;
     VERIFY();
@@ -39,8 +39,8 @@ CPU_TEST(streamed_maps_and_scans_stay_within_their_outputs) {
 }
 
 CPU_TEST(streamed_rows_leave_their_padding_alone) {
-    par_queue *team = team_of(3);
     double *x = large_doubles((size_t)WIDTH * HEIGHT), *y = NEW(double, (size_t)PITCH *HEIGHT);
+    par_queue *team = team_of(3);
     ON_TEAM(stencil_p(TWIN(x), WIDTH, HEIGHT, par_rect(TWIN(y), WIDTH, PITCH), 1, PAR_EDGE_WRAP, between_rows, team));
     for (size_t row = 0; row < HEIGHT; row++)
         for (size_t k = 0; k < WIDTH; k++)
