@@ -28,10 +28,14 @@ project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin
     libtbb-dev libhwy-dev locales)
 
+# Where there is an nvcc, a build that left CUDA out must not pass.
+nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc || true)
+cuda=${nvcc:+enabled}
+
 # The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
 # They are for the oldest architecture alone, whose PTX runs on every GPU.
-usual_options=(-Dtests=enabled -Dwerror=true -Dcuda=auto -Dgpu_architectures=75 -Dopenmp=auto -Db_sanitize=none
-    -Doptimization=2 -Dbenchmarks=auto -Dc_args=)
+usual_options=(-Dtests=enabled -Dwerror=true -Dcuda="${cuda:-auto}" -Dgpu_architectures=75 -Dopenmp=auto
+    -Db_sanitize=none -Doptimization=2 -Dbenchmarks=auto -Dc_args=)
 configure_build() {
     require "${everything[@]}"
     quietly configure build "$@"

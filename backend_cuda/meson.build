@@ -1,19 +1,24 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
+if have_cuda
+  toolkit = run_command(find_program('find_toolkit.py'), nvcc.full_path(), check: false)
+  have_cuda = toolkit.returncode() == 0
+  if not have_cuda and get_option('cuda').enabled()
+    error(toolkit.stderr().strip())
+  elif not have_cuda
+    warning('Building without the CUDA backend:', toolkit.stderr().strip())
+  endif
+endif
 if not have_cuda
   library_sources += files('absent.c')
   subdir_done()
 endif
 
-fs = import('fs')
-cuda_root = fs.parent(fs.parent(run_command('realpath', nvcc.full_path(), check: true).stdout().strip()))
-cuda_headers = declare_dependency(compile_args: ['-isystem', cuda_root / 'include'])
-library_dependencies += [
-  cuda_headers,
-  cc.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib']),
-  cc.find_library('rt', required: false),
-  cc.find_library('stdc++'),
-]
+cuda_folders = toolkit.stdout().split('\n')
+cuda_headers = declare_dependency(compile_args: ['-isystem', cuda_folders[0]])
+cuda_libraries = cuda_folders[1]
+cuda_runtime = [cc.find_library('cudart_static', dirs: cuda_libraries), cc.find_library('rt', required: false)]
+library_dependencies += [cuda_headers, cuda_runtime, cc.find_library('stdc++')]
 
 # The kernels, which both nvcc and NVRTC read.
 kernel_headers = files(

@@ -32,5 +32,5 @@ translator_sources = files(
   'tokens.c',
 )
 
-library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_root)
+library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_libraries)
 library_sources += [embedded_sources, translator_sources, files('cache.c', 'compile.c', 'entry.c', 'nvrtc.c')]

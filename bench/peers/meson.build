@@ -51,10 +51,8 @@ if have_cuda
       ],
     )
   endforeach
-  cudart = cxx.find_library('cudart_static', dirs: [cuda_root / 'lib64', cuda_root / 'lib'])
   executable('peers-gpu', 'gpu_host.cpp', objects,
-    dependencies: [parallel_dep, peers_openmp, cuda_headers, cudart, dependency('threads'), cxx.find_library('dl'),
-                   cxx.find_library('rt')],
+    dependencies: [parallel_dep, peers_openmp, cuda_headers, cuda_runtime, dependency('threads'), cxx.find_library('dl')],
     link_with: peers_common,
     build_by_default: false,
   )
