@@ -10,6 +10,7 @@ is_installed() {
     g++) command -v "${CXX:-c++}" ;;
     libc6-dev) echo '#include <stdio.h>' | ${CC:-cc} -E - ;;
     ninja-build) command -v ninja ;;
+    dpkg-dev) ! command -v dpkg || command -v dpkg-architecture ;;
     libcmocka-dev) pkg-config --exists cmocka ;;
     *) command -v "$1" || dpkg-query -W -f '${Status}' "$1" | grep 'ok installed' ;;
     esac >/dev/null 2>&1
@@ -38,8 +39,9 @@ require() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Without dpkg-dev, Meson installs to lib64, where Debian's loader, pkg-config and CMake do not look.
 # shellcheck disable=SC2034 # the scripts use it
-build_tools=(gcc g++ libc6-dev meson ninja-build pkg-config)
+build_tools=(gcc g++ libc6-dev meson ninja-build pkg-config dpkg-dev)
 
 # configure DIRECTORY [OPTION...]: sets up a Meson build directory, or changes the options of one that exists.
 configure() {
