@@ -7,7 +7,9 @@ enum {
     PAR_IDLE_HOST_BYTES = 1 << 30,
     PAR_IDLE_PINNED_BYTES = 192 << 20,
 
-    /* A streamed call is cut into about PAR_CHUNKS chunks, within these bounds on all its arrays together. */
+    /* A streamed call is cut into about PAR_CHUNKS chunks, within these bounds on all its arrays together.
+     * saxpy on 2^28 malloc floats takes 173 ms in chunks of 4 MiB, 136 with 16, and 129 with 32, which pin twice as
+     * much memory. Pinned arrays take the same time with all three. */
     PAR_CHUNKS = 8,
     PAR_LEAST_CHUNK_BYTES = 2 << 20,
     PAR_MOST_CHUNK_BYTES = 16 << 20,
@@ -25,7 +27,8 @@ enum {
     /* nth_element_p sorts up to this many elements outright, and draws up to this many to choose its pivots. */
     PAR_CPU_SORT_OUTRIGHT = 1 << 12,
     PAR_GPU_SORT_OUTRIGHT = 1 << 22,
-    PAR_PIVOT_SAMPLES = 1 << 15,
+    PAR_CPU_PIVOT_SAMPLES = 1 << 15,
+    PAR_GPU_PIVOT_SAMPLES = 1 << 17, /* 731 us on 2^26 keys, against 744 with 2^15 and 728 with 2^18 */
 };
 
 #endif

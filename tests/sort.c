@@ -1,3 +1,4 @@
+#include "../dispatch/tuning.h"
 #include "trials/trial.h"
 
 SWEEP(sort)
@@ -163,8 +164,8 @@ TEST(an_inconsistent_comparator_leaves_a_permutation) {
     }
 }
 
-static void check_selections(size_t n, int pattern, size_t k, bool coarse) {
-    int *x = patterned_ints(n, pattern), *y = memcpy(NEW(int, n), x, n * sizeof *x), shift = coarse ? 2 : 0;
+static void check_selections(int *x, size_t n, size_t k, bool coarse) {
+    int *y = memcpy(NEW(int, n), x, n * sizeof *x), shift = coarse ? 2 : 0;
     const int *sorted = counting_sorted(x, n, shift);
     par_functor less = coarse ? case_functor(par_keep(coarse_less)) : par_less;
     STILL_A_PERMUTATION(x, n, nth_element_p(TWIN(x), n, k, less, queue));
@@ -177,18 +178,37 @@ static void check_selections(size_t n, int pattern, size_t k, bool coarse) {
     VERIFY();
 }
 
-TEST(selects_at_every_size) { FOR_SIZES_UP_TO(n, 300000) check_selections(n, RANDOM, random_below(n), n % 2); }
+TEST(selects_at_every_size) {
+    FOR_SIZES_UP_TO(n, 300000) check_selections(patterned_ints(n, RANDOM), n, random_below(n), n % 2);
+}
 
 TEST(selects_from_every_pattern) {
     size_t n = fit(140001);
     const size_t ranks[] = {0, n / 2, n - 1, 10};
-    FOR_CASES(k, 2 * PATTERNS) check_selections(n, k % PATTERNS, ranks[(k + k / PATTERNS) % 4], k % 3 == 0);
+    FOR_CASES(k, 2 * PATTERNS)
+    check_selections(patterned_ints(n, k % PATTERNS), n, ranks[(k + k / PATTERNS) % 4], k % 3 == 0);
 }
 
 /* The GPU sorts shorter ranges outright. */
 GPU_TEST(selects_from_millions) {
     size_t n = fit(5000011);
-    FOR_CASES(k, 3) check_selections(n, k, n / (3 + (size_t)k), k == 2);
+    FOR_CASES(k, 3) check_selections(patterned_ints(n, k), n, k ? n / (3 + (size_t)k) : n / 2, k == 2);
+}
+
+/* The sample holds only the lowest or the highest values, so element k lies on one side of both pivots. */
+static void check_misleading_sample(size_t samples, size_t stride) {
+    size_t n = fit(samples * stride + samples);
+    FOR_CASES(c, 4) {
+        int *x = patterned_ints(n, RANDOM);
+        for (size_t i = 0; i < n; i += stride) x[i] = c % 2 ? x[i] / 64 : (int)n - x[i] / 64;
+        check_selections(x, n, c / 2 ? n / 3 : n - n / 3, false);
+    }
+}
+
+TEST(selects_despite_a_misleading_sample) { check_misleading_sample(4096, 15); }
+
+GPU_TEST(selects_from_millions_despite_a_misleading_sample) {
+    check_misleading_sample(PAR_GPU_PIVOT_SAMPLES, PAR_GPU_SORT_OUTRIGHT / PAR_GPU_PIVOT_SAMPLES + 1);
 }
 
 TEST(selects_among_many_floats_and_records) {
