@@ -15,7 +15,9 @@ library_dependencies = [libm, dependency('threads'), cc.find_library('dl', requi
 library_args = ['-D_GNU_SOURCE', '-Wconversion', '-Wshadow', '-ffp-contract=off', '-fno-math-errno']
 library_parts = []
 
+subdir('core')
 subdir('dispatch')
+subdir('algorithms')
 subdir('backend_serial')
 subdir('backend_omp')
 cpu_sources = library_sources
@@ -39,7 +41,7 @@ internals_dep = declare_dependency(
 )
 
 # Never unloaded: OpenMP's threads and CUDA's exit handlers outlive a dlclose.
-exports = meson.current_source_dir() / 'dispatch' / 'exports.map'
+exports = meson.current_source_dir() / 'core' / 'exports.map'
 libparallel = shared_library('parallel',
   dependencies: library_dependencies,
   link_whole: internals,

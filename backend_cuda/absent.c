@@ -1,6 +1,6 @@
 /* Stands in for the CUDA backend in a build without it. No call gets a lane here, so what needs one only refuses. */
-#include "backend_cuda/gpu.h"
-#include "dispatch/backend.h"
+#include "core/backend.h"
+#include "core/device.h"
 
 static const char *absence(void) {
     return "this libparallel was built without CUDA; install the CUDA Toolkit, and rebuild it with -Dcuda=enabled";

@@ -1,7 +1,7 @@
-#include "backend_cuda/driver.h"
-#include "backend_cuda/gpu.h"
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/driver.h"
+#include "core/device.h"
 
 const par_backend_table par_cuda_backend = {
     .id = USING_CUDA,

@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 par_status par_cuda_histogram(par_call *call, const par_histogram_job *job) {
     int size = par_shaping_size(job->bin);

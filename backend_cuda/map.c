@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 static bool has_dense_array(const par_expr *e) {
     if (!e || e->kind == PAR_ARRAY) return e && par_is_dense(e);

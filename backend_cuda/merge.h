@@ -3,7 +3,7 @@
 #define PAR_CUDA_MERGE_H
 
 #include "backend_cuda/kernels/merge_plan.h"
-#include "backend_cuda/launch.h"
+#include "backend_cuda/runtime/launch.h"
 
 typedef struct {
     par_call *call;

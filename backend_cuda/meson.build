@@ -49,24 +49,23 @@ kernel_headers = files(
 
 library_sources += files(
   'backend.c',
-  'context.c',
-  'driver.c',
   'histogram.c',
-  'lane.c',
-  'launch.c',
   'map.c',
-  'memory.c',
   'merge.c',
-  'queue.c',
   'reduce.c',
+  'runtime/context.c',
+  'runtime/driver.c',
+  'runtime/lane.c',
+  'runtime/launch.c',
+  'runtime/memory.c',
+  'runtime/queue.c',
+  'runtime/spell.c',
   'scan.c',
   'search.c',
   'select.c',
   'set.c',
   'sort.c',
-  'spell.c',
   'stencil.c',
-  'text.c',
 )
 
 # Meson's own CUDA support cannot link the runtime statically, and tracks no headers.

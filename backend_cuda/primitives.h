@@ -2,7 +2,7 @@
 #ifndef PAR_CUDA_PRIMITIVES_H
 #define PAR_CUDA_PRIMITIVES_H
 
-#include "dispatch/backend.h"
+#include "core/backend.h"
 
 par_status par_cuda_map(par_call *call, const par_map_job *job);
 par_status par_cuda_stencil(par_call *call, const par_stencil_job *job);

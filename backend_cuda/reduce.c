@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 enum { MOST_ROUNDS = 32 };
 

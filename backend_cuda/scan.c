@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 par_status par_cuda_scan(par_call *call, const par_scan_job *job) {
     par_type type = job->value->type;

@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 static int64_t blocks_for(const par_kernel *k, par_range range, int size) {
     return par_min64(par_ceil_div(range.count, par_tile(PAR_SEARCH_THREADS, PAR_SEARCH_BYTES, size)),

@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 par_status par_cuda_select(par_call *call, const par_select_job *job) {
     const par_expr *parts[] = {job->kept[0].out,   job->kept[0].value, job->kept[1].out,

@@ -1,5 +1,5 @@
-#include "backend_cuda/launch.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/launch.h"
 
 enum { SHARED_BYTES = 48 << 10, MOST_SCRATCH_BYTES = 16 << 20 };
 

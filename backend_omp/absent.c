@@ -1,5 +1,5 @@
 /* What stands for the multi-core backend in a build without OpenMP. */
-#include "dispatch/backend.h"
+#include "core/backend.h"
 
 static const char *absence(void) { return "the library was built without OpenMP; configure it with -Dopenmp=enabled"; }
 

@@ -1,7 +1,7 @@
 /* The multi-core backend: the serial backend's tasks, cut into pieces for a crew. */
 #include "backend_omp/cost.h"
 #include "backend_omp/crew.h"
-#include "backend_omp/sort.h"
+#include "backend_omp/sort/sort.h"
 #include "backend_omp/tuning.h"
 #include "backend_serial/short_map.h"
 

@@ -4,7 +4,7 @@
 #define PAR_COST_H
 
 #include "backend_omp/tuning.h"
-#include "backend_serial/plan.h"
+#include "backend_serial/plan/plan.h"
 
 #include <time.h>
 

@@ -8,11 +8,11 @@ library_dependencies += openmp
 library_sources += files(
   'backend.c',
   'crew.c',
-  'merge.c',
   'quota.c',
-  'set.c',
-  'sort.c',
-  'sort_merge.c',
-  'sort_radix.c',
+  'sort/merge.c',
+  'sort/set.c',
+  'sort/sort.c',
+  'sort/sort_merge.c',
+  'sort/sort_radix.c',
   'team.c',
 )

@@ -1,6 +1,6 @@
 #include "backend_omp/quota.h"
 
-#include "dispatch/call.h"
+#include "core/call.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 #include "backend_omp/team.h"
 
 #include "backend_omp/quota.h"
-#include "dispatch/backend.h"
+#include "core/backend.h"
 
 #include <omp.h>
 #include <pthread.h>

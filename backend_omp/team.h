@@ -4,7 +4,7 @@
 #ifndef PAR_TEAM_H
 #define PAR_TEAM_H
 
-#include "dispatch/call.h"
+#include "core/call.h"
 
 /* NULL if teams can be started in this process, else why not. */
 const char *par_omp_absence(void);

@@ -1,6 +1,6 @@
 /* The serial backend: each task, whole, on the calling thread. */
 #include "backend_serial/short_map.h"
-#include "backend_serial/sort.h"
+#include "backend_serial/sort/sort.h"
 #include "backend_serial/tasks.h"
 
 static const char *absence(void) { return NULL; }

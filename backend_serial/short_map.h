@@ -3,7 +3,7 @@
 #define PAR_SHORT_MAP_H
 
 #include "backend_serial/tuning.h"
-#include "dispatch/backend.h"
+#include "core/backend.h"
 
 typedef struct {
     par_definition *function;

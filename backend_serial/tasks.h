@@ -4,7 +4,7 @@
 #ifndef PAR_TASKS_H
 #define PAR_TASKS_H
 
-#include "backend_serial/plan.h"
+#include "backend_serial/plan/plan.h"
 
 /* Every task starts with this. Each par_*_task_init below prepares one, and writes nothing in a rehearsal. */
 typedef struct par_task {

@@ -1,9 +1,9 @@
 #include "dispatch/choice.h"
 
-#include "dispatch/error.h"
+#include "core/error.h"
+#include "core/settings.h"
 #include "dispatch/node.h"
 #include "dispatch/queue.h"
-#include "dispatch/settings.h"
 
 #include <stdatomic.h>
 #include <stdio.h>

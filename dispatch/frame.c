@@ -1,9 +1,9 @@
 #include "dispatch/frame.h"
 
+#include "core/error.h"
+#include "core/pool.h"
+#include "dispatch/arguments/overlap.h"
 #include "dispatch/choice.h"
-#include "dispatch/error.h"
-#include "dispatch/overlap.h"
-#include "dispatch/pool.h"
 #include "dispatch/queue.h"
 
 #include <stdlib.h>

@@ -7,8 +7,8 @@
 #ifndef PAR_FRAME_H
 #define PAR_FRAME_H
 
-#include "backend_cuda/gpu.h"
-#include "dispatch/backend.h"
+#include "core/backend.h"
+#include "core/device.h"
 
 #include <setjmp.h>
 #include <stdalign.h>

@@ -1,6 +1,6 @@
 /* Memory for the user. */
+#include "core/pool.h"
 #include "dispatch/node.h"
-#include "dispatch/pool.h"
 #include "dispatch/queue.h"
 
 #include <stdlib.h>

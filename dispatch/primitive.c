@@ -1,7 +1,7 @@
 #include "dispatch/primitive.h"
 
 #include "dispatch/result.h"
-#include "dispatch/stage.h"
+#include "dispatch/staging/stage.h"
 #include "dispatch/temporary.h"
 
 /* Runs one job, and takes back its scratch. */

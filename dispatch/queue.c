@@ -1,7 +1,7 @@
 #include "dispatch/queue.h"
 
-#include "dispatch/backend.h"
-#include "dispatch/error.h"
+#include "core/backend.h"
+#include "core/error.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #ifndef PAR_QUEUE_H
 #define PAR_QUEUE_H
 
-#include "backend_cuda/gpu.h"
+#include "core/device.h"
 
 struct par_queue {
     par_queue_options options;

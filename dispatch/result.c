@@ -1,6 +1,6 @@
 #include "dispatch/result.h"
 
-#include "dispatch/stage.h"
+#include "dispatch/staging/stage.h"
 
 #include <string.h>
 

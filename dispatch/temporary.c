@@ -1,7 +1,7 @@
 #include "dispatch/temporary.h"
 
 #include "dispatch/primitive.h"
-#include "dispatch/stage.h"
+#include "dispatch/staging/stage.h"
 
 static par_expr *temporary_in(par_frame *f, par_place place, par_type type, int64_t n) {
     par_expr *e = par_array(f, type, par_dense_layout(par_take(f, place, n, type.size), type), place);

@@ -24,8 +24,34 @@ threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', '
 family_deps = [trials_dep, harness_dep]
 programs = {}
 
-foreach name : threaded + ['recipes', 'operators', 'overlap', 'structs', 'empty', 'errors', 'limits', 'backends', 'precompiled']
-  program = executable('test-' + name, name + '.c', dependencies: family_deps, override_options: test_options)
+foreach path : [
+  'algorithms/elementwise',
+  'algorithms/histogram',
+  'algorithms/keyed',
+  'algorithms/merge',
+  'algorithms/permute',
+  'algorithms/recipes',
+  'algorithms/reduce',
+  'algorithms/scan',
+  'algorithms/search',
+  'algorithms/segmented',
+  'algorithms/select',
+  'algorithms/set',
+  'algorithms/sort',
+  'algorithms/stencil',
+  'api/empty',
+  'api/errors',
+  'api/functors',
+  'api/limits',
+  'api/operators',
+  'api/overlap',
+  'api/structs',
+  'api/views',
+  'backends/backends',
+  'backends/precompiled',
+]
+  name = path.split('/')[1]
+  program = executable('test-' + name, path + '.c', dependencies: family_deps, override_options: test_options)
   programs += {name: program}
   if name != 'precompiled'
     test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: name in threaded ? 'threads' : [], timeout: 300)
@@ -36,15 +62,15 @@ foreach name : threaded + ['recipes', 'operators', 'overlap', 'structs', 'empty'
   endif
 endforeach
 
-test('settings', executable('test-settings', 'settings.c', c_args: test_args, dependencies: [parallel_dep, cmocka]))
+test('settings', executable('test-settings', 'api/settings.c', c_args: test_args, dependencies: [parallel_dep, cmocka]))
 
-differential = executable('test-differential', 'differential.c', dependencies: trials_dep)
+differential = executable('test-differential', 'algorithms/differential.c', dependencies: trials_dep)
 programs += {'differential': differential}
 test('differential', differential, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
 test('differential-gpu', differential, args: '828', env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 test('differential-streamed', differential, args: '828', env: small_chunks, suite: 'gpu', timeout: 600)
 
-large = executable('test-large', 'large.c', dependencies: harness_dep, override_options: test_options)
+large = executable('test-large', 'algorithms/large.c', dependencies: harness_dep, override_options: test_options)
 foreach name, settings : {
   'large': {'PAR_TEST_TARGETS': 'cpu'},
   'large-gpu': {'PAR_TEST_TARGETS': 'cuda/device'},
@@ -54,14 +80,14 @@ foreach name, settings : {
 endforeach
 
 foreach name : ['cpu_paths', 'sort_paths']
-  program = executable('test-' + name, name + '.c', dependencies: harness_dep, override_options: test_options)
+  program = executable('test-' + name, 'backends' / name + '.c', dependencies: harness_dep, override_options: test_options)
   foreach isa : ['baseline', 'avx2', 'avx512']
     test(name + '-' + isa, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
       suite: isa == 'avx2' ? [] : 'slow', timeout: 300)
   endforeach
 endforeach
 
-merge_path = executable('test-merge_path', 'merge_path.c', dependencies: harness_dep, override_options: test_options)
+merge_path = executable('test-merge_path', 'backends/merge_path.c', dependencies: harness_dep, override_options: test_options)
 test('merge_path-gpu', merge_path, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 
 foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']

@@ -1,13 +1,13 @@
 /* Prints what the library finds on this machine. For whatever is missing, it says why and what to do. */
-#include "backend_serial/isa.h"
-#include "dispatch/backend.h"
-#include "dispatch/error.h"
-#include "dispatch/settings.h"
+#include "backend_serial/kernels/isa.h"
+#include "core/backend.h"
+#include "core/error.h"
+#include "core/settings.h"
 
 #ifdef PAR_INFO_CUDA
-#include "backend_cuda/driver.h"
 #include "backend_cuda/jit/cache.h"
 #include "backend_cuda/jit/nvrtc.h"
+#include "backend_cuda/runtime/driver.h"
 #endif
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "backend_cuda/jit/entry.h"
 #include "backend_cuda/jit/hash.h"
-#include "dispatch/settings.h"
+#include "core/settings.h"
 
 #include <dirent.h>
 #include <errno.h>

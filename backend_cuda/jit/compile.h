@@ -2,7 +2,7 @@
 #ifndef PAR_JIT_COMPILE_H
 #define PAR_JIT_COMPILE_H
 
-#include "dispatch/call.h"
+#include "core/call.h"
 
 typedef struct {
     const char *header; /* the file in backend_cuda/kernels that defines the template, such as "map.cuh" */

@@ -3,7 +3,7 @@
 #define PAR_JIT_ENTRY_H
 
 #include "backend_cuda/jit/compile.h"
-#include "backend_cuda/text.h"
+#include "core/text.h"
 
 /* Decoding fails if the bytes are damaged, for another key, or too new for the driver. */
 void par_encode_entry(const char *key, int oldest_driver, const par_kernel_image *image, par_text *entry);

@@ -3,7 +3,7 @@
 #define PAR_JIT_NVRTC_H
 
 #include "backend_cuda/jit/compile.h"
-#include "backend_cuda/text.h"
+#include "core/text.h"
 
 typedef struct {
     const char *source;

@@ -1,7 +1,7 @@
 /* Cuts a file's PAR_CODE and PAR_FUNCTIONs into top-level declarations, and keeps those that one function reaches.
  * It goes by names alone, so that it serves C and C++, and errs towards keeping too much. */
 #include "backend_cuda/jit/tokens.h"
-#include "dispatch/registry.h"
+#include "core/registry.h"
 
 typedef struct par_declarer {
     par_declaration *declaration;

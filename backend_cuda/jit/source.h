@@ -2,7 +2,7 @@
 #ifndef PAR_JIT_SOURCE_H
 #define PAR_JIT_SOURCE_H
 
-#include "backend_cuda/text.h"
+#include "core/text.h"
 
 #include <parallel.h>
 

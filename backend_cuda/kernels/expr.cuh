@@ -1,4 +1,4 @@
-// The expressions of dispatch/expr.h, as types; spell.c writes their names.
+// The expressions of core/expr.h, as types; spell.c writes their names.
 //
 // An expression has no state. Its pointers and constants are `words` 8-byte words in the kernel's parameter: its own,
 // then each child's. Its one function

@@ -1,4 +1,4 @@
-// The built-in operators, comparisons and conversions, as dispatch/expr.h defines them.
+// The built-in operators, comparisons and conversions, as core/expr.h defines them.
 #pragma once
 
 #include "base.cuh"

@@ -1,4 +1,4 @@
-// Reduction along the pairwise tree of dispatch/backend.h. Its levels are, from the bottom: a thread's neighbouring
+// Reduction along the pairwise tree of core/backend.h. Its levels are, from the bottom: a thread's neighbouring
 // items, the lanes, a thread's groups, a warp's rounds, the warps, the blocks.
 #pragma once
 

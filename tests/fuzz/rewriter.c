@@ -1,6 +1,6 @@
 /* The translator. The input is a PAR_CODE, a newline, and a function named f; it is read as C and as C++. */
 #include "backend_cuda/jit/source.h"
-#include "dispatch/registry.h"
+#include "core/registry.h"
 #include "fuzz.h"
 
 void par_lock_registry(void) {}

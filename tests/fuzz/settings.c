@@ -1,5 +1,5 @@
 /* The environment settings. Each line of the input is the value of the next variable that is looked up. */
-#include "dispatch/settings.h"
+#include "core/settings.h"
 #include "fuzz.h"
 
 static char *lines;

@@ -63,9 +63,9 @@ WRAP(void, free, void *memory) {
 }
 
 #ifdef HAVE_CUDA
-#include "backend_cuda/driver.h"
 #include "backend_cuda/precompiled.h"
 #include "backend_cuda/radix.h"
+#include "backend_cuda/runtime/driver.h"
 
 /* The CUDA runtime is linked in as well, but its heap is its own affair. */
 #define OFF_THE_LEDGER(call)          \

@@ -2,7 +2,7 @@
 
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/jit/nvrtc.h"
-#include "dispatch/registry.h"
+#include "core/registry.h"
 
 #include <errno.h>
 #include <langinfo.h>

@@ -1,8 +1,8 @@
 /* NVRTC compiles each family of kernels around a user's function, on small and on large structs. The names are those
  * that the backend spells; PAR_LOG=1 prints them. */
 #include "backend_cuda/jit/compile.h"
-#include "backend_cuda/text.h"
-#include "dispatch/registry.h"
+#include "core/registry.h"
+#include "core/text.h"
 #include "shared.h"
 
 typedef void any_function(void);

@@ -3,8 +3,8 @@
 #include "backend_cuda/jit/embedded.h"
 #include "backend_cuda/jit/nvrtc.h"
 #include "backend_cuda/jit/source.h"
+#include "core/registry.h"
 #include "corpus/corpus.h"
-#include "dispatch/registry.h"
 #include "shared.h"
 
 #include <dlfcn.h>

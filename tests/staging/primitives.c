@@ -1,5 +1,5 @@
 /* Stands in for the GPU's primitives: the serial ones run, but only on arrays that a GPU could reach. */
-#include "dispatch/backend.h"
+#include "core/backend.h"
 #include "staging/require.h"
 
 static void require_reach(const par_expr *e) {

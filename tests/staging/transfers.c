@@ -1,9 +1,9 @@
 /* Stands in for the GPU's memory and streams, so that dispatch's staging runs on any machine. "Device" and pinned
  * blocks are heap memory. A copy happens only once something waits for it, so a missing wait gives a wrong answer.
  * It serves one thread. */
-#include "backend_cuda/gpu.h"
-#include "dispatch/pool.h"
-#include "dispatch/settings.h"
+#include "core/device.h"
+#include "core/pool.h"
+#include "core/settings.h"
 #include "staging/require.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Structs, unions and enums. Layouts follow the System V ABI, and NVRTC is made to confirm them. */
 #include "backend_cuda/jit/c/parser.h"
-#include "dispatch/call.h"
+#include "core/call.h"
 
 /* A member as it was written; `packed` may come only after the last one. */
 typedef struct member {

@@ -1,0 +1,55 @@
+/* Binary searches of a sorted range, for many queries at once. */
+#include "dispatch/arguments/argument.h"
+#include "dispatch/arguments/functor.h"
+#include "dispatch/primitive.h"
+#include "dispatch/temporary.h"
+
+typedef enum { LOWER, UPPER, PRESENT } question;
+
+typedef struct {
+    par_expr *sorted, *queries;
+    par_expr *precedes; /* whether an element lies before the answer */
+    par_expr *matches;  /* for PRESENT */
+} search;
+
+static par_expr *answers_within(par_frame *f, const search *s, par_range part) {
+    par_expr *child[] = {par_slice(f, s->sorted, part.first), s->queries, s->precedes, s->matches};
+    par_expr *e = par_node(f, PAR_SEARCH, par_number(s->matches ? PAR_BOOL : PAR_I64), s->matches ? 4 : 3, child);
+    e->length = part.count;
+    return e;
+}
+
+/* For a range that is larger than the GPU: the answers within its parts add up. */
+static par_expr *answers_by_parts(par_frame *f, const search *s, int64_t n, int64_t part, int64_t queries) {
+    par_expr *sums = par_temporary_beside(f, s->sorted, par_number(s->matches ? PAR_BOOL : PAR_I64), queries);
+    for (int64_t first = 0; first < n; first += part) {
+        par_expr *more = answers_within(f, s, (par_range){first, par_min64(part, n - first)});
+        par_assign(f, sums, first ? par_arithmetic(f, PAR_OP_PLUS_, sums, more) : more, queries);
+    }
+    return sums;
+}
+
+static void answer(par_frame *f, question asked) {
+    int64_t n = par_length(f, f->args), queries = par_length(f, f->args + 2);
+    search s = {.sorted = par_input(f, &f->args[0], n, "the sorted range")};
+    s.queries = par_input(f, &f->args[2], queries, "the queries");
+    par_expr *out = par_output(f, &f->args[4], queries, "the output");
+    if (!out || !queries) return;
+    if (asked != PRESENT) par_require_index_type(f, out, n, "the positions");
+    if (!n) {
+        par_assign(f, out, par_integer(f, PAR_BOOL, 0), queries);
+        return;
+    }
+
+    const par_arg *less = par_optional(f, 5, 6);
+    par_expr *element = par_operand(f, s.sorted->type, 0), *query = par_operand(f, s.queries->type, 1);
+    if (asked != UPPER) s.precedes = par_ordered(f, less, element, query);
+    if (asked != LOWER) *(asked == UPPER ? &s.precedes : &s.matches) = par_not(f, par_ordered(f, less, query, element));
+    int64_t part = par_room_for(f, par_staged_bytes(f, s.sorted), 2);
+    par_assign(f, out, n <= part ? answers_within(f, &s, (par_range){0, n}) : answers_by_parts(f, &s, n, part, queries),
+               queries);
+}
+
+PAR_ALGORITHM(lower_bound) { answer(f, LOWER); }
+PAR_ALGORITHM(upper_bound) { answer(f, UPPER); }
+PAR_ALGORITHM(binary_search) { answer(f, PRESENT); }

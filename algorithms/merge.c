@@ -1,0 +1,157 @@
+/* Merges and set operations on two sorted ranges. */
+#include "dispatch/arguments/argument.h"
+#include "dispatch/arguments/builtin.h"
+#include "dispatch/arguments/functor.h"
+#include "dispatch/primitive.h"
+#include "dispatch/result.h"
+#include "dispatch/temporary.h"
+
+typedef struct {
+    int64_t count[2], total;
+    par_expr *keys[2], *order;
+    par_type common; /* of the two sides */
+    par_type type;   /* in which the keys are compared */
+    bool exact;      /* whether that holds them all */
+} ranges;
+
+static ranges read_ranges(par_frame *f, const par_arg *less) {
+    ranges r;
+    for (size_t side = 0; side < 2; side++) {
+        r.count[side] = par_length(f, &f->args[2 * side]);
+        r.keys[side] = par_input(f, &f->args[2 * side], r.count[side], side ? "the second range" : "the first range");
+    }
+    r.total = r.count[0] + r.count[1];
+    /* An empty range takes the other's type, and so does a value that this type holds. */
+    for (size_t side = 0; side < 2; side++) {
+        if (!r.count[side] && (r.total || par_is_bare_null(&f->args[2 * side])))
+            r.keys[side] = r.keys[!side];
+        else if (r.count[!side] && par_constant_fits(r.keys[side], r.keys[!side]->type))
+            r.keys[side] = par_cast(f, r.keys[side], r.keys[!side]->type.id);
+    }
+    par_type a = r.keys[0]->type, b = r.keys[1]->type;
+    par_type common = a.id == PAR_STRUCT || b.id == PAR_STRUCT ? a : par_comparison_type(a, b);
+    if (common.id == PAR_VOID)
+        par_throw(f, PAR_ERROR_TYPE, "no type holds both %s and %s; convert one range with par_map",
+                  par_type_name(f, a), par_type_name(f, b));
+    r.common = common;
+    r.order = par_order(f, less, common);
+    r.type = par_operand_type(r.order);
+    r.exact = par_holds_type(r.type, a) && par_holds_type(r.type, b);
+    for (int side = 0; side < 2; side++) par_convert(f, r.keys[side], r.type, "the comparison with the other range");
+    return r;
+}
+
+/* Both sides as dense arrays of `type`, within the backend's reach. */
+static void make_ready(par_frame *f, const ranges *r, par_expr *const sides[2], par_type type, bool words,
+                       const void *arrays[2]) {
+    for (int side = 0; side < 2; side++) {
+        arrays[side] = NULL;
+        if (!r->count[side]) continue;
+        par_expr *e = par_convert(f, sides[side], type, "the output");
+        if (words && e->kind != PAR_ARRAY) e = par_stored(f, e, r->count[side]);
+        arrays[side] = par_ready(f, words ? par_as_words(f, e) : e, r->count[side])->layout.base;
+    }
+}
+
+/* `out` if the backend can write `type` straight to it, else a temporary. */
+static par_expr *target(par_frame *f, par_expr *out, par_type type, int64_t n) {
+    return out && par_same_type(out->type, type) && par_is_ready(f, out) ? out : par_temporary(f, type, n);
+}
+
+/* Exact keys in their own type again: from a float, a negative integer would saturate where it should wrap. */
+static par_expr *restored(par_frame *f, const ranges *r, par_expr *keys) {
+    return r->exact && par_is_float(r->type) && par_is_integer(r->common) ? par_cast(f, keys, r->common.id) : keys;
+}
+
+/* The elements of both sides at merged `indices`, which unsorted keys may have left unwritten. */
+static par_expr *by_index(par_frame *f, const ranges *r, par_expr *const sides[2], par_type type, par_expr *indices) {
+    par_expr *both = par_temporary(f, type, r->total);
+    par_assign(f, both, sides[0], r->count[0]);
+    par_assign(f, par_slice(f, both, r->count[0]), sides[1], r->count[1]);
+    return par_at(f, both, r->total, par_checked(f, indices, r->total, par_take(f, both->place, 1, sizeof(int))));
+}
+
+static void merge(par_frame *f, const ranges *r, par_expr *keys_out, par_expr *const values[2], par_expr *values_out) {
+    int64_t n = r->total;
+    if (!n || (!keys_out && !values_out)) return;
+    par_merge_job job = {{r->count[0], r->count[1]}, .key_type = r->type, .order = r->order};
+    make_ready(f, r, r->keys, r->type, false, job.keys);
+    par_expr *merged_keys = target(f, r->exact ? keys_out : NULL, r->type, n), *merged_values = NULL, *riders = NULL;
+    job.keys_out = merged_keys->layout.base;
+
+    par_expr *words = values_out && r->exact ? par_as_words(f, values_out) : NULL;
+    if (words) {
+        make_ready(f, r, values, values_out->type, true, job.values);
+        values_out = words;
+        riders = merged_values = target(f, words, words->type, n);
+    } else if (values_out || !r->exact) {
+        par_expr *indices = par_temporary(f, par_index_type(n), n);
+        par_number_from(f, indices, par_integer(f, PAR_I64, 0), n);
+        job.values[0] = indices->layout.base;
+        job.values[1] = par_address_of(&indices->layout, r->count[0]);
+        riders = par_temporary(f, indices->type, n);
+        if (values_out) merged_values = by_index(f, r, values, values_out->type, riders);
+        if (keys_out && !r->exact) merged_keys = by_index(f, r, r->keys, keys_out->type, riders);
+    }
+    if (riders) job.values_out = riders->layout.base, job.value_size = riders->type.size;
+
+    PAR_ALL_OR_NOTHING(f) {
+        par_run_merge(f, job);
+        if (keys_out && keys_out != merged_keys) par_assign(f, keys_out, restored(f, r, merged_keys), n);
+        if (values_out != merged_values) par_assign(f, values_out, merged_values, n);
+    }
+}
+
+PAR_ALGORITHM(merge) {
+    ranges r = read_ranges(f, par_optional(f, 5, 6));
+    merge(f, &r, par_output(f, &f->args[4], r.total, "the output"), NULL, NULL);
+}
+
+PAR_ALGORITHM(merge_by_key) {
+    ranges r = read_ranges(f, par_optional(f, 8, 9));
+    par_expr *values[2];
+    values[0] = par_input(f, &f->args[4], r.count[0], "the first values");
+    values[1] = par_input(f, &f->args[5], r.count[1], "the second values");
+    par_expr *keys_out = par_output(f, &f->args[6], r.total, "`keys_out`");
+    merge(f, &r, keys_out, values, par_output(f, &f->args[7], r.total, "`values_out`"));
+}
+
+static int64_t room_for(const ranges *r, int keep) {
+    if (keep == PAR_KEEP_PAIRED) return par_min64(r->count[0], r->count[1]);
+    return (keep & PAR_KEEP_FIRST_ONLY ? r->count[0] : 0) + (keep & PAR_KEEP_SECOND_ONLY ? r->count[1] : 0);
+}
+
+static int64_t combine(par_frame *f, const ranges *r, int keep, par_expr *out) {
+    par_set_job job = {{r->count[0], r->count[1]}, .room = room_for(r, keep), r->type, r->order, keep, NULL};
+    if (!job.room) return 0;
+    if (out && !r->exact)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "the ranges are compared as %s, which does not hold their values; give the ranges and the comparator "
+                  "one type",
+                  par_type_name(f, r->type));
+    make_ready(f, r, r->keys, r->type, false, job.keys);
+    par_expr *kept = out ? target(f, out, r->type, job.room) : NULL;
+    par_expr *converted = out ? par_convert(f, restored(f, r, kept), out->type, "the output") : NULL;
+    job.out = kept ? kept->layout.base : NULL;
+    int64_t count = par_run_set(f, job);
+    if (kept != out) par_assign(f, out, converted, count);
+    return count;
+}
+
+static void set_operation(par_frame *f, int keep) {
+    ranges r = read_ranges(f, par_optional(f, 5, 7));
+    par_expr *out = par_growing_output(f, &f->args[4], room_for(&r, keep), "the output");
+    const par_expr *result = par_size_result(f, par_from_end(f, 0));
+    par_set_size(f, result, combine(f, &r, keep, out));
+}
+
+PAR_ALGORITHM(set_union) { set_operation(f, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY | PAR_KEEP_PAIRED); }
+PAR_ALGORITHM(set_intersection) { set_operation(f, PAR_KEEP_PAIRED); }
+PAR_ALGORITHM(set_difference) { set_operation(f, PAR_KEEP_FIRST_ONLY); }
+PAR_ALGORITHM(set_symmetric_difference) { set_operation(f, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY); }
+
+PAR_ALGORITHM(includes) {
+    ranges r = read_ranges(f, par_optional(f, 4, 6));
+    const par_expr *result = par_bool_result(f, par_from_end(f, 0));
+    par_set_answer(f, result, !combine(f, &r, PAR_KEEP_SECOND_ONLY, NULL));
+}

@@ -1,0 +1,16 @@
+library_sources += files(
+  'bounds.c',
+  'elementwise.c',
+  'histogram.c',
+  'keyed.c',
+  'merge.c',
+  'nth.c',
+  'permute.c',
+  'reduce.c',
+  'scan.c',
+  'search.c',
+  'segmented.c',
+  'select.c',
+  'sort.c',
+  'stencil.c',
+)

@@ -1,0 +1,83 @@
+/* Shares out a sort's segments. Short ones go to single threads, in batches; the whole team takes each long one. */
+#include "backend_omp/sort/sort.h"
+#include "backend_omp/tuning.h"
+
+typedef struct {
+    const par_sorter *sorter;
+    const int64_t *offsets;
+    size_t segments, batches;
+    size_t longest; /* that a single thread takes */
+    par_items spare;
+} batching;
+
+/* The first segment s for which offsets[s] + s * toll is at least `mark`. */
+static size_t segment_at(const batching *b, size_t mark, size_t toll) {
+    size_t low = 0, high = b->segments;
+    while (low < high) {
+        size_t s = low + (high - low) / 2;
+        if ((size_t)b->offsets[s] + s * toll < mark)
+            low = s + 1;
+        else
+            high = s;
+    }
+    return low;
+}
+
+/* A segment counts as one item more than it has, so that empty ones are shared out too. */
+static void sort_batch(void *context, int64_t index, int member) {
+    (void)member;
+    const batching *b = context;
+    size_t work = (size_t)b->offsets[b->segments] + b->segments;
+    size_t first = segment_at(b, par_part_start(work, b->batches, (size_t)index), 1);
+    size_t last = segment_at(b, par_part_start(work, b->batches, (size_t)index + 1), 1);
+    par_sort_segments(b->sorter, b->offsets + first, last - first, b->longest,
+                      par_items_at(b->sorter->sizes, b->spare, (size_t)b->offsets[first]));
+}
+
+/* Finds the next long segment from item `*mark` on, without reading the offsets of all the short ones. */
+static bool next_long_segment(const batching *b, size_t *mark, par_range *found) {
+    for (; *mark < (size_t)b->offsets[b->segments]; *mark += b->longest) {
+        size_t next = segment_at(b, *mark + 1, 0);
+        *found = (par_range){b->offsets[next - 1], b->offsets[next] - b->offsets[next - 1]};
+        if ((size_t)found->count <= b->longest) continue;
+        *mark = (size_t)b->offsets[next];
+        return true;
+    }
+    return false;
+}
+
+/* The fewest items that a team sorts sooner than one thread. */
+static int64_t team_minimum(const par_sort_job *job) {
+    if (job->order->kind == PAR_CALL) return PAR_OMP_MERGE_SORT_MIN;
+    if (job->values) return PAR_OMP_RADIX_MIN / 2;
+    return job->key_type.size == 1 ? PAR_OMP_BYTE_MIN : PAR_OMP_RADIX_MIN;
+}
+
+par_status par_omp_sort(par_call *call, const par_sort_job *job) {
+    int threads = job->count < team_minimum(job) ? 1 : par_omp_threads(call);
+    if (threads == 1) return par_serial_sort(call, job);
+
+    par_sorter sorter;
+    par_sorter_init(&sorter, job);
+    size_t count = (size_t)job->count;
+    const int64_t whole[2] = {0, job->count};
+    batching b = {
+        .sorter = &sorter,
+        .offsets = job->offsets ? job->offsets : whole,
+        .segments = job->offsets ? (size_t)job->segments : 1,
+        .batches = (size_t)threads * PAR_OMP_SORT_BATCHES,
+        .longest = (size_t)par_max64(job->count / 3 / threads, team_minimum(job) - 1),
+    };
+    par_sort_team team = {call, &sorter, threads, NULL};
+    team.plan = par_scratch(call, PAR_HOST, (sorter.kernels ? par_omp_radix_plan : par_omp_merge_plan)(&team, count));
+    par_status status = team.plan ? par_sort_scratch(call, &sorter, count, &b.spare) : PAR_ERROR_MEMORY;
+    if (status != PAR_OK || call->rehearsal) return status;
+
+    if (b.segments > 1) par_omp_for(call, threads, (int64_t)b.batches, sort_batch, &b);
+    par_range segment;
+    for (size_t mark = 0; next_long_segment(&b, &mark, &segment);) {
+        par_items home = par_items_at(sorter.sizes, sorter.items, (size_t)segment.first);
+        (sorter.kernels ? par_omp_radix_sort : par_omp_merge_sort)(&team, home, b.spare, (size_t)segment.count);
+    }
+    return PAR_OK;
+}

@@ -1,0 +1,63 @@
+/* Conversions between every two number types. A bool is read and written as a byte, which compilers vectorise. */
+#include "backend_serial/kernels/kernels.h"
+
+/* How x becomes a T, which lies between `least` and `most` if it is an integer. */
+#define TRUTH(T, x, least, most) (T)((x) != 0)
+#define PLAIN(T, x, least, most) (T)(x)
+
+/* Only a value that fits is converted, so that the compiler may convert first and choose afterwards. */
+#define PAST(x, most) ((__typeof__(x))(((most) >> 1) + 1) * 2)
+#define FITTING(x, least, most) ((((x) < PAST(x, most)) & ((x) > (__typeof__(x))(least))) ? (x) : 0)
+#define SATURATED(T, x, least, most) \
+    (T)((x) >= PAST(x, most) ? (most) : (x) <= (__typeof__(x))(least) ? (least) : (T)FITTING(x, least, most))
+
+// clang-format off
+#define TARGETS(X, INTEGER, ...)                                                                                       \
+    X(PAR_BOOL, uint8_t, TRUTH, 0, 1, __VA_ARGS__)                                                                     \
+    X(PAR_I8, int8_t, INTEGER, INT8_MIN, INT8_MAX, __VA_ARGS__)                                                        \
+    X(PAR_U8, uint8_t, INTEGER, 0, UINT8_MAX, __VA_ARGS__)                                                             \
+    X(PAR_I16, int16_t, INTEGER, INT16_MIN, INT16_MAX, __VA_ARGS__)                                                    \
+    X(PAR_U16, uint16_t, INTEGER, 0, UINT16_MAX, __VA_ARGS__)                                                          \
+    X(PAR_I32, int32_t, INTEGER, INT32_MIN, INT32_MAX, __VA_ARGS__)                                                    \
+    X(PAR_U32, uint32_t, INTEGER, 0, UINT32_MAX, __VA_ARGS__)                                                          \
+    X(PAR_I64, int64_t, INTEGER, INT64_MIN, INT64_MAX, __VA_ARGS__)                                                    \
+    X(PAR_U64, uint64_t, INTEGER, 0, UINT64_MAX, __VA_ARGS__)                                                          \
+    X(PAR_F32, float, PLAIN, 0, 0, __VA_ARGS__)                                                                         \
+    X(PAR_F64, double, PLAIN, 0, 0, __VA_ARGS__)
+
+#define KERNEL(to, T, rule, least, most, from, S)                                                                      \
+    static void from##_to_##to(size_t n, void *out, const void *a, const void *b) {                                    \
+        (void)b;                                                                                                       \
+        PAR_SIDE_BY_SIDE(i, n) {                                                                                       \
+            S x = ((const S *)a)[i];                                                                                   \
+            ((T *)out)[i] = rule(T, x, least, most);                                                                   \
+        }                                                                                                              \
+    }
+
+TARGETS(KERNEL, PLAIN, i8, int8_t)
+TARGETS(KERNEL, PLAIN, u8, uint8_t)
+TARGETS(KERNEL, PLAIN, i16, int16_t)
+TARGETS(KERNEL, PLAIN, u16, uint16_t)
+TARGETS(KERNEL, PLAIN, i32, int32_t)
+TARGETS(KERNEL, PLAIN, u32, uint32_t)
+TARGETS(KERNEL, PLAIN, i64, int64_t)
+TARGETS(KERNEL, PLAIN, u64, uint64_t)
+TARGETS(KERNEL, SATURATED, f32, float)
+TARGETS(KERNEL, SATURATED, f64, double)
+
+#define ENTRY(to, T, rule, least, most, from) [to] = from##_to_##to,
+
+const par_conversion_kernels PAR_ISA_NAME(par_conversion_kernels) = {{
+    [PAR_BOOL] = {TARGETS(ENTRY, , u8)},
+    [PAR_I8] = {TARGETS(ENTRY, , i8)},
+    [PAR_U8] = {TARGETS(ENTRY, , u8)},
+    [PAR_I16] = {TARGETS(ENTRY, , i16)},
+    [PAR_U16] = {TARGETS(ENTRY, , u16)},
+    [PAR_I32] = {TARGETS(ENTRY, , i32)},
+    [PAR_U32] = {TARGETS(ENTRY, , u32)},
+    [PAR_I64] = {TARGETS(ENTRY, , i64)},
+    [PAR_U64] = {TARGETS(ENTRY, , u64)},
+    [PAR_F32] = {TARGETS(ENTRY, , f32)},
+    [PAR_F64] = {TARGETS(ENTRY, , f64)},
+}};
+// clang-format on

@@ -1,0 +1,76 @@
+/* The built-in loops over dense blocks, compiled once for each instruction set. */
+#ifndef PAR_KERNELS_H
+#define PAR_KERNELS_H
+
+#include "backend_serial/kernels/isa.h"
+#include "core/expr.h"
+
+enum { PAR_LINE = 64 }; /* bytes in a cache line, and in the widest vector */
+
+/* out[i] = f(a[i], b[i]) for i < n. `out` may be `a` or `b`; an f of one operand ignores `b`. */
+typedef void par_kernel(size_t n, void *out, const void *a, const void *b);
+
+/* out[i] = whether a[i] stands to b[i] in one of the relations. */
+typedef void par_compare_kernel(size_t n, void *out, const void *a, const void *b, int relations);
+
+/* *result = in[0] op ... op in[n - 1], for n of at least 1. */
+typedef void par_fold_kernel(size_t n, const void *in, void *result);
+
+/* The arrays are indexed by PAR_OP_*_. */
+typedef struct {
+    par_kernel *apply[PAR_OP_SQRT_ + 1];
+    par_compare_kernel *compare;
+    par_fold_kernel *fold[PAR_OP_BIT_XOR_ + 1]; /* none for a floating-point product */
+    par_scan_loop *scan[PAR_OP_BIT_XOR_ + 1];
+    size_t (*locate)(size_t n, const void *in, const void *value); /* the first that is equal, or n */
+} par_number_kernels;
+
+typedef struct {
+    const par_number_kernels *of[PAR_STRUCT];
+    par_number_kernels mixed; /* min, max and comparison of an int64_t with a uint64_t */
+} par_arithmetic_kernels;
+
+typedef struct {
+    par_kernel *from_to[PAR_STRUCT][PAR_STRUCT];
+} par_conversion_kernels;
+
+/* These take elements of any size and alignment. Steps are in bytes. */
+typedef struct {
+    void (*fill)(size_t n, size_t size, char *out, const char *value);
+    void (*gather)(size_t n, size_t size, char *out, const char *in, int64_t step);
+    void (*scatter)(size_t n, size_t size, char *out, const char *in, int64_t step);
+    void (*gather_at)(size_t n, size_t size, char *out, const par_layout *in, const int64_t *index);
+    /* Skips negative indices, and stores an element that is aligned to its size of up to 8 bytes in one piece. */
+    void (*scatter_at)(size_t n, size_t size, const par_layout *out, const char *in, const int64_t *index);
+    void (*choose)(size_t n, size_t size, char *out, const bool *test, const char *yes, const char *no);
+    /* A memcpy past the caches. The thread must call par_end_streaming before another may read `out`. */
+    void (*stream)(char *out, const char *in, size_t bytes);
+    /* Packs the elements whose flag is `wanted`, and counts them. It may spoil the next element, or PAR_LINE bytes. */
+    size_t (*compress)(size_t n, size_t size, char *out, const char *in, const bool *flags, bool wanted);
+    size_t (*count)(size_t n, const bool *flags);
+
+    void (*count_up)(size_t n, int64_t *out, int64_t first);
+    /* Copies the indices, with `instead` for those outside [0, length). Returns whether there was one. */
+    bool (*confine)(size_t n, int64_t *out, const int64_t *index, int64_t length, int64_t instead);
+    /* A round of a binary search: probe[i] += test[i] ? next : next - last. */
+    void (*bisect)(size_t n, int64_t *probe, const bool *test, int64_t last, int64_t next);
+} par_move_kernels;
+
+extern const par_arithmetic_kernels PAR_ISA_ALL(par_arithmetic_kernels);
+extern const par_conversion_kernels PAR_ISA_ALL(par_conversion_kernels);
+extern const par_move_kernels PAR_ISA_ALL(par_move_kernels);
+
+static inline void par_end_streaming(void) {
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
+}
+
+/* For the templates: a loop over i < n whose iterations may run side by side. */
+#ifdef __clang__
+#define PAR_SIDE_BY_SIDE(i, n) _Pragma("clang loop vectorize(assume_safety)") for (size_t i = 0; i < (n); i++)
+#else
+#define PAR_SIDE_BY_SIDE(i, n) _Pragma("GCC ivdep") for (size_t i = 0; i < (n); i++)
+#endif
+
+#endif

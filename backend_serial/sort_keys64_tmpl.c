@@ -1,2 +1,0 @@
-#define KEY_BITS 64
-#include "backend_serial/sort_kernels.h"

@@ -1,0 +1,193 @@
+/* The primitives that a backend provides, and from which dispatch builds every algorithm.
+ *
+ * A primitive trusts its job. Every array, table and result in it lies where the backend can reach it: dispatch has
+ * staged the rest, which is why a job may be a chunk that starts past element 0. No job is empty. A CPU primitive has
+ * finished when it returns; a CUDA primitive has enqueued its work.
+ *
+ * A primitive first gets all that it needs (scratch, kernels), so that it fails before it writes. If call->rehearsal
+ * is set it stops there, and the same job cannot fail that way later in the call.
+ *
+ * An `op` is a PAR_OPERATOR or a PAR_CALL, and an `order` is a PAR_COMPARE or a PAR_CALL that returns bool. Their first
+ * two children are operands 0 and 1, perhaps behind a PAR_ADDRESS. A call's other children are constants, tables or,
+ * on CUDA alone, an array of step 0 that may be converted. A comparison is PAR_ASCENDING or PAR_DESCENDING. */
+#ifndef PAR_BACKEND_H
+#define PAR_BACKEND_H
+
+#include "core/call.h"
+#include "core/expr.h"
+
+typedef struct {
+    int64_t first, count;
+} par_range;
+
+/* `out` is a PAR_ARRAY of the value's type, a PAR_AT of one, or NULL to drop the value, which may then be void. Under
+ * a PAR_AT, elements of 1, 2, 4 or 8 bytes that are aligned to their size are stored in one piece. */
+typedef struct {
+    par_expr *out, *value;
+} par_store;
+
+/* For each i: evaluates the values, each function exactly once, and then stores them. An output may share bytes with
+ * its own element of any input. The second store is absent if its value is NULL. */
+typedef struct {
+    par_range range;
+    par_store store[2];
+    bool bypass_cache; /* a hint: the output is part of something large that the CPU will not read soon */
+} par_map_job;
+
+/* A map whose value is a PAR_CALL with `at` (a PAR_ADDRESS of operand 0) and `row` (operand 1, a PAR_I64) as its first
+ * children; value may also be a PAR_CONVERT of that call. The range is whole rows, unless `height` is 1.
+ *
+ * With PAR_EDGE_NONE, `in` is a window that is larger by `radius` on the left and right and, unless `height` is 1, at
+ * the top and bottom; its element 0 is the corner of that border. With height 1, every mode but PAR_EDGE_ZERO may pass
+ * a `row` of 0. `in` is evaluated only within `radius` rows of the range (columns, if height is 1), after the edge
+ * mode has mapped them. */
+typedef struct {
+    par_range range;
+    par_expr *in;
+    int64_t width, height;
+    int radius;
+    par_edge edge;
+    par_store store;
+} par_stencil_job;
+
+/* *result = op(init, the reduction of value), or the reduction alone if `init` is NULL. A user's op runs exactly once
+ * for each pair that it joins, in order, and a function in `value` once per element.
+ *
+ * A floating-point plus adds along one tree on every backend: of the range's elements, 2k and 2k + 1 are added, then
+ * those sums in the same way, and so on. An element without a partner moves up as it is. */
+typedef struct {
+    par_range range;
+    par_expr *value, *op;
+    par_expr *init; /* a constant, or on CUDA what a call's other children may be */
+    void *result;
+} par_reduce_job;
+
+/* The first element that no other comes before in `order` (after, if `reversed`; that is never set with a
+ * comparison). *index counts from element 0. */
+typedef struct {
+    par_range range;
+    par_expr *value, *order;
+    bool reversed;
+    int64_t *index;
+    void *best; /* gets the element itself, unless NULL */
+} par_extreme_job;
+
+/* *index = the first i at which the PAR_BOOL `test` holds, or the end of the range. */
+typedef struct {
+    par_range range;
+    par_expr *test;
+    int64_t *index;
+} par_find_job;
+
+/* counts[bin]++ where the unsigned `bin` is below `bins`, which is below 2^31. With `restart`, from zero. */
+typedef struct {
+    par_range range;
+    par_expr *bin; /* a PAR_U8, PAR_U16 or PAR_U32 */
+    int64_t bins;
+    uint64_t *counts;
+    bool restart;
+} par_histogram_job;
+
+/* Runs start at element 0 and wherever the PAR_BOOL `heads` holds, if there is one. The running total is
+ *     t[i] = a run starts at i ? (init ? op(init, value[i]) : value[i]) : op(t[i - 1], value[i])
+ * grouped in a way that depends on the index alone. `op` never joins values from two runs. */
+typedef enum {
+    PAR_INCLUSIVE, /* out[i] = t[i] */
+    PAR_EXCLUSIVE, /* out[i] = a run starts at i ? init : t[i - 1] */
+    PAR_RUNS,      /* out[r] = t[the end of run r]; keys.out[r] = keys.value[its start]; *runs = how many. No chunks. */
+} par_scan_mode;
+
+typedef struct {
+    par_range range;
+    par_scan_mode mode;
+    par_expr *value, *op, *init, *heads;
+    par_expr *out;        /* a PAR_ARRAY of the value's type that may overlap it element for element, but not `heads` */
+    const void *carry_in; /* t[range.first - 1], in a chunk that starts past 0 */
+    void *carry_out;      /* gets the last t, unless NULL */
+    par_store keys;       /* optional */
+    int64_t *runs;
+} par_scan_job;
+
+/* A stable compaction. The PAR_BOOL `test` gets kept[0].value as operand 0, and runs once per element. Where it holds,
+ * the values of `kept` go to the next places of their outputs; elsewhere kept[0].value goes to the next place of
+ * `rejected`. Outputs are filled from their element 0, and any may be NULL. With `in_place`, an output may be the very
+ * array that is being read, also through a PAR_PREVIOUS. */
+typedef struct {
+    par_range range;
+    par_store kept[2];
+    par_expr *test, *rejected;
+    bool keep_first; /* element 0 passes, whatever the test says */
+    bool in_place;
+    int64_t *count;
+} par_select_job;
+
+/* Sorts dense keys in place, and the dense values with them. Keys are numbers, or structs of up to PAR_MAX_SORT_KEY
+ * bytes. Scratch is at most 1.2 times the keys and values. Any comparator leaves a permutation. */
+enum { PAR_MAX_SORT_KEY = 32 };
+
+typedef struct {
+    int64_t count;
+    void *keys;
+    par_type key_type;
+    void *values;        /* or NULL */
+    unsigned value_size; /* 4 or 8, aligned to that */
+    par_expr *order;
+    bool stable;
+    /* If set, the keys are PAR_U32 or PAR_U64 indices into these dense records, there are no values, and `order` is a
+     * call that compares the records. */
+    par_expr *records;
+    /* If set, each of these segments is sorted by itself. The offsets rise from 0 to `count`. */
+    const int64_t *offsets;
+    int64_t segments;
+} par_sort_job;
+
+/* A stable merge of dense keys of one type, of any size; either side may be empty. Values are optional, and dense.
+ * Unsorted input gives each element at most one place, or none, and nothing outside the arrays is touched. */
+typedef struct {
+    int64_t count[2];
+    const void *keys[2], *values[2];
+    void *keys_out, *values_out;
+    par_type key_type;
+    unsigned value_size; /* 4 or 8, aligned to that */
+    par_expr *order;
+} par_merge_job;
+
+/* A set operation on dense keys, as for a merge. The m-th of equivalent keys on one side pairs with the m-th on the
+ * other, and `keep` says which go out, in merged order. Nothing is written at or past out[*kept], and *kept is at most
+ * `room`, whatever the input. */
+enum { PAR_KEEP_FIRST_ONLY = 1, PAR_KEEP_SECOND_ONLY = 2, PAR_KEEP_PAIRED = 4 /* the first side's copy */ };
+
+typedef struct {
+    int64_t count[2];
+    const void *keys[2];
+    void *out; /* or NULL, to count alone */
+    int64_t room;
+    par_type key_type;
+    par_expr *order;
+    int keep;
+    int64_t *kept;
+} par_set_job;
+
+typedef struct par_backend_table {
+    par_backend id;
+    /* NULL if the backend can run here and now, else why not. */
+    const char *(*absence)(void);
+    par_status (*map)(par_call *, const par_map_job *);
+    par_status (*stencil)(par_call *, const par_stencil_job *);
+    par_status (*reduce)(par_call *, const par_reduce_job *);
+    par_status (*extreme)(par_call *, const par_extreme_job *);
+    par_status (*find)(par_call *, const par_find_job *);
+    par_status (*histogram)(par_call *, const par_histogram_job *);
+    par_status (*scan)(par_call *, const par_scan_job *);
+    par_status (*select)(par_call *, const par_select_job *);
+    par_status (*sort)(par_call *, const par_sort_job *);
+    par_status (*merge)(par_call *, const par_merge_job *);
+    par_status (*set)(par_call *, const par_set_job *);
+} par_backend_table;
+
+extern const par_backend_table par_serial_backend, par_omp_backend, par_cuda_backend;
+
+/* How many threads the multi-core backend uses unless a queue says otherwise: 1 if it is absent. */
+int par_default_threads(void);
+
+#endif

@@ -1,0 +1,74 @@
+#include "core/registry.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* Definitions link themselves in, so registering allocates nothing and cannot fail. */
+enum { BUCKETS = 512, RECENT = 8 };
+static par_definition *buckets[BUCKETS];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Each thread remembers its latest lookups, until any file is unloaded. */
+static atomic_uint unloads;
+static _Thread_local struct {
+    void (*address)(void);
+    par_definition *definition;
+    unsigned unloads;
+} recent[RECENT];
+
+static size_t hash(void (*address)(void)) { return (size_t)((uintptr_t)address * UINT64_C(0x9E3779B97F4A7C15) >> 40); }
+
+void par_lock_registry(void) { pthread_mutex_lock(&lock); }
+void par_unlock_registry(void) { pthread_mutex_unlock(&lock); }
+
+__attribute__((constructor)) static void survive_forks(void) {
+    pthread_atfork(par_lock_registry, par_unlock_registry, par_unlock_registry);
+}
+
+void par_register(par_definition *definition) {
+    par_lock_registry();
+    par_definition **link = &definition->source.unit->first;
+    while (*link && (*link)->source.order < definition->source.order) link = &(*link)->state.next_in_unit;
+    definition->state.next_in_unit = *link;
+    *link = definition;
+    if (definition->address) {
+        link = &buckets[hash(definition->address) % BUCKETS];
+        definition->state.next_in_bucket = *link;
+        *link = definition;
+    }
+    par_unlock_registry();
+}
+
+void par_unregister(par_unit *unit) {
+    par_lock_registry();
+    for (par_definition *d = unit->first; d; d = d->state.next_in_unit) {
+        if (!d->address) continue;
+        par_definition **link = &buckets[hash(d->address) % BUCKETS];
+        while (*link != d) link = &(*link)->state.next_in_bucket;
+        *link = d->state.next_in_bucket;
+    }
+    unit->first = NULL;
+    unloads++;
+    par_unlock_registry();
+}
+
+static par_definition *search(void (*address)(void)) {
+    par_lock_registry();
+    par_definition *d = buckets[hash(address) % BUCKETS];
+    while (d && d->address != address) d = d->state.next_in_bucket;
+    par_unlock_registry();
+    return d;
+}
+
+par_definition *par_find_function(void (*address)(void)) {
+    __typeof__(recent[0]) *memo = &recent[hash(address) % RECENT];
+    unsigned now = unloads;
+    if (memo->definition && memo->address == address && memo->unloads == now) return memo->definition;
+
+    par_definition *definition = search(address);
+    if (!definition) definition = search(par_math_wrapper(address));
+    memo->address = address;
+    memo->definition = definition;
+    memo->unloads = now;
+    return definition;
+}

@@ -1,0 +1,318 @@
+#include "dispatch/arguments/functor.h"
+
+#include "core/registry.h"
+#include "dispatch/arguments/argument.h"
+#include "dispatch/arguments/builtin.h"
+#include "dispatch/arguments/overlap.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* One application: the algorithm's own values lead, then a map's inputs, then what was bound. */
+typedef struct {
+    const par_callee *callee;
+    int64_t n;
+    int depth;
+    int own_count, mapped_count;
+    par_expr *const *own;
+    const par_arg *mapped;
+    bool own_writable;
+} application;
+
+static const char *name_of(const par_callee *c) { return c->function ? c->function->name : par_builtin_name(c->op); }
+
+static par_definition *find_function(par_frame *f, void (*address)(void)) {
+    par_definition *function = par_find_function(address);
+    if (!function)
+        par_throw(
+            f, PAR_ERROR_ARGUMENT,
+            "the functor is an ordinary function, whose source the library cannot see; define it with PAR_FUNCTION");
+    return function;
+}
+
+static void peel(par_frame *f, const par_arg *functor, par_callee *callee) {
+    functor = par_unwrap(functor);
+    if (functor->type == (PAR_POINTER_ | PAR_CLASS_FUNCTION_)) {
+        void (*address)(void);
+        memcpy(&address, functor->value, sizeof address);
+        callee->function = find_function(f, address);
+        return;
+    }
+    int class = functor->type & PAR_POINTER_ ? PAR_CLASS_OTHER_ : par_class_of(functor->type);
+    if (class == PAR_CLASS_FUNCTOR_ && par_is_builtin(((const par_functor *)functor->value)->op_)) {
+        callee->op = (int)((const par_functor *)functor->value)->op_;
+        return;
+    }
+    if (class != PAR_CLASS_BINDING_)
+        par_throw(
+            f, PAR_ERROR_ARGUMENT,
+            "a functor is missing; pass a PAR_FUNCTION, an operator such as par_plus or a par_bind, and check the "
+            "order of the arguments");
+    const par_arg_list *list = functor->value;
+    if (list->count - 1 > (size_t)(PAR_MAX_PARAMETERS - callee->bound_count))
+        par_throw(f, PAR_ERROR_ARGUMENT, "par_bind has more than %d arguments; gather some in a struct",
+                  PAR_MAX_PARAMETERS);
+    for (size_t k = 1; k < list->count; k++) callee->bound[callee->bound_count++] = &list->args[k];
+    peel(f, &list->args[0], callee);
+}
+
+void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee) {
+    callee->op = callee->bound_count = 0;
+    callee->function = NULL;
+    peel(f, functor, callee);
+}
+
+static const char *role_of(par_frame *f, const application *a, int k) {
+    enum { ROOM = 96 };
+    char *role = par_new(f, ROOM, 1);
+    snprintf(role, ROOM, "parameter %d of %.64s", k + 1, name_of(a->callee));
+    return role;
+}
+
+static bool walks(const par_expr *e) { return e->kind != PAR_CONSTANT && (e->kind != PAR_ARRAY || e->layout.step); }
+
+static void refuse_walking(par_frame *f, const application *a, int k) {
+    par_throw(f, PAR_ERROR_ARGUMENT,
+              "%s is bound to a view, but a comparator or binary operator has no element of its own; bind a value or a "
+              "par_table",
+              role_of(f, a, k));
+}
+
+/* The argument for parameter k, which is past the algorithm's own. A map takes a bare pointer for its elements. */
+static const par_arg *supplied(par_frame *f, const application *a, int k, bool by_value) {
+    int rank = k - a->own_count;
+    bool mapped = rank < a->mapped_count;
+    const par_arg *arg = mapped ? &a->mapped[rank] : a->callee->bound[rank - a->mapped_count];
+    if (++f->facts.arguments > PAR_MAX_ARGUMENTS)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "the maps and bindings have more than %d arguments in all; split the call in two", PAR_MAX_ARGUMENTS);
+    if ((arg->type & PAR_POINTER_) && !(mapped && by_value))
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "%s gets a bare pointer; say par_each(p) for element i, par_table(p, count) for the whole array, or "
+                  "par_scalar(p) for *p",
+                  role_of(f, a, k));
+    return arg;
+}
+
+static par_expr *value_argument(par_frame *f, const application *a, int k) {
+    if (k < a->own_count) return a->own[k];
+    par_expr *e = par_input_within(f, supplied(f, a, k, true), a->n == PAR_NO_WALKING ? 1 : a->n,
+                                   "a functor's argument", a->depth);
+    if (a->n == PAR_NO_WALKING && walks(e)) refuse_walking(f, a, k);
+    return e;
+}
+
+static par_expr *address_of(par_frame *f, par_expr *e, bool written) {
+    par_expr *address = PAR_NODE(f, PAR_ADDRESS, e->type, e);
+    address->writable = written;
+    return address;
+}
+
+static par_expr *own_pointer(par_frame *f, const application *a, int k, bool written) {
+    if (written && !a->own_writable)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "%s could write to the element, which only for_each_p allows; make it a const pointer",
+                  role_of(f, a, k));
+    return address_of(f, a->own[k], written);
+}
+
+static par_expr *supplied_pointer(par_frame *f, const application *a, int k, bool written) {
+    const char *role = "a functor's pointer argument";
+    const par_arg *arg = supplied(f, a, k, false);
+    par_expr *e = par_storage(f, arg, a->n == PAR_NO_WALKING ? 1 : a->n, role);
+    if (!e || par_view_in(arg)->kind_ == PAR_VIEW_SCALAR_)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "%s is a pointer; pass par_each(p) or par_table(p, count), or take the value itself",
+                  role_of(f, a, k));
+    if (e->kind == PAR_ARRAY && a->n == PAR_NO_WALKING) refuse_walking(f, a, k);
+    if (written && !f->facts.may_write)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "%s is writable, but this call may run a functor any number of times; make it a const pointer",
+                  role_of(f, a, k));
+    if (written) par_require_writable(f, e, a->n, role);
+    if (e->kind == PAR_TABLE) {
+        if (e->length && par_alignment_of(&e->layout, e->type) < e->type.align)
+            par_throw(f, PAR_ERROR_ARGUMENT, "the table for %s is not aligned for its type; copy it to an array",
+                      role_of(f, a, k));
+        e->writable = written;
+        return e;
+    }
+    if (!e->layout.step) return address_of(f, par_input(f, arg, a->n, role), false);
+    par_note_access(f, e, a->n, written, role);
+    return address_of(f, e, written);
+}
+
+static par_expr *argument(par_frame *f, const application *a, int k) {
+    par_type_code code = a->callee->function->parameters[k];
+    par_type type = par_element_type(f, code, "a parameter of the function");
+    if (!(code & PAR_POINTER_)) {
+        par_expr *e = value_argument(f, a, k);
+        if (par_same_type(e->type, type)) return e;
+        bool numbers = e->type.id != PAR_STRUCT && type.id != PAR_STRUCT;
+        return numbers ? par_cast(f, e, type.id) : par_convert(f, e, type, role_of(f, a, k));
+    }
+    bool written = !(code & PAR_CONST_);
+    par_expr *e = k < a->own_count ? own_pointer(f, a, k, written) : supplied_pointer(f, a, k, written);
+    if (!par_same_type(e->type, type))
+        par_throw(f, PAR_ERROR_TYPE, "%s points to %s, but gets %s; pointers never convert, so make the types agree",
+                  role_of(f, a, k), par_type_name(f, type), par_type_name(f, e->type));
+    return e;
+}
+
+static par_expr *apply(par_frame *f, const application *a) {
+    const par_callee *c = a->callee;
+    int arity = c->function ? (int)c->function->arity : par_builtin_arity(c->op);
+    int given = a->own_count + a->mapped_count;
+    if (given + c->bound_count != arity)
+        par_throw(f, PAR_ERROR_TYPE, "%s takes %d argument%s, but gets %d from the call and %d from par_bind; %s",
+                  name_of(c), arity, arity == 1 ? "" : "s", given, c->bound_count,
+                  given + c->bound_count < arity ? "supply the trailing ones with par_bind"
+                                                 : "bind fewer, or add parameters");
+    if (!c->function) {
+        par_expr *first = value_argument(f, a, 0);
+        return par_builtin(f, c->op, first, arity == 2 ? value_argument(f, a, 1) : NULL);
+    }
+
+    par_expr *child[PAR_MAX_PARAMETERS];
+    for (int k = 0; k < arity; k++) child[k] = argument(f, a, k);
+    par_type_code result = c->function->result;
+    par_type type =
+        result == PAR_CLASS_VOID_ ? par_number(PAR_VOID) : par_element_type(f, result, "the function's result");
+    par_expr *e = par_node(f, PAR_CALL, type, arity, child);
+    e->function = c->function;
+    return e;
+}
+
+static par_expr *apply_to(par_frame *f, const par_callee *callee, int64_t n, par_expr *a, par_expr *b) {
+    return apply(f, &(application){callee, n, .own_count = b ? 2 : 1, .own = (par_expr *[]){a, b}});
+}
+
+par_expr *par_apply(par_frame *f, const par_arg *functor, int64_t n, par_expr *a, par_expr *b) {
+    par_callee callee;
+    par_read_callee(f, functor, &callee);
+    return apply_to(f, &callee, n, a, b);
+}
+
+par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, int64_t n, par_expr *element) {
+    return apply(f, &(application){callee, n, .own_count = 1, .own = &element, .own_writable = true});
+}
+
+par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments) {
+    const par_callee callee = {.function = find_function(f, function)};
+    return apply(f, &(application){&callee, PAR_NO_WALKING, .own_count = count, .own = arguments});
+}
+
+par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int depth) {
+    if (depth > PAR_MAX_DEPTH)
+        par_throw(f, PAR_ERROR_ARGUMENT, "maps are nested more than %d deep; join some in one PAR_FUNCTION",
+                  PAR_MAX_DEPTH);
+    if (map->count - 1 > PAR_MAX_PARAMETERS)
+        par_throw(f, PAR_ERROR_ARGUMENT, "par_map has more than %d inputs; gather some in a struct",
+                  PAR_MAX_PARAMETERS);
+    par_callee callee;
+    par_read_callee(f, &map->args[0], &callee);
+    par_expr *e =
+        apply(f, &(application){&callee, n, depth, .mapped_count = (int)map->count - 1, .mapped = map->args + 1});
+    if (e->type.id == PAR_VOID)
+        par_throw(f, PAR_ERROR_TYPE, "%s returns void, so par_map has no elements; return a value", name_of(&callee));
+    return e;
+}
+
+static par_expr *truth(par_frame *f, par_expr *e) { return par_convert(f, e, par_number(PAR_BOOL), "a predicate"); }
+
+par_expr *par_predicate(par_frame *f, const par_arg *pred, int64_t n, par_expr *x) {
+    return truth(f, par_apply(f, pred, n, x, NULL));
+}
+
+par_expr *par_equals_value(par_frame *f, par_expr *x, const par_arg *value) {
+    return par_builtin(f, PAR_OP_EQUAL_TO_, x, par_value(f, value, "the value"));
+}
+
+static par_expr *compare_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
+    par_expr *e = apply_to(f, callee, PAR_NO_WALKING, a, b);
+    if (e->type.id != PAR_BOOL)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "%s returns %s, but a comparator returns bool; return a < b or a == b, not qsort's negative, zero or "
+                  "positive",
+                  name_of(callee), par_type_name(f, e->type));
+    return e;
+}
+
+par_expr *par_equivalent(par_frame *f, const par_arg *eq, par_expr *a, par_expr *b) {
+    if (!eq) return par_builtin(f, PAR_OP_EQUAL_TO_, a, b);
+    par_callee callee;
+    par_read_callee(f, eq, &callee);
+    return compare_by(f, &callee, a, b);
+}
+
+static par_expr *ordered_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
+    if (callee->function || callee->bound_count) return compare_by(f, callee, a, b);
+    int op = callee->op;
+    if (op < PAR_OP_LESS_ || op > PAR_OP_GREATER_EQUAL_)
+        par_throw(f, PAR_ERROR_TYPE, "%s is no order; use par_less, par_greater or a function that returns bool",
+                  name_of(callee));
+    int relations = op == PAR_OP_LESS_ || op == PAR_OP_LESS_EQUAL_ ? PAR_ASCENDING : PAR_DESCENDING;
+    return par_relate(f, op, op >= PAR_OP_LESS_EQUAL_ ? relations | PAR_EQUAL | PAR_BOTH_NAN : relations, a, b);
+}
+
+static void read_order(par_frame *f, const par_arg *less, par_callee *callee) {
+    const par_functor ascending = par_less;
+    par_read_callee(f, less ? less : &(par_arg){&ascending, PAR_CLASS_FUNCTOR_}, callee);
+}
+
+par_expr *par_ordered(par_frame *f, const par_arg *less, par_expr *a, par_expr *b) {
+    par_callee callee;
+    read_order(f, less, &callee);
+    return ordered_by(f, &callee, a, b);
+}
+
+par_expr *par_order(par_frame *f, const par_arg *less, par_type type) {
+    par_callee callee;
+    read_order(f, less, &callee);
+    par_expr *order = ordered_by(f, &callee, par_operand(f, type, 0), par_operand(f, type, 1));
+    if (order->kind == PAR_COMPARE) {
+        order->relations &= PAR_ASCENDING | PAR_DESCENDING;
+        return order;
+    }
+    if (!par_same_type(order->child[0]->type, order->child[1]->type))
+        par_throw(f, PAR_ERROR_TYPE, "%s compares %s with %s; give both parameters one type", name_of(&callee),
+                  par_type_name(f, order->child[0]->type), par_type_name(f, order->child[1]->type));
+    for (int k = 0; k < 2; k++)
+        if (order->child[k]->kind == PAR_CONVERT) order->child[k] = par_operand(f, order->child[k]->type, k);
+    return order;
+}
+
+par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
+    if (type.size > PAR_MAX_ACCUMULATOR)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "the accumulator has %u bytes, and the limit is %d; reduce its parts in separate calls", type.size,
+                  PAR_MAX_ACCUMULATOR);
+    par_callee callee;
+    par_read_callee(f, op, &callee);
+    par_expr *a = par_operand(f, type, 0), *b = par_operand(f, type, 1);
+    if (callee.op && !callee.bound_count) {
+        if (callee.op > PAR_OP_BIT_XOR_ || callee.op == PAR_OP_MINUS_ || callee.op == PAR_OP_DIVIDES_)
+            par_throw(f, PAR_ERROR_TYPE,
+                      "%s is not an associative operator; use one such as par_plus or par_multiplies",
+                      name_of(&callee));
+        par_check_operand(f, callee.op, type);
+        return par_arithmetic(f, callee.op, a, b);
+    }
+    par_expr *e = apply_to(f, &callee, PAR_NO_WALKING, a, b);
+    if (!par_same_type(e->type, type) || e->child[0]->kind == PAR_CONVERT || e->child[1]->kind == PAR_CONVERT)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "the accumulator is %s, so %s must take two of those and return one; change it or the result's type",
+                  par_type_name(f, type), name_of(&callee));
+    return e;
+}
+
+static void check_function(par_frame *f) {
+    par_callee callee;
+    par_read_callee(f, &f->args[0], &callee);
+    if (callee.function) par_try(f, par_gpu_compile_check(&f->call, callee.function));
+}
+
+int par_call_compile_check(par_site site, par_arg functor) {
+    return par_run(site, "par_compile_check", check_function, (par_arg[]){functor, PAR_ARG_(USING_SERIAL)}, 2,
+                   &functor);
+}

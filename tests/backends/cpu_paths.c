@@ -1,0 +1,109 @@
+/* Reaches the paths of the CPU primitives that only size, cost or timing selects. It is run once for each instruction
+ * set. */
+#include "../../backend_serial/tuning.h"
+#include "support/harness.h"
+
+/* Doubles that are written past the caches, and a window of as many whose rows start anywhere in a cache line. */
+enum { STREAMED = PAR_STREAM_BYTES / sizeof(double) + 5, WIDTH = 1001, PITCH = 1003, HEIGHT = STREAMED / WIDTH + 1 };
+
+PAR_FUNCTION(double, halved, (double x), { return x / 2; });
+PAR_FUNCTION(double, between_rows, (const double *at, ptrdiff_t row), { return at[-row] + at[row]; });
+PAR_FUNCTION(bool, is_not_seven, (int x), { return x != 7; });
+
+/* As RUN, for a call that does not go to the test's own backend. */
+#define ON_TEAM(call) (upload_arrays(), OK(call))
+
+static par_queue *team_of(int threads) {
+    par_queue *team;
+    OK(par_queue_create(&team, .threads = threads));
+    return team;
+}
+
+static double *large_doubles(size_t n) {
+    if (fit(n) < n) skip_test();
+    double *x = NEW(double, n);
+    for (size_t i = 0; i < n; i++) x[i] = (double)(i % 11);
+    return x;
+}
+
+CPU_TEST(streamed_maps_and_scans_stay_within_their_outputs) {
+    double *x = large_doubles(STREAMED), *y = NEW(double, STREAMED), total = 0;
+    par_queue *team = team_of(3);
+    ON_TEAM(transform_p(TWIN(x), STREAMED, TWIN(y), halved, team));
+    for (size_t i = 0; i < STREAMED; i++) y[i] = x[i] / 2;
+    VERIFY();
+    ON_TEAM(exclusive_scan_p(TWIN(x), STREAMED, TWIN(y), 0, par_plus, team));
+    for (size_t i = 0; i < STREAMED; i++) y[i] = total, total += x[i];
+    VERIFY();
+    par_queue_destroy(team);
+}
+
+CPU_TEST(streamed_rows_leave_their_padding_alone) {
+    double *x = large_doubles((size_t)WIDTH * HEIGHT), *y = NEW(double, (size_t)PITCH *HEIGHT);
+    par_queue *team = team_of(3);
+    ON_TEAM(stencil_p(TWIN(x), WIDTH, HEIGHT, par_rect(TWIN(y), WIDTH, PITCH), 1, PAR_EDGE_WRAP, between_rows, team));
+    for (size_t row = 0; row < HEIGHT; row++)
+        for (size_t k = 0; k < WIDTH; k++)
+            y[row * PITCH + k] = x[(row + HEIGHT - 1) % HEIGHT * WIDTH + k] + x[(row + 1) % HEIGHT * WIDTH + k];
+    VERIFY();
+    par_queue_destroy(team);
+}
+
+CPU_TEST(a_streamed_selection_stops_at_its_count) {
+    size_t n = 4 * (size_t)STREAMED, kept, expected = 0;
+    if (fit(n) < n) skip_test();
+    int *x = NEW(int, n), *y = NEW(int, n);
+    for (size_t i = 0; i < n; i++) x[i] = (int)(i % 11);
+    RUN(copy_if_p(TWIN(x), n, TWIN(y), is_not_seven, &kept, queue));
+    for (size_t i = 0; i < n; i++)
+        if (x[i] != 7) y[expected++] = x[i];
+    EQUAL(kept, expected);
+    VERIFY();
+}
+
+/* Takes a millisecond or so for each million rounds. */
+PAR_FUNCTION(uint32_t, stirred, (int64_t i, int rounds), {
+    uint32_t x = (uint32_t)i;
+    for (int k = 0; k < rounds; k++) x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+    return x;
+});
+
+/* Auto names the multi-core backend only if threads were used. */
+CPU_TEST(few_elements_spread_once_they_are_costly) {
+    if (!par_backend_available(USING_MULTI_CORE) || getenv("PAR_BACKEND")) skip_test();
+    par_queue *team = team_of(2);
+    static const size_t sizes[] = {8, PAR_SHORT_MAP + 1};
+    FOR_CASES(k, LENGTH(sizes)) {
+        size_t n = sizes[k];
+        uint32_t *x = NEW(uint32_t, n);
+        for (int cheap = 0; cheap < 4; cheap++) ON_TEAM(generate_p(TWIN(x), n, par_bind(stirred, 0), team));
+        ON_TEAM(generate_p(TWIN(x), n, par_bind(stirred, 1000000), team));
+        EQUAL(par_last_backend(), USING_MULTI_CORE);
+        for (size_t i = 0; i < n; i++) x[i] = stirred((int64_t)i, 1000000);
+        VERIFY();
+        ON_TEAM(fill_p(TWIN(x), n, 1, team));
+        EQUAL(par_last_backend(), USING_SERIAL);
+    }
+    par_queue_destroy(team);
+}
+
+PAR_FUNCTION(float, rough, (int64_t i), { return (float)stirred(i, 3) / 3e9F; });
+PAR_FUNCTION(float, added, (float a, float b), { return a + b; });
+
+/* Where the calling thread hands over to the team differs between a function's first call and its later ones. */
+CPU_TEST(a_users_sum_does_not_show_how_it_was_shared) {
+    if (!par_backend_available(USING_MULTI_CORE)) skip_test();
+    size_t n = fit(PAR_TILE_BYTES + 77);
+    float *first = NEW(float, n), *again = NEW(float, n), expected, sum;
+    par_view values = par_keep(par_map(rough, par_index));
+    OK(reduce_p(values, n, 0, par_plus, &expected, queue));
+    for (int threads = 1; threads <= 5; threads++) {
+        par_queue *team = team_of(threads);
+        OK(reduce_p(values, n, 0, added, &sum, team));
+        CHECK(sum == expected);
+        OK(inclusive_scan_p(values, n, threads == 1 ? first : again, added, team));
+        CHECK(threads == 1 || memcmp(first, again, n * sizeof *first) == 0);
+        par_queue_destroy(team);
+    }
+    par_release(values);
+}
