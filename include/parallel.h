@@ -140,6 +140,25 @@ PAR_API_ void par_trim(void);
 /* par_map(fn, inputs...): fn(inputs[i]...), fused into the algorithm; a temporary for one call */
 #define par_map(...) PAR_LIST_(par_map_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
+/* ---- Shapes ----
+ * A shape stands wherever `last` does, and counts width * height * depth elements, with
+ * i = (z * height + y) * width + x. A view follows the shape of the range that it walks with. */
+
+/* par_shape(width[, height[, depth]]), a value of the type par_shape; a plain count n is the shape (n) */
+#define par_shape(...) PAR_SHAPE_(PAR_AXES_(PAR_COUNT_(__VA_ARGS__)), __VA_ARGS__, 1, 1, ~)
+/* that coordinate, as an int64_t; these also name the axes */
+#define par_x par_make_view_(PAR_VIEW_COORDINATE_, 0, NULL, 0, 0)
+#define par_y par_make_view_(PAR_VIEW_COORDINATE_, 0, NULL, 1, 0)
+#define par_z par_make_view_(PAR_VIEW_COORDINATE_, 0, NULL, 2, 0)
+/* par_strides(p, sx[, sy[, sz]]): p[x * sx + y * sy + z * sz], with one stride per extent; any may be 0 or negative */
+#define par_strides(p, ...) PAR_STRIDES_(p, PAR_AXES_(PAR_COUNT_(__VA_ARGS__)), __VA_ARGS__, 0, 0, ~)
+/* par_around(in, radius, edge) or par_around(in, rx, ry[, rz], edge): for a parameter `const T *at`, in's neighbours
+ * at at[dz * plane + dy * row + dx]; a temporary for one call */
+#define par_around(...) par_map(par_make_operator_(PAR_OP_AROUND_), __VA_ARGS__)
+/* those two steps, as ptrdiff_t; they are the same for every par_around of a call */
+#define par_row par_make_view_(PAR_VIEW_NEIGHBOUR_STEP_, 0, NULL, 1, 0)
+#define par_plane par_make_view_(PAR_VIEW_NEIGHBOUR_STEP_, 0, NULL, 2, 0)
+
 /* ---- Functors ----
  * A functor is a built-in operator, a PAR_FUNCTION, a <math.h> function, or a par_bind of one of these. */
 
@@ -211,197 +230,290 @@ typedef enum par_edge {
 }
 #endif
 
-/* Each algorithm is shown by the loop over i that it replaces. Its string lists the arguments before the backend;
- * those in brackets may be left out, and default to par_less or par_equal_to. */
+/* Each algorithm is shown by the loop over i that it replaces. Under it are its arguments before the backend. A RES
+ * is the address of a result. An OPT may be left out; `less` then is par_less, and `eq` is par_equal_to. */
 
 /* ---- Element-wise ----
  * An output may be its own input, element for element. A functor runs exactly once per element. */
 
 /* first[i] = value */
-#define fill_p(...) PAR_CALL_(fill, 4, 4, "first, last, value", __VA_ARGS__)
+#define fill_p(...) PAR_CALL_(fill, __VA_ARGS__)
+#define PAR_TAKES_fill_(ARG, OPT, RES) ARG(first) ARG(last) ARG(value)
 /* out[i] = fn(first[i]), or fn(first[i], first2[i]) */
-#define transform_p(...) PAR_CALL_(transform, 5, 6, "first, last, [first2,] out, fn", __VA_ARGS__)
+#define transform_p(...) PAR_CALL_(transform, __VA_ARGS__)
+#define PAR_TAKES_transform_(ARG, OPT, RES) ARG(first) ARG(last) OPT(first2) ARG(out) ARG(fn)
 /* fn(&first[i]) or fn(first[i]) for a void function; first[i] = fn(first[i]) for a built-in operator */
-#define for_each_p(...) PAR_CALL_(for_each, 4, 4, "first, last, fn", __VA_ARGS__)
-/* first[i] = fn(i) */
-#define generate_p(...) PAR_CALL_(generate, 4, 4, "first, last, fn", __VA_ARGS__)
+#define for_each_p(...) PAR_CALL_(for_each, __VA_ARGS__)
+#define PAR_TAKES_for_each_(ARG, OPT, RES) ARG(first) ARG(last) ARG(fn)
+/* the void function fn(x), fn(x, y) or fn(x, y, z), by the number of extents; one of a single parameter gets i */
+#define for_each_index_p(...) PAR_CALL_(for_each_index, __VA_ARGS__)
+#define PAR_TAKES_for_each_index_(ARG, OPT, RES) ARG(last) ARG(fn)
+/* first[i] = fn(i), or with a shape fn(x, y) or fn(x, y, z) */
+#define generate_p(...) PAR_CALL_(generate, __VA_ARGS__)
+#define PAR_TAKES_generate_(ARG, OPT, RES) ARG(first) ARG(last) ARG(fn)
 /* first[i] = start + i */
-#define iota_p(...) PAR_CALL_(iota, 4, 4, "first, last, start", __VA_ARGS__)
+#define iota_p(...) PAR_CALL_(iota, __VA_ARGS__)
+#define PAR_TAKES_iota_(ARG, OPT, RES) ARG(first) ARG(last) ARG(start)
 /* out[i] = first[i]; plain arrays of one type may overlap, as in memmove */
-#define copy_p(...) PAR_CALL_(copy, 4, 4, "first, last, out", __VA_ARGS__)
+#define copy_p(...) PAR_CALL_(copy, __VA_ARGS__)
+#define PAR_TAKES_copy_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out)
 /* swap(first[i], first2[i]) */
-#define swap_ranges_p(...) PAR_CALL_(swap_ranges, 4, 4, "first, last, first2", __VA_ARGS__)
+#define swap_ranges_p(...) PAR_CALL_(swap_ranges, __VA_ARGS__)
+#define PAR_TAKES_swap_ranges_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2)
 /* if (first[i] == old_value) first[i] = new_value */
-#define replace_p(...) PAR_CALL_(replace, 5, 5, "first, last, old_value, new_value", __VA_ARGS__)
+#define replace_p(...) PAR_CALL_(replace, __VA_ARGS__)
+#define PAR_TAKES_replace_(ARG, OPT, RES) ARG(first) ARG(last) ARG(old_value) ARG(new_value)
 /* if (pred(first[i])) first[i] = new_value */
-#define replace_if_p(...) PAR_CALL_(replace_if, 5, 5, "first, last, pred, new_value", __VA_ARGS__)
+#define replace_if_p(...) PAR_CALL_(replace_if, __VA_ARGS__)
+#define PAR_TAKES_replace_if_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) ARG(new_value)
 /* out[0] = first[0]; out[i] = op(first[i], first[i - 1]) */
-#define adjacent_difference_p(...) PAR_CALL_(adjacent_difference, 5, 5, "first, last, out, op", __VA_ARGS__)
+#define adjacent_difference_p(...) PAR_CALL_(adjacent_difference, __VA_ARGS__)
+#define PAR_TAKES_adjacent_difference_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(op)
 /* out[y * width + x] = fn(at, row), where at[dy * row + dx] is in's element (x + dx, y + dy) for offsets within
  * radius, and `edge` says what lies outside. Height 1 is the 1-D case. `out` must not overlap `in` */
-#define stencil_p(...) PAR_CALL_(stencil, 8, 8, "in, width, height, out, radius, edge, fn", __VA_ARGS__)
+#define stencil_p(...) PAR_CALL_(stencil, __VA_ARGS__)
+#define PAR_TAKES_stencil_(ARG, OPT, RES) ARG(in) ARG(width) ARG(height) ARG(out) ARG(radius) ARG(edge) ARG(fn)
 
 /* ---- Permute ----
  * An index out of range is PAR_ERROR_RANGE. */
 
 /* out[i] = source[indices[i]] */
-#define gather_p(...) PAR_CALL_(gather, 6, 6, "indices, indices_last, source, source_count, out", __VA_ARGS__)
+#define gather_p(...) PAR_CALL_(gather, __VA_ARGS__)
+#define PAR_TAKES_gather_(ARG, OPT, RES) ARG(indices) ARG(indices_last) ARG(source) ARG(source_count) ARG(out)
 /* out[indices[i]] = first[i]; of duplicate indices, one wins whole */
-#define scatter_p(...) PAR_CALL_(scatter, 6, 6, "first, last, indices, out, out_count", __VA_ARGS__)
+#define scatter_p(...) PAR_CALL_(scatter, __VA_ARGS__)
+#define PAR_TAKES_scatter_(ARG, OPT, RES) ARG(first) ARG(last) ARG(indices) ARG(out) ARG(out_count)
 /* swap(first[i], first[n - 1 - i]) for i < n / 2 */
-#define reverse_p(...) PAR_CALL_(reverse, 3, 3, "first, last", __VA_ARGS__)
+#define reverse_p(...) PAR_CALL_(reverse, __VA_ARGS__)
+#define PAR_TAKES_reverse_(ARG, OPT, RES) ARG(first) ARG(last)
 /* first[i] = the old first[(i + middle_index) % n] */
-#define rotate_p(...) PAR_CALL_(rotate, 4, 4, "first, last, middle_index", __VA_ARGS__)
+#define rotate_p(...) PAR_CALL_(rotate, __VA_ARGS__)
+#define PAR_TAKES_rotate_(ARG, OPT, RES) ARG(first) ARG(last) ARG(middle_index)
 /* a random order that depends on n and the seed alone */
-#define shuffle_p(...) PAR_CALL_(shuffle, 4, 4, "first, last, seed", __VA_ARGS__)
+#define shuffle_p(...) PAR_CALL_(shuffle, __VA_ARGS__)
+#define PAR_TAKES_shuffle_(ARG, OPT, RES) ARG(first) ARG(last) ARG(seed)
 
 /* ---- Reduce ----
  * The accumulator has the result's type. An operator must be associative, but need not commute. A
  * floating-point par_plus sum has the same bits on every backend. An empty range gives `init`. */
 
 /* result = init; result = op(result, first[i]) */
-#define reduce_p(...) PAR_CALL_(reduce, 6, 6, "first, last, init, op, &result", __VA_ARGS__)
+#define reduce_p(...) PAR_CALL_(reduce, __VA_ARGS__)
+#define PAR_TAKES_reduce_(ARG, OPT, RES) ARG(first) ARG(last) ARG(init) ARG(op) RES(result)
 /* result = init; result = op(result, fn(first[i])) */
-#define transform_reduce_p(...) PAR_CALL_(transform_reduce, 7, 7, "first, last, init, op, fn, &result", __VA_ARGS__)
+#define transform_reduce_p(...) PAR_CALL_(transform_reduce, __VA_ARGS__)
+#define PAR_TAKES_transform_reduce_(ARG, OPT, RES) ARG(first) ARG(last) ARG(init) ARG(op) ARG(fn) RES(result)
 /* result = init; result += first[i] * first2[i] */
-#define inner_product_p(...) PAR_CALL_(inner_product, 6, 6, "first, last, first2, init, &result", __VA_ARGS__)
+#define inner_product_p(...) PAR_CALL_(inner_product, __VA_ARGS__)
+#define PAR_TAKES_inner_product_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) ARG(init) RES(result)
 /* count += first[i] == value */
-#define count_p(...) PAR_CALL_(count, 5, 5, "first, last, value, &count", __VA_ARGS__)
+#define count_p(...) PAR_CALL_(count, __VA_ARGS__)
+#define PAR_TAKES_count_(ARG, OPT, RES) ARG(first) ARG(last) ARG(value) RES(count)
 /* count += pred(first[i]) != 0 */
-#define count_if_p(...) PAR_CALL_(count_if, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+#define count_if_p(...) PAR_CALL_(count_if, __VA_ARGS__)
+#define PAR_TAKES_count_if_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(count)
 /* the first smallest element; the built-in orders skip NaNs unless all are NaN */
-#define min_element_p(...) PAR_CALL_(min_element, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+#define min_element_p(...) PAR_CALL_(min_element, __VA_ARGS__)
+#define PAR_TAKES_min_element_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less) RES(index)
 /* the first largest element */
-#define max_element_p(...) PAR_CALL_(max_element, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+#define max_element_p(...) PAR_CALL_(max_element, __VA_ARGS__)
+#define PAR_TAKES_max_element_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less) RES(index)
 /* the first smallest and the first largest */
-#define minmax_element_p(...) \
-    PAR_CALL_(minmax_element, 5, 6, "first, last, [less,] &min_index, &max_index", __VA_ARGS__)
+#define minmax_element_p(...) PAR_CALL_(minmax_element, __VA_ARGS__)
+#define PAR_TAKES_minmax_element_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less) RES(min_index) RES(max_index)
 /* counts[] = 0; counts[(first[i] - low) * bins / (high - low)]++ for elements in [low, high) */
-#define histogram_p(...) PAR_CALL_(histogram, 7, 7, "first, last, low, high, counts, bins", __VA_ARGS__)
+#define histogram_p(...) PAR_CALL_(histogram, __VA_ARGS__)
+#define PAR_TAKES_histogram_(ARG, OPT, RES) ARG(first) ARG(last) ARG(low) ARG(high) ARG(counts) ARG(bins)
 
 /* ---- Search ----
  * Searches stop early. Positions are size_t, and the range's length means "not found"; answers are bool. */
 
 /* the first i with first[i] == value */
-#define find_p(...) PAR_CALL_(find, 5, 5, "first, last, value, &index", __VA_ARGS__)
+#define find_p(...) PAR_CALL_(find, __VA_ARGS__)
+#define PAR_TAKES_find_(ARG, OPT, RES) ARG(first) ARG(last) ARG(value) RES(index)
 /* the first i with pred(first[i]) */
-#define find_if_p(...) PAR_CALL_(find_if, 5, 5, "first, last, pred, &index", __VA_ARGS__)
+#define find_if_p(...) PAR_CALL_(find_if, __VA_ARGS__)
+#define PAR_TAKES_find_if_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(index)
 /* the first i with !pred(first[i]) */
-#define find_if_not_p(...) PAR_CALL_(find_if_not, 5, 5, "first, last, pred, &index", __VA_ARGS__)
+#define find_if_not_p(...) PAR_CALL_(find_if_not, __VA_ARGS__)
+#define PAR_TAKES_find_if_not_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(index)
 /* the first i with eq(first[i], first[i + 1]) */
-#define adjacent_find_p(...) PAR_CALL_(adjacent_find, 4, 5, "first, last, [eq,] &index", __VA_ARGS__)
+#define adjacent_find_p(...) PAR_CALL_(adjacent_find, __VA_ARGS__)
+#define PAR_TAKES_adjacent_find_(ARG, OPT, RES) ARG(first) ARG(last) OPT(eq) RES(index)
 /* the first i with !eq(first[i], first2[i]) */
-#define mismatch_p(...) PAR_CALL_(mismatch, 5, 6, "first, last, first2, [eq,] &index", __VA_ARGS__)
+#define mismatch_p(...) PAR_CALL_(mismatch, __VA_ARGS__)
+#define PAR_TAKES_mismatch_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) OPT(eq) RES(index)
 /* whether there is no mismatch */
-#define equal_p(...) PAR_CALL_(equal, 5, 6, "first, last, first2, [eq,] &yes", __VA_ARGS__)
+#define equal_p(...) PAR_CALL_(equal, __VA_ARGS__)
+#define PAR_TAKES_equal_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) OPT(eq) RES(yes)
 /* whether pred holds for every element */
-#define all_of_p(...) PAR_CALL_(all_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+#define all_of_p(...) PAR_CALL_(all_of, __VA_ARGS__)
+#define PAR_TAKES_all_of_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(yes)
 /* whether pred holds for some element */
-#define any_of_p(...) PAR_CALL_(any_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+#define any_of_p(...) PAR_CALL_(any_of, __VA_ARGS__)
+#define PAR_TAKES_any_of_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(yes)
 /* whether pred holds for no element */
-#define none_of_p(...) PAR_CALL_(none_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+#define none_of_p(...) PAR_CALL_(none_of, __VA_ARGS__)
+#define PAR_TAKES_none_of_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(yes)
 /* whether no element is less than the one before it */
-#define is_sorted_p(...) PAR_CALL_(is_sorted, 4, 5, "first, last, [less,] &yes", __VA_ARGS__)
+#define is_sorted_p(...) PAR_CALL_(is_sorted, __VA_ARGS__)
+#define PAR_TAKES_is_sorted_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less) RES(yes)
 /* the first i with less(first[i], first[i - 1]) */
-#define is_sorted_until_p(...) PAR_CALL_(is_sorted_until, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+#define is_sorted_until_p(...) PAR_CALL_(is_sorted_until, __VA_ARGS__)
+#define PAR_TAKES_is_sorted_until_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less) RES(index)
 /* whether the elements that satisfy pred come before all others */
-#define is_partitioned_p(...) PAR_CALL_(is_partitioned, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+#define is_partitioned_p(...) PAR_CALL_(is_partitioned, __VA_ARGS__)
+#define PAR_TAKES_is_partitioned_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(yes)
 /* out[q] = how many elements of the sorted range are less than queries[q] */
-#define lower_bound_p(...) PAR_CALL_(lower_bound, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+#define lower_bound_p(...) PAR_CALL_(lower_bound, __VA_ARGS__)
+#define PAR_TAKES_lower_bound_(ARG, OPT, RES) ARG(first) ARG(last) ARG(queries) ARG(queries_last) ARG(out) OPT(less)
 /* out[q] = how many elements of the sorted range are not greater than queries[q] */
-#define upper_bound_p(...) PAR_CALL_(upper_bound, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+#define upper_bound_p(...) PAR_CALL_(upper_bound, __VA_ARGS__)
+#define PAR_TAKES_upper_bound_(ARG, OPT, RES) ARG(first) ARG(last) ARG(queries) ARG(queries_last) ARG(out) OPT(less)
 /* out[q] = whether the sorted range has an element that ties with queries[q] */
-#define binary_search_p(...) \
-    PAR_CALL_(binary_search, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+#define binary_search_p(...) PAR_CALL_(binary_search, __VA_ARGS__)
+#define PAR_TAKES_binary_search_(ARG, OPT, RES) ARG(first) ARG(last) ARG(queries) ARG(queries_last) ARG(out) OPT(less)
 
 /* ---- Scan ----
  * The accumulator has the output's type. Results repeat from run to run. `out` may be `first`. */
 
 /* out[0] = first[0]; out[i] = op(out[i - 1], first[i]) */
-#define inclusive_scan_p(...) PAR_CALL_(inclusive_scan, 5, 5, "first, last, out, op", __VA_ARGS__)
+#define inclusive_scan_p(...) PAR_CALL_(inclusive_scan, __VA_ARGS__)
+#define PAR_TAKES_inclusive_scan_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(op)
 /* out[0] = init; out[i] = op(out[i - 1], first[i - 1]) */
-#define exclusive_scan_p(...) PAR_CALL_(exclusive_scan, 6, 6, "first, last, out, init, op", __VA_ARGS__)
+#define exclusive_scan_p(...) PAR_CALL_(exclusive_scan, __VA_ARGS__)
+#define PAR_TAKES_exclusive_scan_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(init) ARG(op)
 
 /* ---- Select ----
  * All are stable. An output is written only up to the count, so an exactly sized one is enough. */
 
 /* if (pred(first[i])) out[count++] = first[i] */
-#define copy_if_p(...) PAR_CALL_(copy_if, 6, 6, "first, last, out, pred, &count", __VA_ARGS__)
+#define copy_if_p(...) PAR_CALL_(copy_if, __VA_ARGS__)
+#define PAR_TAKES_copy_if_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(pred) RES(count)
 /* if (!(first[i] == value)) first[count++] = first[i] */
-#define remove_p(...) PAR_CALL_(remove, 5, 5, "first, last, value, &count", __VA_ARGS__)
+#define remove_p(...) PAR_CALL_(remove, __VA_ARGS__)
+#define PAR_TAKES_remove_(ARG, OPT, RES) ARG(first) ARG(last) ARG(value) RES(count)
 /* if (!pred(first[i])) first[count++] = first[i] */
-#define remove_if_p(...) PAR_CALL_(remove_if, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+#define remove_if_p(...) PAR_CALL_(remove_if, __VA_ARGS__)
+#define PAR_TAKES_remove_if_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(count)
 /* if (i == 0 || !eq(first[i - 1], first[i])) first[count++] = first[i] */
-#define unique_p(...) PAR_CALL_(unique, 4, 5, "first, last, [eq,] &count", __VA_ARGS__)
+#define unique_p(...) PAR_CALL_(unique, __VA_ARGS__)
+#define PAR_TAKES_unique_(ARG, OPT, RES) ARG(first) ARG(last) OPT(eq) RES(count)
 /* the same, into `out` */
-#define unique_copy_p(...) PAR_CALL_(unique_copy, 5, 6, "first, last, out, [eq,] &count", __VA_ARGS__)
+#define unique_copy_p(...) PAR_CALL_(unique_copy, __VA_ARGS__)
+#define PAR_TAKES_unique_copy_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) OPT(eq) RES(count)
 /* moves the `count` elements that satisfy pred before the others */
-#define partition_p(...) PAR_CALL_(partition, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+#define partition_p(...) PAR_CALL_(partition, __VA_ARGS__)
+#define PAR_TAKES_partition_(ARG, OPT, RES) ARG(first) ARG(last) ARG(pred) RES(count)
 /* copy_if_p, with the other elements going to out_false */
-#define partition_copy_p(...) \
-    PAR_CALL_(partition_copy, 7, 7, "first, last, out_true, out_false, pred, &count", __VA_ARGS__)
+#define partition_copy_p(...) PAR_CALL_(partition_copy, __VA_ARGS__)
+#define PAR_TAKES_partition_copy_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out_true) ARG(out_false) ARG(pred) RES(count)
 
 /* ---- Sort ----
  * A comparator returns bool. In the built-in orders, par_less and par_greater, NaNs come last and -0.0 ties
  * with 0.0. An inconsistent comparator still leaves a permutation. */
 
 /* sorts in place */
-#define sort_p(...) PAR_CALL_(sort, 3, 4, "first, last[, less]", __VA_ARGS__)
+#define sort_p(...) PAR_CALL_(sort, __VA_ARGS__)
+#define PAR_TAKES_sort_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less)
 /* sorts in place; ties keep their order */
-#define stable_sort_p(...) PAR_CALL_(stable_sort, 3, 4, "first, last[, less]", __VA_ARGS__)
+#define stable_sort_p(...) PAR_CALL_(stable_sort, __VA_ARGS__)
+#define PAR_TAKES_stable_sort_(ARG, OPT, RES) ARG(first) ARG(last) OPT(less)
 /* sorts the keys, stably, and moves the values with them */
-#define sort_by_key_p(...) PAR_CALL_(sort_by_key, 4, 5, "keys, keys_last, values[, less]", __VA_ARGS__)
+#define sort_by_key_p(...) PAR_CALL_(sort_by_key, __VA_ARGS__)
+#define PAR_TAKES_sort_by_key_(ARG, OPT, RES) ARG(keys) ARG(keys_last) ARG(values) OPT(less)
 /* sorts records, stably, by a par_field or par_map key, which may lie in them */
-#define sort_on_p(...) PAR_CALL_(sort_on, 4, 5, "first, last, key_view[, less]", __VA_ARGS__)
+#define sort_on_p(...) PAR_CALL_(sort_on, __VA_ARGS__)
+#define PAR_TAKES_sort_on_(ARG, OPT, RES) ARG(first) ARG(last) ARG(key_view) OPT(less)
 /* the indices that would sort the range, stably */
-#define argsort_p(...) PAR_CALL_(argsort, 4, 5, "first, last, indices[, less]", __VA_ARGS__)
+#define argsort_p(...) PAR_CALL_(argsort, __VA_ARGS__)
+#define PAR_TAKES_argsort_(ARG, OPT, RES) ARG(first) ARG(last) ARG(indices) OPT(less)
 /* puts element k of the sorted order at k, with nothing greater before it and nothing less after it */
-#define nth_element_p(...) PAR_CALL_(nth_element, 4, 5, "first, last, k[, less]", __VA_ARGS__)
+#define nth_element_p(...) PAR_CALL_(nth_element, __VA_ARGS__)
+#define PAR_TAKES_nth_element_(ARG, OPT, RES) ARG(first) ARG(last) ARG(k) OPT(less)
 /* puts the k smallest elements first, sorted */
-#define partial_sort_p(...) PAR_CALL_(partial_sort, 4, 5, "first, last, k[, less]", __VA_ARGS__)
+#define partial_sort_p(...) PAR_CALL_(partial_sort, __VA_ARGS__)
+#define PAR_TAKES_partial_sort_(ARG, OPT, RES) ARG(first) ARG(last) ARG(k) OPT(less)
 
 /* ---- Sorted ranges ----
  * Duplicates count as in the STL: the m-th copy in one range pairs with the m-th in the other. */
 
 /* merges; on a tie the first range goes first */
-#define merge_p(...) PAR_CALL_(merge, 6, 7, "first, last, first2, last2, out[, less]", __VA_ARGS__)
+#define merge_p(...) PAR_CALL_(merge, __VA_ARGS__)
+#define PAR_TAKES_merge_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) ARG(last2) ARG(out) OPT(less)
 /* merges the keys, and moves the values with them */
-#define merge_by_key_p(...)        \
-    PAR_CALL_(merge_by_key, 9, 10, \
-              "keys, keys_last, keys2, keys2_last, values, values2, keys_out, values_out[, less]", __VA_ARGS__)
+#define merge_by_key_p(...) PAR_CALL_(merge_by_key, __VA_ARGS__)
+#define PAR_TAKES_merge_by_key_(ARG, OPT, RES) \
+    ARG(keys) ARG(keys_last) ARG(keys2) ARG(keys2_last) ARG(values) ARG(values2) ARG(keys_out) ARG(values_out) OPT(less)
 /* the first range, and the unpaired elements of the second */
-#define set_union_p(...) PAR_CALL_(set_union, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+#define set_union_p(...) PAR_CALL_(set_union, __VA_ARGS__)
+#define PAR_TAKES_set_union_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) ARG(last2) ARG(out) OPT(less) RES(count)
 /* the paired elements of the first range */
-#define set_intersection_p(...) \
-    PAR_CALL_(set_intersection, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+#define set_intersection_p(...) PAR_CALL_(set_intersection, __VA_ARGS__)
+#define PAR_TAKES_set_intersection_(ARG, OPT, RES) \
+    ARG(first) ARG(last) ARG(first2) ARG(last2) ARG(out) OPT(less) RES(count)
 /* the unpaired elements of the first range */
-#define set_difference_p(...) \
-    PAR_CALL_(set_difference, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+#define set_difference_p(...) PAR_CALL_(set_difference, __VA_ARGS__)
+#define PAR_TAKES_set_difference_(ARG, OPT, RES) \
+    ARG(first) ARG(last) ARG(first2) ARG(last2) ARG(out) OPT(less) RES(count)
 /* the unpaired elements of both */
-#define set_symmetric_difference_p(...) \
-    PAR_CALL_(set_symmetric_difference, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+#define set_symmetric_difference_p(...) PAR_CALL_(set_symmetric_difference, __VA_ARGS__)
+#define PAR_TAKES_set_symmetric_difference_(ARG, OPT, RES) \
+    ARG(first) ARG(last) ARG(first2) ARG(last2) ARG(out) OPT(less) RES(count)
 /* whether every element of the second range is paired */
-#define includes_p(...) PAR_CALL_(includes, 6, 7, "first, last, first2, last2, [less,] &yes", __VA_ARGS__)
+#define includes_p(...) PAR_CALL_(includes, __VA_ARGS__)
+#define PAR_TAKES_includes_(ARG, OPT, RES) ARG(first) ARG(last) ARG(first2) ARG(last2) OPT(less) RES(yes)
 
 /* ---- By key and by segment ----
  * A run is a stretch of neighbours with equal keys. Segment s is the elements from offsets[s]
  * up to offsets[s + 1]; offsets that decrease or leave the range are PAR_ERROR_RANGE. */
 
 /* each run's first key, and its values reduced */
-#define reduce_by_key_p(...) \
-    PAR_CALL_(reduce_by_key, 8, 9, "keys, keys_last, values, keys_out, values_out, [eq,] op, &count", __VA_ARGS__)
+#define reduce_by_key_p(...) PAR_CALL_(reduce_by_key, __VA_ARGS__)
+#define PAR_TAKES_reduce_by_key_(ARG, OPT, RES) \
+    ARG(keys) ARG(keys_last) ARG(values) ARG(keys_out) ARG(values_out) OPT(eq) ARG(op) RES(count)
 /* inclusive_scan_p on each run */
-#define inclusive_scan_by_key_p(...) \
-    PAR_CALL_(inclusive_scan_by_key, 6, 7, "keys, keys_last, values, out, [eq,] op", __VA_ARGS__)
+#define inclusive_scan_by_key_p(...) PAR_CALL_(inclusive_scan_by_key, __VA_ARGS__)
+#define PAR_TAKES_inclusive_scan_by_key_(ARG, OPT, RES) ARG(keys) ARG(keys_last) ARG(values) ARG(out) OPT(eq) ARG(op)
 /* exclusive_scan_p on each run */
-#define exclusive_scan_by_key_p(...) \
-    PAR_CALL_(exclusive_scan_by_key, 7, 8, "keys, keys_last, values, out, init, [eq,] op", __VA_ARGS__)
+#define exclusive_scan_by_key_p(...) PAR_CALL_(exclusive_scan_by_key, __VA_ARGS__)
+#define PAR_TAKES_exclusive_scan_by_key_(ARG, OPT, RES) \
+    ARG(keys) ARG(keys_last) ARG(values) ARG(out) ARG(init) OPT(eq) ARG(op)
 /* keeps each run's first key and value, in place */
-#define unique_by_key_p(...) PAR_CALL_(unique_by_key, 5, 6, "keys, keys_last, values, [eq,] &count", __VA_ARGS__)
+#define unique_by_key_p(...) PAR_CALL_(unique_by_key, __VA_ARGS__)
+#define PAR_TAKES_unique_by_key_(ARG, OPT, RES) ARG(keys) ARG(keys_last) ARG(values) OPT(eq) RES(count)
 /* out[s] = reduce_p of segment s */
-#define segmented_reduce_p(...) \
-    PAR_CALL_(segmented_reduce, 8, 8, "first, last, offsets, segments, out, init, op", __VA_ARGS__)
+#define segmented_reduce_p(...) PAR_CALL_(segmented_reduce, __VA_ARGS__)
+#define PAR_TAKES_segmented_reduce_(ARG, OPT, RES) \
+    ARG(first) ARG(last) ARG(offsets) ARG(segments) ARG(out) ARG(init) ARG(op)
 /* stable_sort_p on each segment */
-#define segmented_sort_p(...) PAR_CALL_(segmented_sort, 5, 6, "first, last, offsets, segments[, less]", __VA_ARGS__)
+#define segmented_sort_p(...) PAR_CALL_(segmented_sort, __VA_ARGS__)
+#define PAR_TAKES_segmented_sort_(ARG, OPT, RES) ARG(first) ARG(last) ARG(offsets) ARG(segments) OPT(less)
+
+/* ---- Along an axis ----
+ * `axis` is par_x, par_y or par_z, and a line is the elements that differ in that coordinate alone. Where each line
+ * gives one result, the output's shape is the input's without that axis. */
+
+/* out[line] = reduce_p of the line */
+#define reduce_along_p(...) PAR_CALL_(reduce_along, __VA_ARGS__)
+#define PAR_TAKES_reduce_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) ARG(out) ARG(init) ARG(op)
+/* indices[line] = the coordinate of the line's first smallest element, or 0 if it is empty */
+#define min_element_along_p(...) PAR_CALL_(min_element_along, __VA_ARGS__)
+#define PAR_TAKES_min_element_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) OPT(less) ARG(indices)
+/* likewise, of its first largest */
+#define max_element_along_p(...) PAR_CALL_(max_element_along, __VA_ARGS__)
+#define PAR_TAKES_max_element_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) OPT(less) ARG(indices)
+/* inclusive_scan_p on each line; `out` has the same shape, and may be `first` */
+#define inclusive_scan_along_p(...) PAR_CALL_(inclusive_scan_along, __VA_ARGS__)
+#define PAR_TAKES_inclusive_scan_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) ARG(out) ARG(op)
+/* exclusive_scan_p on each line, likewise */
+#define exclusive_scan_along_p(...) PAR_CALL_(exclusive_scan_along, __VA_ARGS__)
+#define PAR_TAKES_exclusive_scan_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) ARG(out) ARG(init) ARG(op)
+/* stable_sort_p on each line */
+#define sort_along_p(...) PAR_CALL_(sort_along, __VA_ARGS__)
+#define PAR_TAKES_sort_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) OPT(less)
+/* the first k elements of each line's stable order, and their coordinates; the outputs have k as that axis' extent */
+#define top_k_along_p(...) PAR_CALL_(top_k_along, __VA_ARGS__)
+#define PAR_TAKES_top_k_along_(ARG, OPT, RES) ARG(first) ARG(shape) ARG(axis) ARG(k) ARG(values) ARG(indices) ARG(less)
 
 #endif

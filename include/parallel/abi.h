@@ -32,13 +32,14 @@ enum {
     PAR_CLASS_MAP_,
     PAR_CLASS_FUNCTOR_,
     PAR_CLASS_BINDING_,
-    PAR_CLASS_QUEUE_
+    PAR_CLASS_QUEUE_,
+    PAR_CLASS_SHAPE_
 };
 
 #define PAR_CLASS_MASK_ UINT64_C(0xff)
 #define PAR_CONST_ UINT64_C(0x100)
 #define PAR_POINTER_ UINT64_C(0x200)
-#define PAR_SHAPE_(size, align) ((uint64_t)(size) << 32 | (uint64_t)(align) << 12)
+#define PAR_SIZE_AND_ALIGN_(size, align) ((uint64_t)(size) << 32 | (uint64_t)(align) << 12)
 
 /* One argument of a call: a copy of it, and its type. */
 typedef struct par_arg {
@@ -70,7 +71,10 @@ enum {
     PAR_VIEW_TABLE_, /* a: count */
     PAR_VIEW_INDEX_,
     PAR_VIEW_DISCARD_,
-    PAR_VIEW_KEPT_ /* data: a par_arg that the library owns */
+    PAR_VIEW_KEPT_,           /* data: a par_arg that the library owns */
+    PAR_VIEW_COORDINATE_,     /* a: the axis, 0 to 2 */
+    PAR_VIEW_NEIGHBOUR_STEP_, /* a: the axis, 1 or 2 */
+    PAR_VIEW_STRIDES_         /* a: sx, b: sy, in elements; see par_strides_kind_ for the rest */
 };
 
 typedef struct par_view {
@@ -79,6 +83,11 @@ typedef struct par_view {
     const void *data_;
     int64_t a_, b_;
 } par_view;
+
+typedef struct par_shape {
+    int64_t extents_[3]; /* width, height and depth; 1 where none was given */
+    uint64_t axes_;      /* how many were given */
+} par_shape;
 
 enum {
     PAR_OP_PLUS_ = 1,
@@ -100,7 +109,10 @@ enum {
     PAR_OP_ABS_,
     PAR_OP_SQUARE_,
     PAR_OP_SQRT_,
-    PAR_OP_IDENTITY_
+    PAR_OP_IDENTITY_,
+
+    /* These are no functors. As the first argument of a map, one names the view that the other arguments describe. */
+    PAR_OP_AROUND_ = 64
 };
 
 typedef struct par_functor {
@@ -211,7 +223,9 @@ par_algorithm par_call_fill, par_call_transform, par_call_for_each, par_call_gen
     par_call_argsort, par_call_nth_element, par_call_partial_sort, par_call_merge, par_call_merge_by_key,
     par_call_set_union, par_call_set_intersection, par_call_set_difference, par_call_set_symmetric_difference,
     par_call_includes, par_call_reduce_by_key, par_call_inclusive_scan_by_key, par_call_exclusive_scan_by_key,
-    par_call_unique_by_key, par_call_segmented_reduce, par_call_segmented_sort;
+    par_call_unique_by_key, par_call_segmented_reduce, par_call_segmented_sort, par_call_for_each_index,
+    par_call_reduce_along, par_call_min_element_along, par_call_max_element_along, par_call_inclusive_scan_along,
+    par_call_exclusive_scan_along, par_call_sort_along, par_call_top_k_along;
 #pragma GCC visibility pop
 
 #ifdef __cplusplus
@@ -227,6 +241,23 @@ static inline par_view par_make_view_(uint64_t par_kind_, par_type_code par_type
                                       int64_t par_a_, int64_t par_b_) {
     par_view par_made_ = {par_kind_, par_type_, par_data_, par_a_, par_b_};
     return par_made_;
+}
+
+/* The word kind_ holds a PAR_VIEW_* in its low 6 bits. A par_strides puts the number of its strides in the next 2, and
+ * sz in the top 56. An sz that does not fit is stored as PAR_STRIDE_TOO_LARGE_, which the library refuses. */
+#define PAR_STRIDE_TOO_LARGE_ (-(INT64_C(1) << 55))
+
+static inline uint64_t par_strides_kind_(uint64_t par_axes_, int64_t par_sz_) {
+    bool par_fits_ = par_sz_ > PAR_STRIDE_TOO_LARGE_ && par_sz_ < -PAR_STRIDE_TOO_LARGE_;
+    return (uint64_t)(par_fits_ ? par_sz_ : PAR_STRIDE_TOO_LARGE_) << 8 | par_axes_ << 6 | PAR_VIEW_STRIDES_;
+}
+
+static inline uint64_t par_view_kind_(const par_view *par_view_) { return par_view_->kind_ & 63; }
+static inline int par_stride_count_(const par_view *par_view_) { return (int)(par_view_->kind_ >> 6 & 3); }
+
+/* 0 for an axis that was given no stride. */
+static inline int64_t par_stride_along_(const par_view *par_view_, int par_axis_) {
+    return par_axis_ == 0 ? par_view_->a_ : par_axis_ == 1 ? par_view_->b_ : (int64_t)par_view_->kind_ >> 8;
 }
 
 static inline par_functor par_make_operator_(uint64_t par_op_) {

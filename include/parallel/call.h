@@ -8,6 +8,7 @@
 #define PAR_BACKEND_COMES_LAST_ \
     "the last argument is the backend: add USING_AUTO, USING_SERIAL, USING_MULTI_CORE, USING_CUDA or a par_queue *"
 #define PAR_VIEW_NEEDS_POINTER_ "a view is made from a pointer: pass an array, or the address of a variable"
+#define PAR_THREE_AXES_ "there are three axes at most: pass one to three extents or strides"
 
 #ifdef __cplusplus
 #include "describe.hpp"
@@ -17,14 +18,27 @@
 
 #define PAR_REQUIRE_(condition, message) __extension__({ PAR_ASSERT_(condition, message); })
 
-/* `usage` is the argument list in words; `fewest` and `most` count the backend. */
-#define PAR_CALL_(name, fewest, most, usage, ...)                                                             \
-    PAR_COUNTED_CALL_(par_call_##name, #name "_p(" usage ", backend)", fewest, most, PAR_COUNT_(__VA_ARGS__), \
-                      __VA_ARGS__)
-#define PAR_COUNTED_CALL_(function, usage, fewest, most, n, ...)                                                    \
-    (PAR_REQUIRE_(n >= fewest && n <= most,                                                                         \
-                  "write " usage ", with a backend such as USING_AUTO, and parentheses around a compound literal"), \
+/* What is read from an algorithm's PAR_TAKES_name_ list: counts, which include the backend, and the call in words. */
+#define PAR_PLUS_ONE_(name) +1
+#define PAR_PLUS_NONE_(name)
+#define PAR_FEWEST_(takes) (1 takes(PAR_PLUS_ONE_, PAR_PLUS_NONE_, PAR_PLUS_ONE_))
+#define PAR_MOST_(takes) (1 takes(PAR_PLUS_ONE_, PAR_PLUS_ONE_, PAR_PLUS_ONE_))
+#define PAR_SPELL_ARGUMENT_(name) #name ", "
+#define PAR_SPELL_OPTIONAL_(name) "[" #name ",] "
+#define PAR_SPELL_RESULT_(name) "&" #name ", "
+#define PAR_USAGE_(takes) "(" takes(PAR_SPELL_ARGUMENT_, PAR_SPELL_OPTIONAL_, PAR_SPELL_RESULT_) "backend)"
+
+#define PAR_CALL_(name, ...) \
+    PAR_COUNTED_CALL_(par_call_##name, #name "_p", PAR_TAKES_##name##_, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
+#define PAR_COUNTED_CALL_(function, name, takes, n, ...)                                                        \
+    (PAR_REQUIRE_(n >= PAR_FEWEST_(takes) && n <= PAR_MOST_(takes),                                             \
+                  "write " name PAR_USAGE_(                                                                     \
+                      takes) ", with a backend such as USING_AUTO, and parentheses around a compound literal"), \
      function(PAR_HERE_, PAR_ARGS_(n, PAR_CALL_ARG_, __VA_ARGS__), n))
+
+#define PAR_STRIDES_(p, axes, sx, sy, sz, ...) PAR_VIEW_(par_strides_kind_(axes, PAR_INT64_(sz)), p, sx, sy)
+#define PAR_SHAPE_(axes, width, height, depth, ...) \
+    PAR_LITERAL_(par_shape, {PAR_INT64_(width), PAR_INT64_(height), PAR_INT64_(depth)}, axes)
 
 /* Each option reads `.field = value`, so it becomes an assignment, in any order and in both languages. */
 #define PAR_QUEUE_OPTION_(k, option) par_options_ option;

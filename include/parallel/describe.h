@@ -11,6 +11,11 @@
 #define PAR_ASSERT_ _Static_assert
 #define PAR_IF_ __builtin_choose_expr
 #define PAR_SAME_ __builtin_types_compatible_p
+#define PAR_INT64_(x) (int64_t)(x)
+#define PAR_LITERAL_(type, ...) (__extension__(type){__VA_ARGS__})
+
+/* n, as a constant expression that does not compile past three. */
+#define PAR_AXES_(n) (n * sizeof(struct { PAR_ASSERT_(n <= 3, PAR_THREE_AXES_); char par_byte_; }))
 
 /* The type of x once arrays and functions have decayed and qualifiers are gone. */
 #define PAR_VALUE_TYPE_(x) __typeof__(((void)0, (x)))
@@ -22,10 +27,11 @@
 
 /* The par_type_code of a complete object type. */
 #define PAR_ELEMENT_(T)                                                                                                \
-    (PAR_SHAPE_(sizeof(T), __alignof__(T)) | (PAR_SAME_(T *, const T *) ? PAR_CONST_ : 0) |                            \
+    (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_SAME_(T *, const T *) ? PAR_CONST_ : 0) |                            \
      (uint64_t) _Generic(*(T *)0, _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,           \
                          par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                            \
                          par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                 \
+                         par_shape: PAR_CLASS_SHAPE_,                                                                  \
                          default: PAR_GROUP_(T) / 2 == 6 ? PAR_CLASS_STRUCT_                                           \
                              : !PAR_IS_INTEGER_(T) ? PAR_CLASS_OTHER_                                                  \
                              : PAR_CLASS_UNSIGNED_ - ((__typeof__(PAR_IF_(PAR_GROUP_(T) == 1 && !PAR_SAME_(T, _Bool),  \

@@ -32,6 +32,7 @@ template <class Type> constexpr uint64_t class_of() {
     if (std::is_same_v<Type, par_functor>) return PAR_CLASS_FUNCTOR_;
     if (std::is_same_v<Type, par_map_needs_par_keep>) return PAR_CLASS_MAP_;
     if (std::is_same_v<Type, par_bind_needs_par_keep>) return PAR_CLASS_BINDING_;
+    if (std::is_same_v<Type, par_shape>) return PAR_CLASS_SHAPE_;
     return std::is_class_v<Type> || std::is_union_v<Type> ? PAR_CLASS_STRUCT_ : PAR_CLASS_OTHER_;
 }
 
@@ -47,7 +48,7 @@ template <class Type> constexpr par_type_code element_code() {
         static_assert(std::is_trivially_copyable_v<std::remove_cv_t<Type>>,
                       "elements and values must be trivially copyable: use numbers and plain structs, and pass a "
                       "container as v.begin(), v.end()");
-        return PAR_SHAPE_(sizeof(Type), alignof(Type)) | (std::is_const_v<Type> ? PAR_CONST_ : 0) |
+        return PAR_SIZE_AND_ALIGN_(sizeof(Type), alignof(Type)) | (std::is_const_v<Type> ? PAR_CONST_ : 0) |
                class_of<std::remove_cv_t<Type>>();
     }
 }
@@ -187,6 +188,11 @@ template <class Type> par_view view(uint64_t kind, const held<Type> &pointer, in
     return {};
 }
 
+template <unsigned Count> constexpr uint64_t axes() {
+    static_assert(Count <= 3, PAR_THREE_AXES_);
+    return Count;
+}
+
 template <class Member, class Record> par_view field(const held<Record *> &records, size_t offset) {
     return par_make_view_(PAR_VIEW_FIELD_, code<std::remove_reference_t<Member> *>, records.value,
                           int64_t{sizeof(Record)}, static_cast<int64_t>(offset));
@@ -279,6 +285,9 @@ PAR_ATOMIC_OVERLOADS_(d, double)
 
 #define PAR_LANGUAGE_FLAGS_ PAR_DEFINED_IN_CXX_
 #define PAR_ASSERT_ static_assert
+#define PAR_INT64_(x) static_cast<int64_t>(x)
+#define PAR_LITERAL_(type, ...) (type{__VA_ARGS__})
+#define PAR_AXES_(n) ::par_::axes<n>()
 
 #define PAR_ARG_(x) ::par_::hold(x).arg()
 #define PAR_CALL_ARG_(k, x) ::par_::call_arg<k == 1>(::par_::hold(x)),
