@@ -1,4 +1,5 @@
 library_sources += files(
+  'arena.c',
   'error.c',
   'lock.c',
   'math.c',

@@ -1,42 +1,44 @@
 #include "core/text.h"
 
-#include <stdarg.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static bool reserve(par_text *text, size_t more) {
-    if (text->failed) return false;
+static char *grown(const par_text *text, size_t capacity) {
+    if (!text->arena) return realloc(text->data, capacity);
+    char *data = par_arena_alloc(text->arena, capacity, alignof(max_align_t));
+    return data && text->length ? memcpy(data, text->data, text->length) : data;
+}
+
+bool par_text_reserve(par_text *text, size_t more) {
     if (text->length + more < text->capacity) return true;
-    size_t capacity = 2 * (text->length + more) + 256;
-    char *data = realloc(text->data, capacity);
+    size_t capacity = 2 * (text->length + more) + 64;
+    char *data = text->failed ? NULL : grown(text, capacity);
     text->failed = !data;
-    if (data) text->data = data, text->capacity = capacity;
+    text->capacity = data ? capacity : 0;
+    if (data) text->data = data;
     return data != NULL;
 }
 
-void par_text_add(par_text *text, const char *bytes, size_t length) {
-    if (!reserve(text, length)) return;
-    if (length) memcpy(text->data + text->length, bytes, length);
-    text->length += length;
-    text->data[text->length] = '\0';
+void par_text_vprintf(par_text *text, const char *format, va_list args) {
+    va_list again;
+    va_copy(again, args);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, args);
+    if (par_text_reserve(text, length)) {
+        vsnprintf(text->data + text->length, length + 1, format, again);
+        text->length += length;
+    }
+    va_end(again);
 }
-
-void par_text_put(par_text *text, const char *string) { par_text_add(text, string, strlen(string)); }
 
 void par_text_printf(par_text *text, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, args);
+    par_text_vprintf(text, format, args);
     va_end(args);
-    if (!reserve(text, length)) return;
-    va_start(args, format);
-    vsnprintf(text->data + text->length, length + 1, format, args);
-    va_end(args);
-    text->length += length;
 }
 
 void par_text_free(par_text *text) {
-    free(text->data);
-    *text = (par_text){0};
+    if (!text->arena) free(text->data);
+    *text = (par_text){.arena = text->arena};
 }

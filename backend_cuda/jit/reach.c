@@ -91,12 +91,12 @@ static par_token *read_declaration(par_token *at, bool cxx) {
 
 static par_declaration **add_source(par_translation *t, const par_source *source, par_declaration **link) {
     for (par_token *at = par_tokenize(t, source->text); at->kind != TOKEN_END; link = &(*link)->next) {
-        par_declaration *declaration = *link = par_arena(t, sizeof **link);
+        par_declaration *declaration = *link = par_allocate(t, sizeof **link);
         *declaration = (par_declaration){
             .source = source, .first = at, .end = read_declaration(at, source->flags & PAR_DEFINED_IN_CXX_)};
         for (; at < declaration->end; at++) {
             if (!at->declared) continue;
-            declarer *entry = par_arena(t, sizeof *entry);
+            declarer *entry = par_allocate(t, sizeof *entry);
             *entry = (declarer){declaration, at->name->declarers};
             at->name->declarers = entry;
         }

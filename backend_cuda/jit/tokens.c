@@ -37,7 +37,7 @@ void par_refuse_size(par_translation *t) {
     par_escape(t, PAR_ERROR_ARGUMENT);
 }
 
-void *par_arena(par_translation *t, size_t bytes) {
+void *par_allocate(par_translation *t, size_t bytes) {
     if (bytes > MAX_ARENA_BYTES) par_refuse_size(t);
     bytes = (bytes + 15) & ~(size_t)15;
     if (bytes > t->room || !t->blocks) {
@@ -58,7 +58,7 @@ char *par_format(par_translation *t, const char *format, ...) {
     va_start(args, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
     va_end(args);
-    char *text = par_arena(t, size);
+    char *text = par_allocate(t, size);
     va_start(args, format);
     vsnprintf(text, size, format, args);
     va_end(args);
@@ -72,7 +72,7 @@ void par_append(par_translation *t, par_buffer *buffer, const char *format, ...)
     va_end(args);
     if (buffer->length + more >= buffer->capacity) {
         buffer->capacity = 2 * (buffer->length + more) + 16;
-        buffer->data = memcpy(par_arena(t, buffer->capacity), par_contents(buffer), buffer->length);
+        buffer->data = memcpy(par_allocate(t, buffer->capacity), par_contents(buffer), buffer->length);
     }
     va_start(args, format);
     vsnprintf(buffer->data + buffer->length, more + 1, format, args);
@@ -100,7 +100,7 @@ par_name *par_intern(par_translation *t, const char *text, size_t length) {
     par_name **bucket = &t->names[hash % PAR_NAME_BUCKETS];
     for (par_name *name = *bucket; name; name = name->next_in_bucket)
         if (strncmp(name->text, text, length) == 0 && !name->text[length]) return name;
-    par_name *name = par_arena(t, sizeof *name + length + 1);
+    par_name *name = par_allocate(t, sizeof *name + length + 1);
     name->text = memcpy(name + 1, text, length);
     name->next_in_bucket = *bucket;
     return *bucket = name;
@@ -157,7 +157,7 @@ par_token *par_tokenize(par_translation *t, const char *text) {
     size_t count = 0;
     par_token_kind kind;
     for (const char *at = skip_space(text); *at; at = skip_space(scan(at, &kind))) count++;
-    par_token *tokens = par_arena(t, (count + SPARE_ENDS) * sizeof *tokens);
+    par_token *tokens = par_allocate(t, (count + SPARE_ENDS) * sizeof *tokens);
     for (size_t i = 0; i < count; i++) {
         const char *start = skip_space(text), *end = scan(start, &kind);
         tokens[i] = (par_token){par_intern(t, start, (size_t)(end - start)), kind, start > text, false};

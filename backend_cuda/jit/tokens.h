@@ -55,7 +55,7 @@ _Noreturn void par_refuse_size(par_translation *t);
 _Noreturn void par_escape(par_translation *t, par_status status);
 
 /* Zeroed memory and strings that last until par_end_translation. They never return NULL. */
-void *par_arena(par_translation *t, size_t bytes);
+void *par_allocate(par_translation *t, size_t bytes);
 __attribute__((format(printf, 2, 3))) char *par_format(par_translation *t, const char *format, ...);
 void par_end_translation(par_translation *t);
 

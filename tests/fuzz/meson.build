@@ -11,7 +11,7 @@ if not import('fs').is_file(runtime / 'libclang_rt.fuzzer-@0@.a'.format(host_mac
 endif
 
 root = meson.project_source_root()
-text = files(root / 'core/text.c')
+text = files(root / 'core/arena.c', root / 'core/text.c')
 targets = {
   'entry': [text, files(root / 'backend_cuda/jit/entry.c')],
   'ppm': files(root / 'examples/ppm.c'),

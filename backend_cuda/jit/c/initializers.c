@@ -25,7 +25,7 @@ static cursor *enter(c_parser *p, const c_type *type, node *whole, cursor *outer
     if (whole->code)
         par_refuse(p->t, "an initialiser sets a struct and then a part of it; assign that part afterwards");
     c_alignment(p->t, type);
-    cursor *c = par_arena(p->t, sizeof *c);
+    cursor *c = par_allocate(p->t, sizeof *c);
     *c = (cursor){type, whole, 0, type->kind == C_RECORD ? type->record->members : NULL, outer};
     return c;
 }
@@ -39,12 +39,12 @@ static const c_type *part_type(const cursor *c) { return c->member ? c->member->
 static node *child(c_parser *p, node *whole, size_t index) {
     if (index >= PAR_MAX_SOURCE) par_refuse_size(p->t);
     if (index >= whole->capacity) {
-        node **children = par_arena(p->t, (whole->capacity = 2 * index + 2) * sizeof *children);
+        node **children = par_allocate(p->t, (whole->capacity = 2 * index + 2) * sizeof *children);
         if (whole->count) memcpy(children, whole->children, whole->count * sizeof *children);
         whole->children = children;
     }
     if (index >= whole->count) whole->count = index + 1;
-    if (!whole->children[index]) whole->children[index] = par_arena(p->t, sizeof(node));
+    if (!whole->children[index]) whole->children[index] = par_allocate(p->t, sizeof(node));
     return whole->children[index];
 }
 

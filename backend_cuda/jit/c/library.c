@@ -105,7 +105,7 @@ static const c_type *find(par_translation *t, const family *f, const char *name,
     const c_type *result = read_letter(t, &at, generic);
     c_field *first = NULL;
     for (c_field **link = &first; *at && *at != '.'; link = &(*link)->next) {
-        *link = par_arena(t, sizeof **link);
+        *link = par_allocate(t, sizeof **link);
         (*link)->type = read_letter(t, &at, generic);
     }
     return c_function_of(t, result, first, *at == '.');

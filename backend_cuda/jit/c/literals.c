@@ -131,7 +131,7 @@ c_value c_read_character(c_parser *p) {
 }
 
 c_value c_read_string(c_parser *p) {
-    par_buffer *bytes = par_arena(p->t, sizeof *bytes);
+    par_buffer *bytes = par_allocate(p->t, sizeof *bytes);
     while (p->at->kind == TOKEN_STRING) read_quoted(p, bytes);
     return c_string(p, bytes);
 }

@@ -61,7 +61,7 @@ const char *c_unique_name(c_parser *p, const par_name *name) {
 }
 
 c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_type *type) {
-    c_symbol *symbol = par_arena(p->t, sizeof *symbol);
+    c_symbol *symbol = par_allocate(p->t, sizeof *symbol);
     *symbol = (c_symbol){.kind = kind,
                          .name = name,
                          .value = c_make(kind == C_OBJECT ? c_unique_name(p, name) : NULL, type),
@@ -75,7 +75,7 @@ c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_typ
 
 void c_use(c_parser *p, c_symbol *symbol) {
     if (!symbol->lasting || !p->owner || p->unevaluated) return;
-    use *entry = par_arena(p->t, sizeof *entry);
+    use *entry = par_allocate(p->t, sizeof *entry);
     *entry = (use){symbol, p->owner->uses};
     p->owner->uses = entry;
 }
@@ -96,7 +96,7 @@ void c_define_static(c_parser *p, c_symbol *symbol, size_t alignment, const char
 
 /* The refusal waits until someone uses one of the declaration's names. */
 static void leave_out(c_parser *p, const par_declaration *declaration) {
-    const par_refusal *refusal = memcpy(par_arena(p->t, sizeof *refusal), &p->t->refusal, sizeof *refusal);
+    const par_refusal *refusal = memcpy(par_allocate(p->t, sizeof *refusal), &p->t->refusal, sizeof *refusal);
     for (const par_token *at = declaration->first; at < declaration->end; at++)
         if (at->declared && !at->name->refusal) at->name->refusal = refusal;
     while (p->depth) c_close_scope(p);
@@ -146,7 +146,7 @@ static void check_signature(c_parser *p, const c_type *function) {
 }
 
 const char *par_write_c(par_translation *t, const par_declaration *declarations, par_buffer *out) {
-    c_parser *p = par_arena(t, sizeof *p);
+    c_parser *p = par_allocate(t, sizeof *p);
     *p = (c_parser){.t = t, .defined_end = &p->defined};
     for (const par_declaration *d = declarations; d; d = d->next) read_file_scope(p, d);
 

@@ -11,7 +11,7 @@ typedef struct member {
 } member;
 
 static member *read_member(c_parser *p, const c_specifiers *s) {
-    member *m = par_arena(p->t, sizeof *m);
+    member *m = par_allocate(p->t, sizeof *m);
     m->attributes = s->attributes;
     m->field.type = c_read_declarator(p, s->type, &m->field.name, false);
     if (m->field.type->kind == C_ARRAY && m->field.type->length < 0)
@@ -147,7 +147,7 @@ static const c_type *define_enum(c_parser *p, c_attributes attributes) {
     for (c_symbol *s = p->newest; s != before; s = s->older)
         if (s->value.constant && s->value.type->kind != C_INT)
             s->value = c_integer(p->t, c_basic(kind), s->value.integer);
-    return c_tagged(p->t, kind, par_arena(p->t, sizeof(c_record)));
+    return c_tagged(p->t, kind, par_allocate(p->t, sizeof(c_record)));
 }
 
 static const c_type *read_enum(c_parser *p, par_name *tag, c_attributes attributes) {
@@ -166,7 +166,7 @@ const c_type *c_read_tagged_type(c_parser *p) {
 
     const c_symbol *symbol = tag ? tag->tag : NULL;
     if (!symbol || (symbol->depth != p->depth && par_is_any(p->at, " { ; "))) {
-        c_record *record = par_arena(p->t, sizeof *record);
+        c_record *record = par_allocate(p->t, sizeof *record);
         *record = (c_record){.tag = tag, .code = c_unique_name(p, tag), .is_union = par_is(keyword, "union")};
         par_append(p->t, &p->records, "%s %s;\n", keyword->name->text, record->code);
         symbol = c_declare(p, C_TAG, tag, c_tagged(p->t, C_RECORD, record));

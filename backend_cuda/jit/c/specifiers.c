@@ -173,7 +173,7 @@ static const c_type *read_parameters(c_parser *p, const c_type *result) {
     while (!c_accept(p, ")")) {
         if (first) c_expect(p, ",");
         if (first && (variadic = c_accept(p, "..."))) continue;
-        c_field *parameter = *link = par_arena(p->t, sizeof *parameter);
+        c_field *parameter = *link = par_allocate(p->t, sizeof *parameter);
         link = &parameter->next;
         const c_type *type = c_read_declarator(p, c_read_specifiers(p).type, &parameter->name, true);
         skip_attributes(p);

@@ -43,7 +43,7 @@ const c_type *c_plain_char(const par_translation *t) {
 
 static const c_type *make(par_translation *t, c_type type) {
     if (type.weight > C_MAX_WEIGHT) par_refuse(t, "a type has too many parts; simplify it");
-    return memcpy(par_arena(t, sizeof type), &type, sizeof type);
+    return memcpy(par_allocate(t, sizeof type), &type, sizeof type);
 }
 
 const c_type *c_pointer_to(par_translation *t, const c_type *target) {
