@@ -8,6 +8,18 @@
 /* Any two neighbouring buckets hold more than their target together, which bounds their number. */
 enum { MAX_BUCKETS = 2 * PAR_OMP_RADIX_BUCKETS + 1 };
 
+/* Items that still wait for the whole team. */
+typedef struct {
+    size_t first, count;
+    bool in_spare;
+} heavy_range;
+
+/* A bucket is heavy if it has more than this fraction of one thread's items. */
+enum { HEAVY_DIVISOR = 3 };
+
+/* Heavy ranges do not overlap, which bounds their number. */
+static size_t most_heavy_ranges(const par_sort_team *team) { return HEAVY_DIVISOR * (size_t)team->threads; }
+
 /* One range of the items, and what the team has found out about it. Each part of it has one row of counts. */
 typedef struct {
     const par_sort_team *team;
@@ -41,7 +53,8 @@ static int bin_bits(const par_sort_team *team, size_t count) {
 
 size_t par_omp_radix_plan(const par_sort_team *team, size_t count) {
     size_t parts = part_count(team, count), bins = (size_t)1 << bin_bits(team, count);
-    return (parts + 1) * bins * sizeof(size_t) + parts * sizeof(par_survey) + bins * sizeof(uint16_t);
+    return most_heavy_ranges(team) * sizeof(heavy_range) + (parts + 1) * bins * sizeof(size_t) +
+           parts * sizeof(par_survey) + bins * sizeof(uint16_t);
 }
 
 static par_run part_of(const dealing *d, int64_t index) {
@@ -159,43 +172,53 @@ static void sort_light_bucket(void *context, int64_t index, int member) {
                    count, !d->in_spare);
 }
 
-static void sort_range(const par_sort_team *team, par_items home, par_items spare, size_t count, bool in_spare,
-                       size_t heavy) {
-    dealing d = {team, home, spare, count, part_count(team, count), in_spare, .heavy = heavy};
-    int bits = bin_bits(team, count);
-    d.row = (size_t)1 << bits;
-    d.counts = team->plan;
-    d.totals = d.counts + d.parts * d.row;
-    d.surveys = (par_survey *)(d.totals + d.row);
-    d.bucket_of = (uint16_t *)(d.surveys + d.parts);
+/* Sorts the range, except for the heavy buckets that it leaves in d->starts. */
+static void sort_range(dealing *d, void *memory) {
+    const par_sort_team *team = d->team;
+    int bits = bin_bits(team, d->count);
+    d->parts = part_count(team, d->count);
+    d->row = (size_t)1 << bits;
+    d->counts = memory;
+    d->totals = d->counts + d->parts * d->row;
+    d->surveys = (par_survey *)(d->totals + d->row);
+    d->bucket_of = (uint16_t *)(d->surveys + d->parts);
 
-    par_survey survey = survey_all(&d);
+    par_survey survey = survey_all(d);
     if (!survey.falls || par_is_reversed(team->sorter, survey)) {
-        if (in_spare) each_part(&d, bring_part_home);
-        if (survey.falls) each_part(&d, mirror_part);
+        if (d->in_spare) each_part(d, bring_part_home);
+        if (survey.falls) each_part(d, mirror_part);
         return;
     }
-    d.digit = par_leading_digit(survey, bits);
-    count_all(&d);
-    if (!d.digit.shift && par_is_countable(team->sorter)) {
-        for (size_t bin = 1; bin < d.digit.bins; bin++) d.totals[bin] += d.totals[bin - 1];
-        each_part(&d, spell_out_part);
+    d->digit = par_leading_digit(survey, bits);
+    count_all(d);
+    if (!d->digit.shift && par_is_countable(team->sorter)) {
+        for (size_t bin = 1; bin < d->digit.bins; bin++) d->totals[bin] += d->totals[bin - 1];
+        each_part(d, spell_out_part);
         return;
     }
-    plan_buckets(&d);
-    each_part(&d, scatter_part);
-    par_omp_for(team->call, team->threads, (int64_t)d.buckets, sort_light_bucket, &d);
-
-    par_item_sizes sizes = team->sorter->sizes;
-    for (size_t b = 0; b < d.buckets; b++) {
-        size_t first = d.starts[b], size = d.starts[b + 1] - first;
-        if (size > heavy)
-            sort_range(team, par_items_at(sizes, home, first), par_items_at(sizes, spare, first), size, !in_spare,
-                       heavy);
-    }
+    plan_buckets(d);
+    each_part(d, scatter_part);
+    par_omp_for(team->call, team->threads, (int64_t)d->buckets, sort_light_bucket, d);
 }
 
+/* Heavy buckets wait in a list, since a recursion would keep each level's buckets on the stack. */
 void par_omp_radix_sort(const par_sort_team *team, par_items home, par_items spare, size_t count) {
-    size_t heavy = (size_t)par_max64((int64_t)count / 3 / team->threads, PAR_OMP_RADIX_MIN);
-    sort_range(team, home, spare, count, false, heavy);
+    par_item_sizes sizes = team->sorter->sizes;
+    size_t heavy = (size_t)par_max64((int64_t)count / HEAVY_DIVISOR / team->threads, PAR_OMP_RADIX_MIN);
+    heavy_range *waiting = team->plan;
+    waiting[0] = (heavy_range){0, count, false};
+    for (size_t left = 1; left;) {
+        heavy_range r = waiting[--left];
+        dealing d = {team,
+                     par_items_at(sizes, home, r.first),
+                     par_items_at(sizes, spare, r.first),
+                     r.count,
+                     .in_spare = r.in_spare,
+                     .heavy = heavy};
+        sort_range(&d, waiting + most_heavy_ranges(team));
+        for (size_t b = 0; b < d.buckets; b++) {
+            size_t size = d.starts[b + 1] - d.starts[b];
+            if (size > heavy) waiting[left++] = (heavy_range){r.first + d.starts[b], size, !r.in_spare};
+        }
+    }
 }

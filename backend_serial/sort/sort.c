@@ -49,18 +49,29 @@ static size_t longest_segment(const int64_t *offsets, size_t segments) {
     return (size_t)longest;
 }
 
+static void sort_segment(const par_sorter *sorter, par_items home, par_items spare, size_t count) {
+    if (sorter->kernels)
+        par_radix_sort(sorter, home, spare, count, false);
+    else
+        par_merge_sort(&sorter->comparer, home, spare, count, false);
+}
+
+/* Not inlined, so that the deep recursion of a long sort does not start below these arrays. */
+__attribute__((noinline)) static void sort_on_stack(const par_sorter *sorter, par_items home, size_t count) {
+    _Alignas(64) char keys[STACK_BYTES], values[STACK_BYTES];
+    sort_segment(sorter, home, (par_items){keys, values}, count);
+}
+
 void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t segments, size_t longest,
                        par_items spare) {
-    _Alignas(64) char keys[STACK_BYTES], values[STACK_BYTES];
     for (size_t s = 0; s < segments; s++) {
         size_t count = (size_t)(offsets[s + 1] - offsets[s]);
         if (count < 2 || count > longest) continue;
         par_items home = par_items_at(sorter->sizes, sorter->items, (size_t)offsets[s]);
-        par_items room = needs_spare(sorter, count) ? spare : (par_items){keys, values};
-        if (sorter->kernels)
-            par_radix_sort(sorter, home, room, count, false);
+        if (needs_spare(sorter, count))
+            sort_segment(sorter, home, spare, count);
         else
-            par_merge_sort(&sorter->comparer, home, room, count, false);
+            sort_on_stack(sorter, home, count);
     }
 }
 

@@ -72,9 +72,15 @@ static void sort_part(const par_sorter *sorter, par_items home, par_items spare,
                    last - first, in_spare);
 }
 
-/* Packs each key's leading bits and its place into one tag. No two tags are equal, so sorting them is stable. */
-__attribute__((noinline)) static void sort_by_tags(const par_sorter *sorter, par_survey survey, par_items home,
-                                                   par_items spare, size_t count, bool in_spare) {
+enum { WORD_BITS = 64, LEAF_WORDS = PAR_RADIX_LEAF / WORD_BITS };
+
+static bool has_bit(const uint64_t *bits, size_t i) { return bits[i / WORD_BITS] >> i % WORD_BITS & 1; }
+
+/* Packs each key's leading bits and its place into one tag. No two tags are equal, so sorting them is stable. Sets bit
+ * i of `undecided` if those bits do not settle the order of items i - 1 and i. */
+__attribute__((noinline)) static void sort_leading_bits(const par_sorter *sorter, par_survey survey, par_items home,
+                                                        par_items spare, size_t count, bool in_spare,
+                                                        uint64_t *undecided) {
     uint32_t tags[PAR_RADIX_LEAF];
     int place_bits = par_bit_width(count - 1);
     uint32_t place_mask = (1U << place_bits) - 1;
@@ -84,12 +90,25 @@ __attribute__((noinline)) static void sort_by_tags(const par_sorter *sorter, par
     sorter->tag_kernels->sort_tagged(tags, count, place_bits);
     WITH_SIZES(sorter->sizes, gather, spare, count, tags, place_mask, home);
     if (!digit.shift) return;
+    for (size_t i = 1; i < count; i++)
+        if ((tags[i - 1] ^ tags[i]) <= place_mask) undecided[i / WORD_BITS] |= (uint64_t)1 << i % WORD_BITS;
+}
 
-    for (size_t last = 1; last < count; last++) {
-        if ((tags[last - 1] ^ tags[last]) > place_mask) continue;
-        size_t first = last - 1;
-        while (last < count && (tags[first] ^ tags[last]) <= place_mask) last++;
-        sort_part(sorter, home, spare, first, last, false);
+/* The tags have left the stack before the undecided runs are sorted. */
+__attribute__((noinline)) static void sort_by_tags(const par_sorter *sorter, par_survey survey, par_items home,
+                                                   par_items spare, size_t count, bool in_spare) {
+    uint64_t undecided[LEAF_WORDS] = {0};
+    sort_leading_bits(sorter, survey, home, spare, count, in_spare, undecided);
+    for (size_t i = 0; i < count;) {
+        uint64_t ahead = undecided[i / WORD_BITS] >> i % WORD_BITS;
+        if (!ahead) {
+            i += WORD_BITS - i % WORD_BITS;
+            continue;
+        }
+        i += (size_t)__builtin_ctzll(ahead);
+        size_t first = i - 1;
+        while (i < count && has_bit(undecided, i)) i++;
+        sort_part(sorter, home, spare, first, i, false);
     }
 }
 
@@ -100,7 +119,9 @@ __attribute__((noinline)) static void sort_by_buckets(const par_sorter *sorter, 
     par_digit digit = par_leading_digit(survey, bits);
     par_items from = in_spare ? spare : home;
 
-    size_t next[1 << PAR_RADIX_BITS] = {0};
+    /* No longer than it must be: the levels share a key's 64 bits, so together they then take at most 16 KiB. */
+    size_t next[digit.bins];
+    memset(next, 0, sizeof next);
     par_radix_count(sorter, digit, from.keys, count, next);
     for (size_t b = 0, start = 0; b < digit.bins; b++) {
         size_t size = next[b];
