@@ -3,7 +3,7 @@
 #include "backend_omp/cost.h"
 #include "backend_omp/tuning.h"
 
-#include <sched.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 
 /* Processors fetch cache lines in pairs. */
@@ -12,7 +12,11 @@ enum { APART = 2 * PAR_LINE };
 typedef struct par_seat {
     alignas(APART) _Atomic int64_t next; /* piece of this member's share */
     int64_t end;
-    alignas(APART) _Atomic int64_t turn; /* the first element of a tile that may link */
+    alignas(APART) _Atomic int64_t turn; /* the first element of a tile that may link, or SLEEPING */
+    struct par_seat *sleeper;
+    alignas(APART) sem_t linked;
+    par_tile *tile;
+    struct par_seat *next_linked;
     alignas(APART) par_worker worker;
     int64_t ticks, count; /* of the work that it did */
 } par_seat;
@@ -185,36 +189,59 @@ void par_crew_in_order(par_crew *crew, int64_t longest) {
     run_team(crew, 1);
 }
 
+enum { SLEEPING = -1 };
+
 /* No more tiles wait than there are seats, so each can watch a cache line of its own. */
-static _Atomic int64_t *turn_of(const par_crew *crew, int64_t first) {
-    return &crew->seats[(first - crew->task->range.first) / crew->grain % crew->threads].turn;
+static par_seat *gate_of(const par_crew *crew, int64_t first) {
+    return &crew->seats[(first - crew->task->range.first) / crew->grain % crew->threads];
 }
 
-/* The tile before was started earlier, so its thread is at work or waits only for a processor. */
-static void await_turn(_Atomic int64_t *turn, int64_t first) {
-    for (int spins = 0; atomic_load_explicit(turn, memory_order_acquire) != first;) {
-        if (spins == PAR_OMP_SPINS) {
-            sched_yield();
+/* Waits for a tile's turn to link. If that has not come by the deadline, an earlier tile's thread has probably lost its
+ * processor. This one then leaves its link to the thread before it, and sleeps. Returns whether it must still link. */
+static bool await_turn(const par_crew *crew, par_seat *seat, par_tile *tile, int64_t deadline) {
+    par_seat *gate = gate_of(crew, tile->range.first);
+    int64_t turn;
+    while ((turn = atomic_load_explicit(&gate->turn, memory_order_acquire)) != tile->range.first) {
+        if (par_ticks() < deadline) {
+#ifdef __x86_64__
+            __builtin_ia32_pause();
+#endif
             continue;
         }
-        spins++;
-#ifdef __x86_64__
-        __builtin_ia32_pause();
-#endif
+        seat->tile = tile;
+        gate->sleeper = seat;
+        if (!atomic_compare_exchange_strong(&gate->turn, &turn, SLEEPING)) continue;
+        while (sem_wait(&seat->linked)) continue; /* a signal interrupted it */
+        return false;
+    }
+    return true;
+}
+
+/* Links a tile, and the following ones whose threads sleep. They are woken last, since one may take this processor. */
+static void link_tiles(const par_crew *crew, par_seat *seat, par_tile *tile) {
+    const par_tile_phases *phases = crew->context;
+    par_seat *last = seat;
+    for (;; tile = last->tile) {
+        phases->link(crew->task, &last->worker, tile);
+        par_seat *gate = gate_of(crew, par_end_of(tile->range));
+        if (atomic_exchange(&gate->turn, par_end_of(tile->range)) != SLEEPING) break;
+        last = last->next_linked = gate->sleeper;
+    }
+    last->next_linked = NULL;
+    for (par_seat *sleeper = seat->next_linked, *next; sleeper; sleeper = next) {
+        next = sleeper->next_linked;
+        sem_post(&sleeper->linked);
     }
 }
 
 static bool do_tile(par_crew *crew, const par_worker *w, par_range piece) {
     const par_tile_phases *phases = crew->context;
     par_seat *seat = (par_seat *)((char *)w - offsetof(par_seat, worker));
-    _Atomic int64_t *mine = turn_of(crew, piece.first), *next = turn_of(crew, par_end_of(piece));
     par_tile tile = {.range = piece};
     phases->load(crew->task, w, &tile);
 
     int64_t loaded = par_ticks();
-    await_turn(mine, piece.first);
-    phases->link(crew->task, w, &tile);
-    atomic_store_explicit(next, par_end_of(piece), memory_order_release);
+    if (await_turn(crew, seat, &tile, loaded + PAR_OMP_SPIN_TICKS)) link_tiles(crew, seat, &tile);
     seat->ticks -= par_ticks() - loaded;
 
     phases->store(crew->task, w, &tile);
@@ -224,8 +251,12 @@ static bool do_tile(par_crew *crew, const par_worker *w, par_range piece) {
 void par_crew_chain(par_crew *crew, const par_tile_phases *phases, int64_t longest) {
     int64_t first = crew->task->range.first + crew->done;
     crew->grain = par_min64(grain_for(crew, (int64_t)crew->threads * PAR_OMP_LINK_TICKS), longest);
-    for (int k = 0; k < crew->threads; k++) atomic_init(&crew->seats[k].turn, first);
+    for (int k = 0; k < crew->threads; k++) {
+        atomic_init(&crew->seats[k].turn, first);
+        sem_init(&crew->seats[k].linked, 0, 0);
+    }
     crew->work = do_tile;
     crew->context = (void *)phases;
     run_team(crew, 1);
+    for (int k = 0; k < crew->threads; k++) sem_destroy(&crew->seats[k].linked);
 }
