@@ -8,6 +8,7 @@ library_dependencies += openmp
 library_sources += files(
   'backend.c',
   'crew.c',
+  'fork.c',
   'quota.c',
   'sort/merge.c',
   'sort/set.c',

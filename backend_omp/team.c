@@ -3,36 +3,9 @@
 #include "backend_omp/quota.h"
 #include "core/backend.h"
 
+#include <fenv.h>
 #include <omp.h>
-#include <pthread.h>
 #include <stdatomic.h>
-
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-static bool may_have_had_threads(void) { return !__libc_single_threaded; }
-#else
-static bool may_have_had_threads(void) { return true; }
-#endif
-
-/* A child inherits libgomp's pool without its threads, and would wait for them forever. The program may have filled
- * that pool itself, so any thread counts, not only ours. */
-static atomic_bool forked_with_threads, lost_to_fork;
-
-static void before_fork(void) {
-    if (may_have_had_threads()) forked_with_threads = true;
-}
-
-static void in_child(void) { lost_to_fork = atomic_load(&forked_with_threads); }
-
-__attribute__((constructor(101))) static void watch_forks(void) {
-    /* Without the handlers no fork would be noticed, so no team is safe. */
-    if (pthread_atfork(before_fork, NULL, in_child)) lost_to_fork = true;
-}
-
-const char *par_omp_absence(void) {
-    if (!atomic_load_explicit(&lost_to_fork, memory_order_relaxed)) return NULL;
-    return "OpenMP's threads do not survive a fork; fork before any thread starts, or exec afterwards";
-}
 
 static int quota(void) {
     static atomic_int known;
@@ -54,17 +27,39 @@ int par_omp_threads(const par_call *call) {
     return (int)par_min64(call->threads > 0 ? call->threads : par_default_threads(), omp_get_thread_limit());
 }
 
+/* Works in the caller's floating-point environment, and returns the exception flags that are then set. OpenMP's threads
+ * are the program's too, so this one gets its own environment back. */
+static int work_in(const fenv_t *environment, par_team_work *work, void *context, int member, int members) {
+    fenv_t own;
+    fegetenv(&own);
+    fesetenv(environment);
+    work(context, member, members);
+    int flags = fetestexcept(FE_ALL_EXCEPT);
+    fesetenv(&own);
+    return flags;
+}
+
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context) {
     if (threads <= 1) {
         work(context, 0, 1);
         return;
     }
+    fenv_t environment;
+    fegetenv(&environment);
+    const int set_before = fetestexcept(FE_ALL_EXCEPT);
+    atomic_int raised = 0;
 #pragma omp parallel num_threads(threads)
     {
         int member = omp_get_thread_num(), members = omp_get_num_threads();
-        if (member == 0 && members > 1) call->spread = true;
-        work(context, member, members);
+        if (member == 0) {
+            if (members > 1) call->spread = true;
+            work(context, member, members);
+        } else {
+            int flags = work_in(&environment, work, context, member, members) & ~set_before;
+            if (flags) atomic_fetch_or_explicit(&raised, flags, memory_order_relaxed);
+        }
     }
+    if (raised) feraiseexcept(raised);
 }
 
 void par_omp_barrier(int members) {

@@ -1,4 +1,4 @@
-/* Teams of OpenMP threads. No other file speaks to the OpenMP runtime.
+/* Teams of OpenMP threads. No other file starts one.
  *
  * Work on a team calls neither par_scratch nor par_fail: it gets its memory beforehand. */
 #ifndef PAR_TEAM_H
@@ -13,7 +13,8 @@ const char *par_omp_absence(void);
 int par_omp_threads(const par_call *call);
 
 /* Runs work(context, member, members) once on each member of a team, and waits for all. The runtime may grant fewer
- * than `threads` members. Member 0 is the calling thread. Sets call->spread if there was another. */
+ * than `threads` members. Member 0 is the calling thread. Sets call->spread if there was another.
+ * All members have the caller's rounding, flushing and traps, and the caller gets the exception flags of all. */
 typedef void par_team_work(void *context, int member, int members);
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context);
 

@@ -13,6 +13,9 @@ foreach step : ['1', '2']
   )
 endforeach
 
+own_openmp = dependency('openmp', language: 'c', required: get_option('openmp'))
+plugins += shared_module('own-team', 'own_team.c', dependencies: own_openmp, name_prefix: '')
+
 wrapped = ['malloc', 'calloc', 'realloc', 'posix_memalign', 'strdup', 'strndup', 'tsearch', 'free']
 wrapped += have_cuda ? ['par_find_precompiled', 'par_cub_sort'] : []
 ledger_dep = declare_dependency(
@@ -24,9 +27,10 @@ ledger_dep = declare_dependency(
 )
 
 guests = {
-  'threads': [isolated_dep, dependency('openmp', language: 'c', required: get_option('openmp'))],
+  'threads': [isolated_dep, own_openmp],
+  'stack': [trials_dep, isolated_dep],
   'process': isolated_dep,
-  'unloading': [cmocka, cc.find_library('dl', required: false)],
+  'unloading': [cmocka, dependency('threads'), cc.find_library('dl', required: false)],
   'contexts': isolated_dep,
   'queues': declare_dependency(dependencies: harness_dep, link_with: guest_support),
   'scarcity': declare_dependency(

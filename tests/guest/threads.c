@@ -2,11 +2,19 @@
 #include "crowd.h"
 #include "isolated.h"
 
+#include <dirent.h>
+#include <fenv.h>
 #include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #ifdef _OPENMP
 #include <omp.h>
+#endif
+#ifdef __x86_64__
+#include <xmmintrin.h>
 #endif
 
 PAR_FUNCTION(int, scale, (int x, int by), { return x * by; });
@@ -183,4 +191,138 @@ CPU_TEST(the_default_team_fits_the_affinity_mask) {
 #endif
     OK(par_queue_create(&queue, .backend = USING_MULTI_CORE));
     CHECK(threads_at_work(queue) <= kept);
+}
+
+static void use_four_threads(void) {
+    target = (test_target){USING_MULTI_CORE, 4, HOST};
+    start_target();
+}
+
+enum { LONG = 1 << 20 };
+
+static pid_t caller;
+static atomic_bool a_worker_came;
+
+/* Holds the calling thread back in the middle of its share until another has begun, so that it cannot do all. */
+static bool is_on_a_worker(int64_t i) {
+    if (gettid() != caller) return a_worker_came = true;
+    if (i == LONG / 8)
+        while (!a_worker_came) sched_yield();
+    return false;
+}
+
+PAR_FUNCTION(float, worker_divides, (int64_t i, float a, float b), {
+    volatile float divisor = b;
+    return i % 1024 == 0 && is_on_a_worker(i) ? a / divisor : -1;
+});
+
+/* What a / b gives on threads other than this one, which must agree. */
+static float quotient_on_workers(float a, float b) {
+    static float x[LONG];
+    float quotient = -1;
+    caller = gettid(), a_worker_came = false;
+    OK(generate_p(x, LONG, par_bind(worker_divides, a, b), queue));
+    for (size_t i = 0; i < LONG; i += 1024) {
+        if (x[i] == -1) continue;
+        CHECK(quotient == -1 || quotient == x[i]);
+        quotient = x[i];
+    }
+    return quotient;
+}
+
+static const float third_down = 0x1.555554p-2F, third_up = 0x1.555556p-2F;
+
+CPU_TEST(workers_round_as_the_caller_does_for_that_call_alone) {
+    use_four_threads();
+    fesetround(FE_DOWNWARD); /* the threads start in this mode */
+    CHECK(quotient_on_workers(1, 3) == third_down);
+    fesetround(FE_UPWARD);
+    CHECK(quotient_on_workers(1, 3) == third_up);
+    EQUAL(fegetround(), FE_UPWARD);
+#ifdef _OPENMP
+#pragma omp parallel num_threads(4)
+    EQUAL(fegetround(), omp_get_thread_num() ? FE_DOWNWARD : FE_UPWARD);
+#endif
+}
+
+CPU_TEST(a_sum_has_the_serial_bits_in_every_rounding_mode) {
+    use_four_threads();
+    static const int modes[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    static float x[4 * LONG];
+    OK(generate_p(x, LENGTH(x), par_bind(par_random_uniform, 1), queue));
+    for (size_t k = 0; k < LENGTH(modes); k++) {
+        float alone, shared;
+        fesetround(modes[k]);
+        OK(reduce_p(x, LENGTH(x), 0, par_plus, &alone, USING_SERIAL));
+        OK(reduce_p(x, LENGTH(x), 0, par_plus, &shared, queue));
+        CHECK(alone == shared);
+    }
+}
+
+CPU_TEST(workers_flush_subnormals_as_the_caller_does) {
+#ifdef __x86_64__
+    use_four_threads();
+    CHECK(quotient_on_workers(FLT_MIN, 2) > 0);
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+    CHECK(quotient_on_workers(FLT_MIN, 2) == 0);
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_OFF);
+    CHECK(quotient_on_workers(FLT_MIN, 2) > 0);
+#else
+    skip_test();
+#endif
+}
+
+static void pass_on_signal(int number) { (void)number, _exit(EXIT_SUCCESS); }
+
+CPU_TEST(a_workers_exceptions_reach_the_callers_flags_and_traps) {
+    use_four_threads();
+    feclearexcept(FE_ALL_EXCEPT);
+    CHECK(isinf(quotient_on_workers(1, 0)));
+    EQUAL(fetestexcept(FE_DIVBYZERO | FE_INVALID), FE_DIVBYZERO);
+    feclearexcept(FE_ALL_EXCEPT);
+    CHECK(quotient_on_workers(1, 1) == 1 && !fetestexcept(FE_DIVBYZERO));
+
+    if (feenableexcept(FE_DIVBYZERO) < 0) return; /* this processor cannot trap */
+    signal(SIGFPE, pass_on_signal);
+    quotient_on_workers(1, 0);
+    FAIL("a division by zero did not trap");
+}
+
+static int running_threads(void) {
+    int running = 0;
+    DIR *listing = opendir("/proc/self/task");
+    CHECK(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        char path[300];
+        snprintf(path, sizeof path, "/proc/self/task/%s/stat", entry->d_name);
+        if (entry->d_name[0] != '.') running += strstr(read_file(path, NULL), ") R ") != NULL;
+    }
+    closedir(listing);
+    return running;
+}
+
+/* Stands for a thread that has lost its processor, until it is the only one that wants one. */
+static void stall(void) {
+    for (int tries = 0; running_threads() > 1; tries++) {
+        if (tries == 10000) FAIL("the threads behind a stalled tile keep their processors");
+        usleep(1000);
+    }
+}
+
+PAR_FUNCTION(int, stalling_index, (int64_t i), {
+    if (i % (LONG / 2) == LONG / 4) stall();
+    return (int)i;
+});
+PAR_FUNCTION(bool, is_odd, (int x), { return x % 2; });
+
+CPU_TEST(threads_sleep_behind_a_stalled_tile) {
+    use_four_threads();
+    static int64_t sums[LONG];
+    static int odd[LONG];
+    size_t kept;
+    OK(inclusive_scan_p(par_map(stalling_index, par_index), LONG, sums, par_plus, queue));
+    for (int64_t i = 0; i < LONG; i++) CHECK(sums[i] == i * (i + 1) / 2);
+    OK(copy_if_p(par_map(stalling_index, par_index), LONG, odd, is_odd, &kept, queue));
+    EQUAL(kept, LONG / 2);
+    for (int i = 0; i < LONG / 2; i++) CHECK(odd[i] == 2 * i + 1);
 }
