@@ -41,7 +41,7 @@ static void make_folders(char *path) {
     (void)mkdir(path, 0700);
 }
 
-/* The cache holds code that will be run, so nobody else may have had a hand in it. */
+/* The cache holds code that will be run, so no other user may own it or be able to write it. */
 static bool is_private(int file, mode_t forbidden, struct stat *status) {
     return fstat(file, status) == 0 && status->st_uid == geteuid() && !(status->st_mode & forbidden);
 }
@@ -181,7 +181,7 @@ static void evict(int folder, size_t limit) {
     par_text_free(&list);
 }
 
-/* Writing past the process's limit would kill it. */
+/* Writing past RLIMIT_FSIZE would kill the process with SIGXFSZ. */
 static bool may_write(size_t size) {
     struct rlimit limit;
     return size <= par_get_settings()->cache_size && (getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur);

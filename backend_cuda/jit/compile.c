@@ -1,10 +1,10 @@
 #include "backend_cuda/jit/compile.h"
 
+#include "backend_cuda/jit/bundle.h"
 #include "backend_cuda/jit/cache.h"
-#include "backend_cuda/jit/embedded.h"
 #include "backend_cuda/jit/hash.h"
 #include "backend_cuda/jit/nvrtc.h"
-#include "backend_cuda/jit/source.h"
+#include "backend_cuda/jit/write.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -28,7 +28,7 @@ static par_status add_function(const par_call *call, const par_definition *funct
 }
 
 /* Leaves out where the text came from, so that moving a function does not recompile it. */
-static void add_without_places(par_text *out, const par_text *source) {
+static void add_without_line_directives(par_text *out, const par_text *source) {
     out->failed |= source->failed;
     for (const char *line = source->data; !out->failed && *line;) {
         size_t length = strcspn(line, "\n");
@@ -38,7 +38,7 @@ static void add_without_places(par_text *out, const par_text *source) {
     }
 }
 
-/* The first error of an NVRTC log. Those after it tend to be its echoes. */
+/* The first error of an NVRTC log. Later ones usually follow from it. */
 static const char *first_error(par_text *log) {
     char *line = strstr(log->data, "error");
     if (!line) line = log->data;
@@ -69,7 +69,7 @@ static par_status write_kernel(const par_call *call, const par_kernel_request *r
         par_status status = add_function(call, request->functions[k], k, source);
         if (status != PAR_OK) return status;
     }
-    /* Addresses come from functions. NVRTC would keep a variable, and with it a second copy of the user's code. */
+    /* A constexpr function gives each address. If a variable held it, NVRTC would emit the user's code twice. */
     for (int k = 0; k < request->function_count; k++) par_text_printf(source, "#define f%d f%d()\n", k, k);
     par_text_printf(source, "#line 1 \"kernel.cu\"\nnamespace par { constexpr auto instance() { return &%s; } }\n",
                     request->kernel);
@@ -99,13 +99,13 @@ static bool may_contract(const par_kernel_request *request) {
     return request->function_count > 0;
 }
 
-/* NVRTC's version is no part of it, so that a warm cache works where there is no NVRTC. */
+/* The cache's key leaves out NVRTC's version, so that a warm cache works where there is no NVRTC. */
 static void write_key(const par_nvrtc_job *job, const par_text *source, par_text *key) {
-    par_text_printf(key, "libparallel %s %s sm_%d fmad=%d", PAR_VERSION_STRING, par_embedded_digest, job->architecture,
+    par_text_printf(key, "libparallel %s %s sm_%d fmad=%d", PAR_VERSION_STRING, par_bundle_digest, job->architecture,
                     job->contract);
     for (int i = 0; i < PAR_NVRTC_OPTIONS; i++) par_text_printf(key, " %s", par_nvrtc_options[i]);
     par_text_put(key, "\n");
-    add_without_places(key, source);
+    add_without_line_directives(key, source);
 }
 
 static long milliseconds(void) {
@@ -162,14 +162,14 @@ par_status par_compile_kernel(const par_call *call, const par_kernel_request *re
     return status;
 }
 
-/* False if memory ran out. A function that is refused compiles to nothing, so its refusal stands for it. */
+/* Returns false if memory ran out. A function that is refused has no code, so its refusal is hashed instead. */
 static bool hash_function(const par_definition *function, par_hash *hash) {
     par_text source = {0}, key = {0};
     par_refusal refusal;
     par_status status = par_write_function(function, 0, &source, &refusal);
     par_text_printf(&key, "%u\n", function->source.flags & PAR_DEFINED_FAST_MATH_);
     if (status == PAR_OK)
-        add_without_places(&key, &source);
+        add_without_line_directives(&key, &source);
     else if (status != PAR_ERROR_MEMORY)
         par_text_printf(&key, "%s:%u %s %s", function->source.file, function->source.line, function->name,
                         refusal.text);
@@ -181,7 +181,7 @@ static bool hash_function(const par_definition *function, par_hash *hash) {
 }
 
 void par_function_digest(par_definition *function, uint64_t digest[2]) {
-    static atomic_uint_fast64_t strays;
+    static atomic_uint_fast64_t failures;
     uint64_t *saved = function->state.digest;
     par_hash hash;
     if ((digest[0] = __atomic_load_n(&saved[0], __ATOMIC_ACQUIRE))) {
@@ -191,6 +191,6 @@ void par_function_digest(par_definition *function, uint64_t digest[2]) {
         __atomic_store_n(&saved[1], digest[1], __ATOMIC_RELAXED);
         __atomic_store_n(&saved[0], digest[0], __ATOMIC_RELEASE);
     } else {
-        digest[1] = strays++; /* equal to no other */
+        digest[1] = failures++; /* out of memory: a digest that equals no other, and is not saved */
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     void *code;
     size_t size;
-    char *entry; /* the kernel's symbol */
+    char *symbol; /* of the kernel */
 } par_kernel_image;
 
 /* In the generated source, `f0` is the constant `&the_function`, and so on; the function's own types are

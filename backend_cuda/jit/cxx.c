@@ -52,7 +52,7 @@ static const char *spell_number(par_translation *t, const par_declaration *d, co
     return c_real(t, c_basic(C_DOUBLE), c_number(t, text).real).code;
 }
 
-/* A leading :: would reach NVRTC's names, past the prelude's. */
+/* Whether this :: starts a name. It must then mean the namespace `file`, since the global one has NVRTC's names. */
 static bool is_global_scope(par_translation *t, const par_declaration *d, const par_token *at) {
     static const char keywords[] =
         " return else do case const constexpr static inline using typedef sizeof not and or ";
@@ -70,18 +70,18 @@ static const char *spell(par_translation *t, const par_declaration *d, const par
     if (par_is(at, "__builtin_offsetof")) return "PAR_OFFSETOF";
     if (par_is(at, "__null")) return "nullptr";
     if (par_is(at, "__extension__")) return "";
-    /* A kernel whose argument has internal linkage would get it too. */
+    /* A kernel instantiated with a static function would be static too, and the driver could not find it. */
     if (d->source == &t->function->source && at == d->first && par_is(at, "static")) return "inline";
     if (strncmp(at->name->text, "__builtin_", 10) == 0 && c_library_function(t, at, &function)) return function.code;
     return at->name->text;
 }
 
-const char *par_write_cxx(par_translation *t, const par_declaration *declarations, par_buffer *out) {
+const char *par_write_cxx(par_translation *t, const par_declaration *declarations, par_text *out) {
     bool uses_char = false;
     par_append(t, out, "#include \"prelude_cxx.cuh\"\nnamespace file {\n");
     for (const par_declaration *d = declarations; d; d = d->next) {
         t->source = d->source;
-        par_append(t, out, "%s", par_place_of(t, d->source));
+        par_append(t, out, "%s", par_line_directive(t, d->source));
         for (const par_token *at = d->first; at < d->end; at++) {
             check(t, d, at);
             uses_char |= par_is(at, "char") || at->kind == TOKEN_CHARACTER;
@@ -93,7 +93,7 @@ const char *par_write_cxx(par_translation *t, const par_declaration *declaration
         par_append(t, out,
                    "%sstatic_assert((char(-1) > 0) == %d, \"plain char has the other sign on the GPU; use int8_t or "
                    "uint8_t\");\n",
-                   par_place_of(t, &t->function->source), !c_is_signed(c_plain_char(t)));
+                   par_line_directive(t, &t->function->source), !c_is_signed(c_plain_char(t)));
     par_append(t, out, "}\n");
     return par_format(t, "file::%s", t->function->name);
 }

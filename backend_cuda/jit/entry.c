@@ -7,7 +7,7 @@
 
 void par_free_image(par_kernel_image *image) {
     free(image->code);
-    free(image->entry);
+    free(image->symbol);
     *image = (par_kernel_image){0};
 }
 
@@ -17,10 +17,10 @@ typedef struct {
 } header;
 
 void par_encode_entry(const char *key, int oldest_driver, const par_kernel_image *image, par_text *entry) {
-    header head = {(uint64_t)oldest_driver, strlen(key), strlen(image->entry), image->size};
+    header head = {(uint64_t)oldest_driver, strlen(key), strlen(image->symbol), image->size};
     par_text_add(entry, (const char *)&head, sizeof head);
     par_text_put(entry, key);
-    par_text_put(entry, image->entry);
+    par_text_put(entry, image->symbol);
     par_text_add(entry, image->code, image->size);
     par_hash sum = par_hash_more(PAR_EMPTY_HASH, entry->data, entry->length);
     par_text_add(entry, (const char *)&sum, sizeof sum);
@@ -40,7 +40,7 @@ bool par_decode_entry(const char *bytes, size_t size, const char *key, int drive
         return false;
     bytes += head.key_size;
     *image = (par_kernel_image){malloc(head.code_size), head.code_size, strndup(bytes, head.symbol_size)};
-    if (!image->code || !image->entry) {
+    if (!image->code || !image->symbol) {
         par_free_image(image);
         return false;
     }

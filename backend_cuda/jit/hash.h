@@ -1,4 +1,4 @@
-/* 128-bit FNV-1a. It guards against accidents, not against people: the cache trusts only the user's own files. */
+/* 128-bit FNV-1a. It detects damage and change, and is not cryptographic. */
 #ifndef PAR_JIT_HASH_H
 #define PAR_JIT_HASH_H
 

@@ -7,10 +7,10 @@ prelude = files(
   'prelude/prelude_cxx.cuh',
   'prelude/prelude_random.cuh',
 )
-embedded_sources = custom_target('embedded',
+bundle = custom_target('bundle',
   input: [prelude, kernel_headers],
-  output: 'embedded.c',
-  command: [find_program('embed.py'), '@OUTPUT@', '@INPUT@'],
+  output: 'bundle.c',
+  command: [find_program('bundle.py'), '@OUTPUT@', '@INPUT@'],
 )
 
 translator_sources = files(
@@ -28,9 +28,10 @@ translator_sources = files(
   'c/types.c',
   'cxx.c',
   'reach.c',
-  'source.c',
   'tokens.c',
+  'translation.c',
+  'write.c',
 )
 
 library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_libraries)
-library_sources += [embedded_sources, translator_sources, files('cache.c', 'compile.c', 'entry.c', 'nvrtc.c')]
+library_sources += [bundle, translator_sources, files('cache.c', 'compile.c', 'entry.c', 'nvrtc.c')]

@@ -1,6 +1,6 @@
 #include "backend_cuda/jit/nvrtc.h"
 
-#include "backend_cuda/jit/embedded.h"
+#include "backend_cuda/jit/bundle.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
@@ -46,7 +46,7 @@ static void note_place(const char *place, const char *remark) {
     snprintf(nvrtc.tried + used, sizeof nvrtc.tried - used, "%s%.200s%s", used ? ", " : "", place, remark);
 }
 
-/* NVRTC opens its other half by bare name, which fails if their folder is not on the loader's path. */
+/* NVRTC opens libnvrtc-builtins by its bare name, which fails if their folder is not on the loader's path. */
 static void preload_builtins(void) {
     const char *slash = strrchr(nvrtc.path, '/');
     char path[PATH_MAX + 64];
@@ -109,7 +109,7 @@ static void load(void) {
         note_place("the loader's path", "");
         (void)(try_place(secure_getenv("CUDA_HOME")) || try_place(PAR_BUILD_TOOLKIT) || try_place("/usr/local/cuda"));
     }
-    (void)dlerror(); /* the caller must not find our misses there */
+    (void)dlerror(); /* clears the errors of the files that were tried, which are not the caller's */
 }
 
 bool par_describe_nvrtc(char *text, size_t size) {
@@ -206,7 +206,7 @@ static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const
     c.options[c.count++] = job->contract ? "--fmad=true" : "--fmad=false";
     /* Leaving out the declarations of textures and of the CUDA runtime saves a sixth of an empty compilation. */
     if (nvrtc.version >= FIRST_WITH_MINIMAL) c.options[c.count++] = "--minimal";
-    /* Its own cache would start the driver. */
+    /* NVRTC's own cache would start the CUDA driver. */
     if (nvrtc.version >= FIRST_WITH_OWN_CACHE) c.options[c.count++] = "--no-cache";
     c.result = nvrtc.AddNameExpression(program, job->kernel);
     if (c.result == NVRTC_SUCCESS) compile_on_large_stack(&c);
@@ -214,14 +214,14 @@ static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const
 }
 
 static nvrtcResult take_image(nvrtcProgram program, const char *kernel, bool native, par_kernel_image *image) {
-    const char *entry;
-    nvrtcResult result = nvrtc.GetLoweredName(program, kernel, &entry);
+    const char *symbol;
+    nvrtcResult result = nvrtc.GetLoweredName(program, kernel, &symbol);
     if (result == NVRTC_SUCCESS) result = (native ? nvrtc.GetCUBINSize : nvrtc.GetPTXSize)(program, &image->size);
     if (result != NVRTC_SUCCESS) return result;
-    image->entry = strdup(entry);
+    image->symbol = strdup(symbol);
     image->code = malloc(image->size);
-    result = image->entry && image->code ? (native ? nvrtc.GetCUBIN : nvrtc.GetPTX)(program, image->code)
-                                         : NVRTC_ERROR_OUT_OF_MEMORY;
+    result = image->symbol && image->code ? (native ? nvrtc.GetCUBIN : nvrtc.GetPTX)(program, image->code)
+                                          : NVRTC_ERROR_OUT_OF_MEMORY;
     if (result != NVRTC_SUCCESS) par_free_image(image);
     return result;
 }
@@ -252,8 +252,8 @@ static par_status load_and_compile(const par_nvrtc_job *job, par_kernel_image *i
     *oldest_driver = to.oldest_driver;
 
     nvrtcProgram program = NULL;
-    nvrtcResult result = nvrtc.CreateProgram(&program, job->source, "kernel.cu", par_embedded_count, par_embedded_texts,
-                                             par_embedded_names);
+    nvrtcResult result =
+        nvrtc.CreateProgram(&program, job->source, "kernel.cu", par_bundle_count, par_bundle_texts, par_bundle_names);
     if (result == NVRTC_SUCCESS) result = compile(program, job, &to);
     if (result == NVRTC_SUCCESS) result = take_image(program, job->kernel, to.native, image);
     if (result != NVRTC_SUCCESS) take_log(program, result, log);

@@ -33,7 +33,8 @@ static par_token *skip_template_head(par_token *at) {
     return at;
 }
 
-/* Nothing calls a C++ operator by name, so the words among its parameters stand for it. */
+/* A C++ operator is not called by name, so it counts as declaring the words in its parameter list: whoever uses one
+ * of those types reaches it. */
 static void mark_words(par_token *at, const par_token *end) {
     for (; at < end; at++)
         at->declared = at->kind == TOKEN_WORD && !par_is_any(at, " const static inline return int float double bool ");

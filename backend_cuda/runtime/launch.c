@@ -64,7 +64,7 @@ static par_status load(const par_call *call, const par_kernel_request *request, 
     PAR_CHECK(par_compile_kernel(call, request, &image));
     CUresult result = par_driver.cuLibraryLoadData(&library, image.code, NULL, NULL, 0, NULL, NULL, 0);
     if (result == CUDA_SUCCESS) {
-        result = par_driver.cuLibraryGetKernel(handle, library, image.entry);
+        result = par_driver.cuLibraryGetKernel(handle, library, image.symbol);
         if (result != CUDA_SUCCESS) par_driver.cuLibraryUnload(library);
     }
     par_free_image(&image);

@@ -8,7 +8,7 @@ static const char key[] = "key";
 static bool decodes(const char *bytes, size_t size) {
     par_kernel_image image;
     if (!par_decode_entry(bytes, size, key, 13000, &image)) return false;
-    REQUIRE(image.size && image.size + strlen(image.entry) < size);
+    REQUIRE(image.size && image.size + strlen(image.symbol) < size);
     par_free_image(&image);
     return true;
 }
@@ -30,7 +30,7 @@ static void write_and_damage(const uint8_t *bytes, size_t size) {
     par_kernel_image image = {(void *)bytes, size, "symbol"};
     par_encode_entry(key, 12000, &image, &entry);
     REQUIRE(par_decode_entry(entry.data, entry.length, key, 13000, &image));
-    REQUIRE(image.size == size && memcmp(image.code, bytes, size) == 0 && strcmp(image.entry, "symbol") == 0);
+    REQUIRE(image.size == size && memcmp(image.code, bytes, size) == 0 && strcmp(image.symbol, "symbol") == 0);
     size_t at = ((size_t)bytes[0] << 8 | bytes[1]) % entry.length;
     REQUIRE(!decodes(entry.data, at));
     entry.data[at] = (char)(entry.data[at] ^ (bytes[2] ? bytes[2] : 1));

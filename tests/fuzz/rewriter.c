@@ -1,5 +1,5 @@
 /* The translator. The input is a PAR_CODE, a newline, and a function named f; it is read as C and as C++. */
-#include "backend_cuda/jit/source.h"
+#include "backend_cuda/jit/write.h"
 #include "core/registry.h"
 #include "fuzz.h"
 

@@ -1,8 +1,8 @@
 /* What NVRTC is given. With no GPU to run it, g++ and NVRTC's own constant folding show what it means. */
+#include "backend_cuda/jit/bundle.h"
 #include "backend_cuda/jit/compile.h"
-#include "backend_cuda/jit/embedded.h"
 #include "backend_cuda/jit/nvrtc.h"
-#include "backend_cuda/jit/source.h"
+#include "backend_cuda/jit/write.h"
 #include "core/registry.h"
 #include "corpus/corpus.h"
 #include "shared.h"
@@ -43,8 +43,8 @@ static void write_corpus(void) {
     par_text_put(&source, "};\n");
     write_file("corpus.cpp", source.data, source.length);
     par_text_free(&source);
-    for (int k = 0; k < par_embedded_count; k++)
-        write_file(par_embedded_names[k], par_embedded_texts[k], strlen(par_embedded_texts[k]));
+    for (int k = 0; k < par_bundle_count; k++)
+        write_file(par_bundle_names[k], par_bundle_texts[k], strlen(par_bundle_texts[k]));
 }
 
 /* Given constant arguments, NVRTC works most results out itself, and keeps only one of two marks in the PTX. */

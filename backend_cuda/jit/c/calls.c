@@ -4,7 +4,7 @@
 enum { MAX_PRINTF_ARGUMENTS = 32 };
 
 /* The GPU's printf knows no length but h, l and ll. Returns what follows the conversion at `at`. */
-static const char *write_conversion(c_parser *p, const char *at, par_buffer *out) {
+static const char *write_conversion(c_parser *p, const char *at, par_text *out) {
     int flags = (int)strspn(at, "-+ #0123456789.*");
     par_append(p->t, out, "%.*s", flags, at);
     at += flags;
@@ -19,7 +19,7 @@ static const char *write_conversion(c_parser *p, const char *at, par_buffer *out
 }
 
 static const char *read_format(c_parser *p) {
-    par_buffer out = {0};
+    par_text out = {0};
     p->unevaluated++;
     c_value format = c_read_assignment(p);
     p->unevaluated--;
@@ -32,9 +32,9 @@ static const char *read_format(c_parser *p) {
     return par_contents(&out);
 }
 
-/* On the GPU it returns another number, so here it returns none. */
+/* The GPU's printf returns another number than C's, so its type is made void, and a use of its result is refused. */
 static c_value read_printf(c_parser *p) {
-    par_buffer out = {0};
+    par_text out = {0};
     par_append(p->t, &out, "((void)::printf(\"%s\"", read_format(p));
     for (int count = 0; c_accept(p, ",");) {
         if (++count > MAX_PRINTF_ARGUMENTS) par_refuse(p->t, "the GPU's printf takes 32 values; split the call");
@@ -52,7 +52,7 @@ c_value c_read_call(c_parser *p, c_value function) {
     if (fortified || strcmp(function.code, "::printf") == 0) return read_printf(p);
     const c_type *pointer = c_decay(p->t, function.type), *type = pointer->target;
     if (pointer->kind != C_POINTER || type->kind != C_FUNCTION) c_unexpected(p);
-    par_buffer arguments = {0};
+    par_text arguments = {0};
     for (const c_field *parameter = type->parameters; parameter || !par_is(p->at, ")");) {
         if (!parameter && !type->variadic)
             par_refuse(p->t, "a function is called with more arguments than its prototype has; complete the prototype");

@@ -1,7 +1,7 @@
 /* Declarations of types, objects and functions, in a block or at file scope. */
 #include "backend_cuda/jit/c/parser.h"
 
-/* The user's compiler has checked it. */
+/* A static assertion needs no second check: the user's compiler has made it. */
 bool c_skip_assertion(c_parser *p) {
     if (!c_accept_any(p, " _Static_assert static_assert ")) return false;
     p->at = par_skip_group(p->at);
@@ -9,8 +9,8 @@ bool c_skip_assertion(c_parser *p) {
     return true;
 }
 
-/* A const object with a constant value may serve as one, which C compilers allow in places. */
-static void remember(c_symbol *symbol, const c_value *initial) {
+/* Keeps the value of a const object, since compilers accept it in some constant expressions. */
+static void keep_value(c_symbol *symbol, const c_value *initial) {
     symbol->value.type = initial->type;
     if (c_qualifiers(initial->type) != C_CONST) return;
     symbol->value.constant = initial->constant;
@@ -40,7 +40,7 @@ static void declare_static(c_parser *p, const c_specifiers *s, par_name *name, c
         p->owner = symbol;
         c_value initial = c_read_initializer(p, symbol->value.type);
         p->owner = owner;
-        remember(symbol, &initial);
+        keep_value(symbol, &initial);
         c_define_static(p, symbol, s->attributes.alignment, initial.code);
     } else if (!s->is_extern && !symbol->definition) {
         c_define_static(p, symbol, s->attributes.alignment, "{}");
@@ -48,7 +48,7 @@ static void declare_static(c_parser *p, const c_specifiers *s, par_name *name, c
 }
 
 /* C++ lets no jump pass an initialisation. Where one might, the variable is a box, and is assigned instead. */
-static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_buffer *out) {
+static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_text *out) {
     c_value initial = {0};
     if (!type) {
         c_expect(p, "=");
@@ -59,7 +59,7 @@ static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, co
     c_symbol *symbol = c_declare(p, C_OBJECT, name, type);
     const char *variable = symbol->value.code;
     if (p->jumps) symbol->value.code = par_format(p->t, "%s.value", variable);
-    if (c_accept(p, "=")) initial = c_read_initializer(p, type), remember(symbol, &initial);
+    if (c_accept(p, "=")) initial = c_read_initializer(p, type), keep_value(symbol, &initial);
 
     const char *spelling = c_spell_writable(p->t, symbol->value.type);
     if (s->attributes.alignment > c_alignment(p->t, type))
@@ -72,7 +72,7 @@ static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, co
     par_append(p->t, out, "; ");
 }
 
-/* Inside a block, it names what the file declares, if the file does. */
+/* An extern declaration in a block refers to the file's own symbol, so it declares nothing new. */
 static void declare_external(c_parser *p, par_name *name) {
     if (name->symbol && name->symbol->depth)
         par_refuse(p->t, "an inner declaration of `%.80s` hides a local name; rename one of them", name->text);
@@ -87,7 +87,7 @@ static void define_function(c_parser *p, par_name *name, const c_type *type) {
     p->at = par_skip_group(p->at);
 }
 
-static void declare(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_buffer *out) {
+static void declare(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_text *out) {
     if (s->is_typedef) {
         if (s->attributes.alignment)
             par_refuse(p->t, "the GPU cannot align the typedef `%.80s`; align a struct's first member instead",
@@ -104,7 +104,7 @@ static void declare(c_parser *p, const c_specifiers *s, par_name *name, const c_
     }
 }
 
-void c_read_declaration(c_parser *p, par_buffer *out) {
+void c_read_declaration(c_parser *p, par_text *out) {
     if (c_skip_assertion(p)) return;
     const c_specifiers shared = c_read_specifiers(p);
     if (c_accept(p, ";")) return;

@@ -17,7 +17,7 @@ static c_value read_identifier(c_parser *p) {
     if (par_is(token, "nullptr"))
         return c_convert(p, c_integer(p->t, c_basic(C_INT), 0), c_pointer_to(p->t, c_basic(C_VOID)));
     if (par_is_any(token, " __func__ __FUNCTION__ ") && p->owner && p->owner->body) {
-        par_buffer *name = par_allocate(p->t, sizeof *name);
+        par_text *name = par_allocate(p->t, sizeof *name);
         par_append(p->t, name, "%s", p->owner->name->text);
         return c_string(p, name);
     }
@@ -100,7 +100,7 @@ static c_value read_primary(c_parser *p) {
     return v;
 }
 
-/* It is an object that outlives its expression, so it gets a variable. */
+/* A compound literal lasts to the end of its block, longer than a C++ temporary, so it gets a variable. */
 static c_value read_compound_literal(c_parser *p, const c_type *type) {
     c_value initial = c_read_initializer(p, type);
     c_symbol *object = c_declare(p, C_OBJECT, NULL, initial.type);

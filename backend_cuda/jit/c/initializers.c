@@ -138,7 +138,7 @@ static void read_list(c_parser *p, const c_type *type, node *whole) {
 static bool only_text_follows(const par_token *at, const c_type *type) {
     const par_token *end = at;
     while (end->kind == TOKEN_STRING) end++;
-    return end > at && par_is_any(end, " , } ") && is_text_for(type, &(c_value){.string = &(par_buffer){0}});
+    return end > at && par_is_any(end, " , } ") && is_text_for(type, &(c_value){.string = &(par_text){0}});
 }
 
 static void read_braces(c_parser *p, const c_type *type, node *whole) {
@@ -155,7 +155,7 @@ static void read_braces(c_parser *p, const c_type *type, node *whole) {
     c_ascend(p);
 }
 
-static void write_assignments(c_parser *p, const char *target, const c_type *type, const node *n, par_buffer *out) {
+static void write_assignments(c_parser *p, const char *target, const c_type *type, const node *n, par_text *out) {
     if (n->code) par_append(p->t, out, "%s = %s; ", target, n->code);
     const c_field *member = type->kind == C_RECORD ? type->record->members : NULL;
     for (size_t i = 0; i < n->count; i++, member = member ? member->next : NULL) {
@@ -167,13 +167,13 @@ static void write_assignments(c_parser *p, const char *target, const c_type *typ
 }
 
 /* NVRTC 13.0 initialises an array in a packed struct with a misaligned store. It gets assignments right. */
-static void write_packed(c_parser *p, const c_type *type, const node *n, par_buffer *out) {
+static void write_packed(c_parser *p, const c_type *type, const node *n, par_text *out) {
     par_append(p->t, out, "[&] { %s made{}; ", type->record->code);
     write_assignments(p, "made", type, n, out);
     par_append(p->t, out, "return made; }()");
 }
 
-static void write_node(c_parser *p, const c_type *type, const node *n, par_buffer *out) {
+static void write_node(c_parser *p, const c_type *type, const node *n, par_text *out) {
     if (!n || n->code || !n->count) {
         par_append(p->t, out, "%s", n && n->code ? n->code : "{}");
         return;
@@ -194,7 +194,7 @@ static void write_node(c_parser *p, const c_type *type, const node *n, par_buffe
 
 c_value c_read_initializer(c_parser *p, const c_type *type) {
     node whole = {0};
-    par_buffer out = {0};
+    par_text out = {0};
     if (par_is(p->at, "{")) {
         read_braces(p, type, &whole);
     } else if (c_is_aggregate(type)) {

@@ -44,7 +44,7 @@ static c_value read_real(par_translation *t, const char *text) {
     char *end, last = text[strlen(text) - 1];
     c_kind kind = strchr("fF", last) ? C_FLOAT : strchr("lL", last) ? C_LONG_DOUBLE : C_DOUBLE;
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) par_escape(t, PAR_ERROR_MEMORY);
+    if (!plain) par_give_up(t, PAR_ERROR_MEMORY);
     long double real = kind == C_FLOAT    ? strtof_l(text, &end, plain)
                        : kind == C_DOUBLE ? strtod_l(text, &end, plain)
                                           : strtold_l(text, &end, plain);
@@ -81,18 +81,16 @@ c_value c_number(par_translation *t, const char *text) {
     return c_integer(t, c_basic(kind), value);
 }
 
-static void add_byte(c_parser *p, par_buffer *bytes, uint64_t byte) {
-    par_append(p->t, bytes, "%c", (int)(byte & 255));
-}
+static void add_byte(c_parser *p, par_text *bytes, uint64_t byte) { par_append(p->t, bytes, "%c", (int)(byte & 255)); }
 
-static void add_utf8(c_parser *p, par_buffer *bytes, uint64_t code_point) {
+static void add_utf8(c_parser *p, par_text *bytes, uint64_t code_point) {
     int more = (code_point > 0x7f) + (code_point > 0x7ff) + (code_point > 0xffff);
     add_byte(p, bytes, (more ? 0xff80U >> more : 0) | code_point >> 6 * more);
     while (more--) add_byte(p, bytes, 0x80 | (code_point >> 6 * more & 0x3f));
 }
 
 /* `at` is past the backslash. */
-static const char *add_escape(c_parser *p, par_buffer *bytes, const char *at) {
+static const char *add_escape(c_parser *p, par_text *bytes, const char *at) {
     static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
     if (*at >= '0' && *at <= '7') return add_byte(p, bytes, read_digits(&at, 8, 3)), at;
     char c = *at++;
@@ -106,7 +104,7 @@ static const char *add_escape(c_parser *p, par_buffer *bytes, const char *at) {
     return at;
 }
 
-static void read_quoted(c_parser *p, par_buffer *bytes) {
+static void read_quoted(c_parser *p, par_text *bytes) {
     const char *at = p->at->name->text;
     if (strncmp(at, "u8\"", 3) == 0) at += 2;
     const char quote = *at++;
@@ -122,7 +120,7 @@ static void read_quoted(c_parser *p, par_buffer *bytes) {
 }
 
 c_value c_read_character(c_parser *p) {
-    par_buffer bytes = {0};
+    par_text bytes = {0};
     uint64_t value = 0;
     read_quoted(p, &bytes);
     for (size_t i = 0; i < bytes.length; i++) value = value << 8 | (uint8_t)bytes.data[i];
@@ -131,13 +129,13 @@ c_value c_read_character(c_parser *p) {
 }
 
 c_value c_read_string(c_parser *p) {
-    par_buffer *bytes = par_allocate(p->t, sizeof *bytes);
+    par_text *bytes = par_allocate(p->t, sizeof *bytes);
     while (p->at->kind == TOKEN_STRING) read_quoted(p, bytes);
     return c_string(p, bytes);
 }
 
-c_value c_string(c_parser *p, const par_buffer *bytes) {
-    par_buffer initializer = {0};
+c_value c_string(c_parser *p, const par_text *bytes) {
+    par_text initializer = {0};
     par_append(p->t, &initializer, "\"");
     for (size_t i = 0; i < bytes->length; i++) par_append(p->t, &initializer, "\\%03o", (uint8_t)bytes->data[i]);
     par_append(p->t, &initializer, "\"");

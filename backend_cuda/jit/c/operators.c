@@ -64,7 +64,7 @@ c_value c_promote(c_parser *p, c_value v) {
 }
 
 /* The usual arithmetic conversions. */
-static void balance(c_parser *p, c_value *a, c_value *b) {
+static void convert_to_common(c_parser *p, c_value *a, c_value *b) {
     if (!c_is_number(a->type) || !c_is_number(b->type)) c_unexpected(p);
     const c_type *high = a->type->kind > b->type->kind ? a->type : b->type, *low = high == a->type ? b->type : a->type;
     c_kind kind = high->kind;
@@ -125,7 +125,7 @@ static c_value join(c_parser *p, const char *op, const c_value *a, const c_value
 
 static c_value arithmetic(c_parser *p, const char *op, c_value a, c_value b) {
     uint64_t result;
-    if (!is(op, "<<") && !is(op, ">>")) balance(p, &a, &b);
+    if (!is(op, "<<") && !is(op, ">>")) convert_to_common(p, &a, &b);
     if (!c_is_number(a.type) || !c_is_number(b.type)) c_unexpected(p);
     if (a.constant && b.constant && c_is_real(a.type))
         return c_real(p->t, a.type, fold_reals(*op, (double)a.real, (double)b.real));
@@ -139,7 +139,7 @@ static c_value comparison(c_parser *p, const char *op, c_value a, c_value b) {
     else if (b.type->kind == C_POINTER)
         a = c_convert(p, a, b.type);
     else
-        balance(p, &a, &b);
+        convert_to_common(p, &a, &b);
     if (!a.constant || !b.constant) return join(p, op, &a, &b, c_basic(C_INT));
     long double x = as_real(&a), y = as_real(&b);
     bool holds = is(op, "!=") ? x != y : (*op == '<' && x < y) || (*op == '>' && x > y) || (op[1] == '=' && x == y);
@@ -177,7 +177,7 @@ c_value c_binary(c_parser *p, const char *op, c_value a, c_value b) {
     }
     if (a.type->kind == C_POINTER || b.type->kind == C_POINTER)
         return strchr("+-", *op) ? pointer_arithmetic(p, op, a, b) : comparison(p, op, a, b);
-    /* With a 64-bit partner, every compiler widens the field. */
+    /* If the other operand has 64 bits, every compiler widens the field. */
     bool narrow = (a.bits || a.type->kind < C_LONG) && (b.bits || b.type->kind < C_LONG);
     if (narrow && strchr("+-*", *op)) check_width(p, &a), check_width(p, &b);
     if (strchr("<>=!", *op)) return comparison(p, op, a, b);
@@ -200,7 +200,7 @@ c_value c_choose(c_parser *p, c_value condition, c_value a, c_value b) {
     condition = c_promote(p, condition);
     if (a.type->kind != C_VOID && b.type->kind != C_VOID) {
         a = c_promote(p, a), b = c_promote(p, b);
-        if (c_is_number(a.type) && c_is_number(b.type)) balance(p, &a, &b);
+        if (c_is_number(a.type) && c_is_number(b.type)) convert_to_common(p, &a, &b);
         bool pointers = a.type->kind == C_POINTER || b.type->kind == C_POINTER;
         type = pointers ? common_pointer(p, &a, a_null, &b, b_null) : a.type;
     }

@@ -50,7 +50,7 @@ void c_close_scope(c_parser *p) {
 }
 
 const char *c_spell_name(c_parser *p, const par_name *name) {
-    par_buffer out = {0};
+    par_text out = {0};
     for (const char *at = name->text; *at; at++)
         par_append(p->t, &out, *at & 0x80 || strchr("$\\Z", *at) ? "Z%02x" : "%c", (uint8_t)*at);
     return out.data;
@@ -82,7 +82,7 @@ void c_use(c_parser *p, c_symbol *symbol) {
 
 static void define(c_parser *p, c_symbol *symbol, const char *text) {
     if (!symbol->definition) *p->defined_end = symbol, p->defined_end = &symbol->next_defined;
-    symbol->definition = par_format(p->t, "%s%s\n", par_place_of(p->t, p->t->source), text);
+    symbol->definition = par_format(p->t, "%s%s\n", par_line_directive(p->t, p->t->source), text);
 }
 
 void c_define_static(c_parser *p, c_symbol *symbol, size_t alignment, const char *initializer) {
@@ -94,7 +94,7 @@ void c_define_static(c_parser *p, c_symbol *symbol, size_t alignment, const char
                       c_spell(p->t, c_requalify(p->t, type, C_CONST)), symbol->value.code, initializer));
 }
 
-/* The refusal waits until someone uses one of the declaration's names. */
+/* Drops a declaration that was refused. Its refusal is repeated if the function uses one of its names. */
 static void leave_out(c_parser *p, const par_declaration *declaration) {
     const par_refusal *refusal = memcpy(par_allocate(p->t, sizeof *refusal), &p->t->refusal, sizeof *refusal);
     for (const par_token *at = declaration->first; at < declaration->end; at++)
@@ -105,24 +105,24 @@ static void leave_out(c_parser *p, const par_declaration *declaration) {
 }
 
 static void read_file_scope(c_parser *p, const par_declaration *declaration) {
-    jmp_buf escape, *const outer = p->t->escape;
+    jmp_buf way_out, *const outer = p->t->way_out;
     p->t->source = declaration->source;
-    p->t->escape = &escape;
+    p->t->way_out = &way_out;
     p->at = declaration->first;
-    if (setjmp(escape) == 0) {
+    if (setjmp(way_out) == 0) {
         while (p->at < declaration->end)
             if (!c_accept(p, ";")) c_read_declaration(p, NULL);
-        p->t->escape = outer;
+        p->t->way_out = outer;
         return;
     }
-    p->t->escape = outer;
+    p->t->way_out = outer;
     if (p->t->status != PAR_ERROR_COMPILE || declaration->source == &p->t->function->source)
-        par_escape(p->t, p->t->status);
+        par_give_up(p->t, p->t->status);
     leave_out(p, declaration);
 }
 
-/* Bodies are read only here, so a helper that the GPU cannot run troubles only those who call it. */
-static void complete(c_parser *p, c_symbol *function) {
+/* Reads the bodies of the function and of all that it calls. Others stay unread, and so cannot cause a refusal. */
+static void read_needed_bodies(c_parser *p, c_symbol *function) {
     function->needed = true;
     for (c_symbol *symbol = function, *last = function; symbol; symbol = symbol->next_to_write) {
         p->t->source = symbol->source;
@@ -145,7 +145,7 @@ static void check_signature(c_parser *p, const c_type *function) {
         c_size(p->t, f->type->kind == C_POINTER ? f->type->target : f->type);
 }
 
-const char *par_write_c(par_translation *t, const par_declaration *declarations, par_buffer *out) {
+const char *par_write_c(par_translation *t, const par_declaration *declarations, par_text *out) {
     c_parser *p = par_allocate(t, sizeof *p);
     *p = (c_parser){.t = t, .defined_end = &p->defined};
     for (const par_declaration *d = declarations; d; d = d->next) read_file_scope(p, d);
@@ -154,7 +154,7 @@ const char *par_write_c(par_translation *t, const par_declaration *declarations,
     par_name *name = par_intern(t, t->function->name, strlen(t->function->name));
     if (!name->symbol || !name->symbol->body) c_undefined(p, name);
     check_signature(p, name->symbol->value.type);
-    complete(p, name->symbol);
+    read_needed_bodies(p, name->symbol);
 
     par_append(t, out, "%s", par_contents(&p->records));
     for (const c_symbol *s = p->defined; s; s = s->next_defined)

@@ -1,7 +1,7 @@
 /* A C front end that writes C++ as it reads.
  *
  * It works out the type of every expression by C's rules, and spells each conversion, size and initialiser in full, so
- * that none of C++'s own rules gets a say. Names are made unique, enums become integers, and structs and static objects
+ * that C++'s different rules never apply. Names are made unique, enums become integers, and structs and static objects
  * move to namespace scope. The user's compiler has accepted the text, so whatever is not understood is just refused. */
 #ifndef PAR_JIT_C_PARSER_H
 #define PAR_JIT_C_PARSER_H
@@ -15,8 +15,8 @@ typedef struct {
     bool constant; /* then it is `integer`, sign-extended, or `real` */
     uint64_t integer;
     long double real;
-    const par_buffer *string; /* the bytes of a string literal */
-    const char *initializer;  /* the braces that a constant struct was made from */
+    const par_text *string;  /* the bytes of a string literal */
+    const char *initializer; /* the braces that a constant struct was made from */
 } c_value;
 
 static inline c_value c_make(const char *code, const c_type *type) { return (c_value){.code = code, .type = type}; }
@@ -49,11 +49,11 @@ typedef struct {
     c_symbol *newest;
     c_symbol *owner; /* the function or static object being read */
     c_symbol *defined, **defined_end;
-    par_buffer records;
+    par_text records;
 
     /* Within a function. */
     bool jumps; /* it has a goto or a switch */
-    par_buffer temporaries;
+    par_text temporaries;
     const c_type *result; /* NULL inside a statement expression */
     const c_type *switched;
 } c_parser;
@@ -105,7 +105,7 @@ const c_type *c_read_type_name(c_parser *p);
 const c_type *c_read_tagged_type(c_parser *p);
 bool c_skip_assertion(c_parser *p);
 /* `out` takes what must stand in the enclosing block. */
-void c_read_declaration(c_parser *p, par_buffer *out);
+void c_read_declaration(c_parser *p, par_text *out);
 
 /* ---- initializers.c ---- */
 
@@ -143,7 +143,7 @@ c_value c_real(par_translation *t, const c_type *type, long double real);
 c_value c_number(par_translation *t, const char *text);
 c_value c_read_character(c_parser *p);
 c_value c_read_string(c_parser *p);
-c_value c_string(c_parser *p, const par_buffer *bytes);
+c_value c_string(c_parser *p, const par_text *bytes);
 
 /* ---- library.c ---- */
 

@@ -44,7 +44,7 @@ static member *read_members(c_parser *p) {
 }
 
 /* Places a member at or after bit `start`, and returns the bit after it. */
-static size_t place(c_parser *p, member *m, size_t alignment, size_t start) {
+static size_t place_member(c_parser *p, member *m, size_t alignment, size_t start) {
     size_t unit = 8 * c_size(p->t, m->field.type), bits = m->is_bit_field ? (size_t)m->field.bits : unit;
     if (!m->is_bit_field || !bits || start / unit != (start + bits - 1) / unit)
         start = par_round_up(start, 8 * alignment);
@@ -57,7 +57,7 @@ static const char *spell_attributes(c_parser *p, c_attributes a) {
     return par_format(p->t, "%s%s", a.packed ? " __attribute__((packed))" : "", aligned);
 }
 
-static void spell_member(c_parser *p, const member *m, par_buffer *out) {
+static void spell_member(c_parser *p, const member *m, par_text *out) {
     const c_field *f = &m->field;
     par_append(p->t, out, " %s %s", c_spell_writable(p->t, f->type), m->is_bit_field && !f->name ? "" : f->code);
     if (m->is_bit_field) par_append(p->t, out, " : %d", f->bits);
@@ -81,7 +81,7 @@ static void lay_out(c_parser *p, c_record *r, member *members, c_attributes attr
         size_t alignment = c_alignment(p->t, m->field.type);
         if (packed) alignment = 1, r->has_packed_members = true;
         if (m->attributes.alignment > alignment) alignment = m->attributes.alignment;
-        size_t after = place(p, m, alignment, r->is_union ? 0 : end);
+        size_t after = place_member(p, m, alignment, r->is_union ? 0 : end);
         if (after > end) end = after;
         if (end / 8 > INT32_MAX) par_refuse(p->t, "a struct is too large; pass its arrays by par_table");
         if (m->is_bit_field && !m->field.name) continue;
@@ -96,20 +96,20 @@ static void lay_out(c_parser *p, c_record *r, member *members, c_attributes attr
 
 static void define_record(c_parser *p, c_record *r, c_attributes attributes) {
     member *members = read_members(p);
-    par_buffer body = {0};
+    par_text body = {0};
     if (r->complete) c_unexpected(p);
     par_check_packing(p->t);
     c_read_attributes(p, &attributes);
     lay_out(p, r, members, attributes);
     for (const member *m = members; m; m = m->next) spell_member(p, m, &body);
-    const char *place = par_place_of(p->t, p->t->source);
-    par_append(p->t, &p->records, "%s%s%s %s {%s };\n", place, r->is_union ? "union" : "struct",
+    const char *line = par_line_directive(p->t, p->t->source);
+    par_append(p->t, &p->records, "%s%s%s %s {%s };\n", line, r->is_union ? "union" : "struct",
                spell_attributes(p, attributes), r->code, body.data);
     par_append(
         p->t, &p->records,
         "%sstatic_assert(sizeof(%s) == %zu && alignof(%s) == %zu, \"a struct has another layout on the GPU; give "
         "it plain members, without bit-fields or attributes\");\n",
-        place, r->code, r->size, r->code, r->alignment);
+        line, r->code, r->size, r->code, r->alignment);
     r->complete = true;
 }
 

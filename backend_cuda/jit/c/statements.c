@@ -3,10 +3,10 @@
 
 enum { MAX_CASE_RANGE = 1024 };
 
-static void read_statement(c_parser *p, par_buffer *out, c_value *last);
+static void read_statement(c_parser *p, par_text *out, c_value *last);
 
 /* `last` gets the value of a final expression, which is returned. */
-static void read_block(c_parser *p, par_buffer *out, c_value *last) {
+static void read_block(c_parser *p, par_text *out, c_value *last) {
     c_expect(p, "{");
     c_open_scope(p);
     par_append(p->t, out, "{ ");
@@ -15,7 +15,7 @@ static void read_block(c_parser *p, par_buffer *out, c_value *last) {
     c_close_scope(p);
 }
 
-static void read_substatement(c_parser *p, par_buffer *out) {
+static void read_substatement(c_parser *p, par_text *out) {
     bool bare = !par_is(p->at, "{");
     if (bare) par_append(p->t, out, "{ ");
     read_statement(p, out, NULL);
@@ -36,7 +36,7 @@ static const char *read_clause(c_parser *p, const char *end) {
     return code;
 }
 
-static void read_if(c_parser *p, par_buffer *out) {
+static void read_if(c_parser *p, par_text *out) {
     do {
         par_append(p->t, out, "if (%s) ", read_condition(p).code);
         read_substatement(p, out);
@@ -46,7 +46,7 @@ static void read_if(c_parser *p, par_buffer *out) {
     read_substatement(p, out);
 }
 
-static void read_for(c_parser *p, par_buffer *out) {
+static void read_for(c_parser *p, par_text *out) {
     c_expect(p, "(");
     c_open_scope(p);
     par_append(p->t, out, "{ ");
@@ -58,12 +58,12 @@ static void read_for(c_parser *p, par_buffer *out) {
     c_close_scope(p);
 }
 
-static void read_while(c_parser *p, par_buffer *out) {
+static void read_while(c_parser *p, par_text *out) {
     par_append(p->t, out, "while (%s) ", read_condition(p).code);
     read_substatement(p, out);
 }
 
-static void read_do(c_parser *p, par_buffer *out) {
+static void read_do(c_parser *p, par_text *out) {
     par_append(p->t, out, "do ");
     read_substatement(p, out);
     c_expect(p, "while");
@@ -71,7 +71,7 @@ static void read_do(c_parser *p, par_buffer *out) {
     c_expect(p, ";");
 }
 
-static void read_switch(c_parser *p, par_buffer *out) {
+static void read_switch(c_parser *p, par_text *out) {
     const c_type *outer = p->switched;
     c_value value = read_condition(p);
     if (!c_is_integer(value.type)) c_unexpected(p);
@@ -81,19 +81,19 @@ static void read_switch(c_parser *p, par_buffer *out) {
     p->switched = outer;
 }
 
-static void read_return(c_parser *p, par_buffer *out) {
+static void read_return(c_parser *p, par_text *out) {
     if (!p->result) par_refuse(p->t, "the GPU cannot return from inside a statement expression; use plain statements");
     const char *code = par_is(p->at, ";") ? "" : c_convert(p, c_read_expression(p), p->result).code;
     par_append(p->t, out, "return %s; ", code);
     c_expect(p, ";");
 }
 
-static void read_goto(c_parser *p, par_buffer *out) {
+static void read_goto(c_parser *p, par_text *out) {
     par_append(p->t, out, "goto l_%s; ", c_spell_name(p, c_expect_name(p)));
     c_expect(p, ";");
 }
 
-static void read_case(c_parser *p, par_buffer *out) {
+static void read_case(c_parser *p, par_text *out) {
     if (!p->switched) c_unexpected(p);
     uint64_t first = (uint64_t)c_read_constant(p), last = c_accept(p, "...") ? (uint64_t)c_read_constant(p) : first;
     if (last - first >= MAX_CASE_RANGE) par_refuse(p->t, "a case range is too wide; test it with an if");
@@ -101,7 +101,7 @@ static void read_case(c_parser *p, par_buffer *out) {
         par_append(p->t, out, "case %s:; ", c_integer(p->t, p->switched, first + k).code);
 }
 
-static bool read_label(c_parser *p, par_buffer *out) {
+static bool read_label(c_parser *p, par_text *out) {
     if (c_accept(p, "case"))
         read_case(p, out);
     else if (p->at->kind != TOKEN_WORD || !par_is(p->at + 1, ":"))
@@ -114,10 +114,10 @@ static bool read_label(c_parser *p, par_buffer *out) {
     return true;
 }
 
-static bool read_keyword_statement(c_parser *p, par_buffer *out) {
+static bool read_keyword_statement(c_parser *p, par_text *out) {
     static const struct {
         const char *keyword;
-        void (*read)(c_parser *, par_buffer *);
+        void (*read)(c_parser *, par_text *);
     } kinds[] = {{"if", read_if},         {"for", read_for},       {"while", read_while}, {"do", read_do},
                  {"switch", read_switch}, {"return", read_return}, {"goto", read_goto}};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
@@ -128,7 +128,7 @@ static bool read_keyword_statement(c_parser *p, par_buffer *out) {
     return true;
 }
 
-static void read_simple_statement(c_parser *p, par_buffer *out, c_value *last) {
+static void read_simple_statement(c_parser *p, par_text *out, c_value *last) {
     par_token *start = p->at;
     c_read_attributes(p, &(c_attributes){0});
     if (c_accept(p, ";")) return;
@@ -144,7 +144,7 @@ static void read_simple_statement(c_parser *p, par_buffer *out, c_value *last) {
     par_append(p->t, out, returned ? "return %s; " : "(void)(%s); ", value.code);
 }
 
-static void read_statement(c_parser *p, par_buffer *out, c_value *last) {
+static void read_statement(c_parser *p, par_text *out, c_value *last) {
     c_descend(p);
     while (read_label(p, out) || c_accept(p, "__extension__")) continue;
     if (par_is(p->at, "{"))
@@ -157,7 +157,7 @@ static void read_statement(c_parser *p, par_buffer *out, c_value *last) {
 c_value c_read_statement_expression(c_parser *p) {
     const c_type *result = p->result;
     c_value last = {.type = c_basic(C_VOID)};
-    par_buffer body = {0};
+    par_text body = {0};
     p->result = NULL;
     read_block(p, &body, &last);
     p->result = result;
@@ -166,7 +166,7 @@ c_value c_read_statement_expression(c_parser *p) {
 
 const char *c_read_body(c_parser *p, const c_symbol *function) {
     const c_type *type = function->value.type;
-    par_buffer parameters = {0}, body = {0};
+    par_text parameters = {0}, body = {0};
     c_spell(p->t, type);
     c_size(p->t, type->target);
     c_open_scope(p);
@@ -180,7 +180,7 @@ const char *c_read_body(c_parser *p, const c_symbol *function) {
     for (const par_token *at = p->at, *end = par_skip_group(p->at); at < end; at++)
         p->jumps |= par_is(at, "goto") || par_is(at, "switch");
     p->result = type->target;
-    p->temporaries = (par_buffer){0};
+    p->temporaries = (par_text){0};
     read_block(p, &body, NULL);
     c_close_scope(p);
     /* C lets a function run off its end if the caller ignores the result. */

@@ -133,7 +133,7 @@ const c_field *c_find_member(const c_record *record, const par_name *name) {
 }
 
 static const char *spell_function(par_translation *t, const c_type *type) {
-    par_buffer out = {0};
+    par_text out = {0};
     if (type->variadic) par_refuse(t, "the GPU has no functions with `...`; pass an array and its length");
     par_append(t, &out, "function<%s", c_spell(t, type->target));
     for (const c_field *f = type->parameters; f; f = f->next) par_append(t, &out, ", %s", c_spell_writable(t, f->type));

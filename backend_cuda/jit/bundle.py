@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns files into the C table that embedded.h declares: embed.py OUTPUT FILE..."""
+"""Turns files into the C table that bundle.h declares: bundle.py OUTPUT FILE..."""
 import hashlib
 import sys
 from pathlib import Path
@@ -14,13 +14,13 @@ def main() -> None:
     files = [Path(name) for name in sys.argv[2:]]
     texts = [file.read_bytes() for file in files]
     digest = hashlib.sha256(repr([(file.name, text) for file, text in zip(files, texts)]).encode())
-    lines = ['#include "backend_cuda/jit/embedded.h"', "const char *const par_embedded_names[] = {"]
+    lines = ['#include "backend_cuda/jit/bundle.h"', "const char *const par_bundle_names[] = {"]
     lines += [literal(file.name.encode()) + "," for file in files]
-    lines += ["};", "const char *const par_embedded_texts[] = {"]
+    lines += ["};", "const char *const par_bundle_texts[] = {"]
     for text in texts:
         lines += [literal(line) for line in text.splitlines(keepends=True)] + ['"",']
-    lines += ["};", f"const int par_embedded_count = {len(files)};"]
-    lines += [f'const char par_embedded_digest[] = "{digest.hexdigest()}";', ""]
+    lines += ["};", f"const int par_bundle_count = {len(files)};"]
+    lines += [f'const char par_bundle_digest[] = "{digest.hexdigest()}";', ""]
     Path(sys.argv[1]).write_text("\n".join(lines), encoding="ascii")
 
 

@@ -1,6 +1,6 @@
 /* From a PAR_FUNCTION to C++ that NVRTC accepts, and that means the same. */
-#ifndef PAR_JIT_SOURCE_H
-#define PAR_JIT_SOURCE_H
+#ifndef PAR_JIT_WRITE_H
+#define PAR_JIT_WRITE_H
 
 #include "core/text.h"
 

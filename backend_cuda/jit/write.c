@@ -1,4 +1,4 @@
-#include "backend_cuda/jit/source.h"
+#include "backend_cuda/jit/write.h"
 
 #include "backend_cuda/jit/tokens.h"
 
@@ -14,7 +14,7 @@ static bool mentions(const par_declaration *declarations, const char *prefix, co
     return false;
 }
 
-static void write_includes(par_translation *t, const par_declaration *declarations, bool cxx, par_buffer *out) {
+static void write_includes(par_translation *t, const par_declaration *declarations, bool cxx, par_text *out) {
     par_append(t, out, "#include \"prelude.cuh\"\n");
     if (cxx || mentions(declarations, "__builtin_", PAR_UNPREFIXED_BUILTINS))
         par_append(t, out, "#include \"prelude_builtin.cuh\"\n");
@@ -23,7 +23,7 @@ static void write_includes(par_translation *t, const par_declaration *declaratio
 }
 
 /* Position 0 is the result. */
-static void write_layout_check(par_translation *t, int index, unsigned position, par_type_code code, par_buffer *out) {
+static void write_layout_check(par_translation *t, int index, unsigned position, par_type_code code, par_text *out) {
     if ((code & PAR_CLASS_MASK_) == PAR_CLASS_VOID_) return;
     unsigned size = (unsigned)(code >> 32), alignment = (uint32_t)code >> 12;
     par_append(
@@ -31,7 +31,7 @@ static void write_layout_check(par_translation *t, int index, unsigned position,
         "%sstatic_assert(par_user::laid_out<%u>(par::f%d(), %u, %u), \"%s has size %u and alignment %u on the CPU, "
         "but another layout on the GPU; define its type in PAR_CODE, without #pragma pack or compiler options "
         "that change layouts\");\n",
-        par_place_of(t, &t->function->source), position, index, size, alignment,
+        par_line_directive(t, &t->function->source), position, index, size, alignment,
         position ? par_format(t, "parameter %u", position) : "the result", size, alignment);
 }
 
@@ -39,7 +39,7 @@ static void write_function(par_translation *t, int index, par_text *text) {
     const par_definition *function = t->function;
     const bool cxx = function->source.flags & PAR_DEFINED_IN_CXX_;
     const par_declaration *declarations = par_reach(t);
-    par_buffer out = {0};
+    par_text out = {0};
     write_includes(t, declarations, cxx, &out);
     par_append(t, &out, "namespace par_user::unit%d {\n", index);
     const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
@@ -51,24 +51,24 @@ static void write_function(par_translation *t, int index, par_text *text) {
 }
 
 par_status par_write_function(const par_definition *function, int index, par_text *out, par_refusal *refusal) {
-    jmp_buf escape;
+    jmp_buf way_out;
     fenv_t callers;
     par_translation *const t = calloc(1, sizeof *t);
     if (!t) return PAR_ERROR_MEMORY;
     t->function = function;
     t->source = &function->source;
-    t->escape = &escape;
+    t->way_out = &way_out;
     /* Constants are folded as a compiler would, whatever rounding and traps the caller has set. */
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
-    if (setjmp(escape) == 0) {
+    if (setjmp(way_out) == 0) {
         write_function(t, index, out);
         t->status = out->failed ? PAR_ERROR_MEMORY : PAR_OK;
     }
     fesetenv(&callers);
     par_status status = t->status;
     *refusal = t->refusal;
-    par_end_translation(t);
+    par_arena_free(&t->arena);
     free(t);
     return status;
 }
