@@ -10,7 +10,9 @@
     X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc) X(y0) X(y1)
 #define BINARY(X) X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
 #define TO_INTEGER(X) X(int, ilogb) X(long, lrint) X(long, lround) X(long long, llrint) X(long long, llround)
-#define RANDOM(X) X(uint64_t, par_random_bits) X(double, par_random_uniform) X(double, par_random_normal)
+#define RANDOM(X)                                                                                                      \
+    X(uint64_t, par_random_bits) X(double, par_random_uniform) X(float, par_random_uniformf)                           \
+    X(double, par_random_normal)
 
 #define WRAP_ONE(R, T, name) PAR_FUNCTION(R, call_##name, (T x), { return name(x); });
 #define WRAP_TWO(R, T, name) PAR_FUNCTION(R, call_##name, (T x, T y), { return name(x, y); });

@@ -212,6 +212,7 @@ PAR_API_ void par_trim(void);
 /* The i-th random number of a seed's sequence, as a function or as a functor:
  *     uint64_t par_random_bits(uint64_t i, uint64_t seed)
  *     double par_random_uniform(uint64_t i, uint64_t seed)    in [0, 1)
+ *     float par_random_uniformf(uint64_t i, uint64_t seed)    in [0, 1); the double may round to 1 as a float
  *     double par_random_normal(uint64_t i, uint64_t seed)     with mean 0 and variance 1 */
 PAR_BEGIN_USER_CODE_
 #include "parallel/random.h"

@@ -16,7 +16,7 @@
 extern "C" {
 #endif
 
-/* A C type in one word: its class, two flags, alignment and size. A pointer is described by what it points to. */
+/* A C type in one word: its class, three flags, alignment and size. A pointer is described by what it points to. */
 typedef uint64_t par_type_code;
 
 enum {
@@ -39,6 +39,8 @@ enum {
 #define PAR_CLASS_MASK_ UINT64_C(0xff)
 #define PAR_CONST_ UINT64_C(0x100)
 #define PAR_POINTER_ UINT64_C(0x200)
+#define PAR_PLAIN_CHAR_ UINT64_C(0x400) /* char, as opposed to signed char and unsigned char; never set in version 1 \
+                                         */
 #define PAR_SIZE_AND_ALIGN_(size, align) ((uint64_t)(size) << 32 | (uint64_t)(align) << 12)
 
 /* One argument of a call: a copy of it, and its type. */

@@ -27,7 +27,8 @@
 
 /* The par_type_code of a complete object type. */
 #define PAR_ELEMENT_(T)                                                                                                \
-    (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_SAME_(T *, const T *) ? PAR_CONST_ : 0) |                            \
+    (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_SAME_(T *, const T *) ? PAR_CONST_ : 0) |                   \
+     (PAR_SAME_(T, char) ? PAR_PLAIN_CHAR_ : 0) |                                                                      \
      (uint64_t) _Generic(*(T *)0, _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,           \
                          par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                            \
                          par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                 \

@@ -49,6 +49,7 @@ template <class Type> constexpr par_type_code element_code() {
                       "elements and values must be trivially copyable: use numbers and plain structs, and pass a "
                       "container as v.begin(), v.end()");
         return PAR_SIZE_AND_ALIGN_(sizeof(Type), alignof(Type)) | (std::is_const_v<Type> ? PAR_CONST_ : 0) |
+               (std::is_same_v<std::remove_cv_t<Type>, char> ? PAR_PLAIN_CHAR_ : 0) |
                class_of<std::remove_cv_t<Type>>();
     }
 }

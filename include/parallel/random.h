@@ -41,6 +41,11 @@ PAR_RANDOM_API_ double par_random_uniform(uint64_t par_i_, uint64_t par_seed_) {
     return (double)(int64_t)(par_random_bits(par_i_, par_seed_) >> 11) * 0x1p-53;
 }
 
+/* A double that is rounded to a float may become 1. These 24 bits need no rounding. */
+PAR_RANDOM_API_ float par_random_uniformf(uint64_t par_i_, uint64_t par_seed_) {
+    return (float)(int32_t)(par_random_bits(par_i_, par_seed_) >> 40) * 0x1p-24F;
+}
+
 /* Box-Muller, on a radius from (0, 1] and an angle from [0, 1). */
 PAR_RANDOM_API_ double par_random_normal(uint64_t par_i_, uint64_t par_seed_) {
     par_philox_words_ par_words_ = par_philox_(par_i_, 1, par_seed_);
