@@ -55,6 +55,7 @@ library_sources += files(
   'reduce.c',
   'runtime/context.c',
   'runtime/driver.c',
+  'runtime/errors.c',
   'runtime/lane.c',
   'runtime/launch.c',
   'runtime/memory.c',

@@ -3,6 +3,8 @@
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/radix.h"
 
+#include <cuda_runtime_api.h>
+
 /* The data, then spare arrays of its size. */
 typedef struct {
     void *keys[2], *values[2];
@@ -35,13 +37,15 @@ static par_status radix_sort(par_call *call, const par_sort_job *job) {
                            .is_signed = par_is_signed(job->key_type),
                            .is_float = par_is_float(job->key_type),
                            .descending = job->order->relations == PAR_DESCENDING};
-    PAR_CHECK(par_driver_check(call, par_cub_sort(&task), "planning a sort"));
+    /* CUB would report a runtime that cannot start as a wrong device number. */
+    PAR_CHECK(par_runtime_check(call, cudaGetDevice(&(int){0}), "starting the CUDA runtime"));
+    PAR_CHECK(par_runtime_check(call, (cudaError_t)par_cub_sort(&task), "planning a sort"));
     task.workspace = par_scratch(call, PAR_DEVICE, task.workspace_size);
     if (!task.workspace) return PAR_ERROR_MEMORY;
     if (call->rehearsal) return PAR_OK;
 
     task.stream = par_stream(call);
-    PAR_CHECK(par_driver_check(call, par_cub_sort(&task), "sorting"));
+    PAR_CHECK(par_runtime_check(call, (cudaError_t)par_cub_sort(&task), "sorting"));
     if (!task.in_spare) return PAR_OK;
     if (b.value_bytes) PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, b.values[0], b.values[1], b.value_bytes));
     return par_gpu_copy(call, PAR_COMPUTE, b.keys[0], b.keys[1], b.key_bytes);

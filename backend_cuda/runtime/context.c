@@ -19,6 +19,11 @@ static bool primary_context_is_active(CUdevice device) {
     return par_driver.cuDevicePrimaryCtxGetState(device, &flags, &active) == CUDA_SUCCESS && active;
 }
 
+static CUstreamCaptureMode swap_capture_mode(CUstreamCaptureMode mode) {
+    par_driver.cuThreadExchangeStreamCaptureMode(&mode);
+    return mode;
+}
+
 /* Retained for good, so that device memory lasts; again if the program has reset the device. */
 static par_status primary_context(const par_call *call, int device, CUcontext *handle) {
     static _Atomic(CUcontext) retained[MOST_DEVICES];
@@ -27,7 +32,10 @@ static par_status primary_context(const par_call *call, int device, CUcontext *h
         return par_fail(call, PAR_ERROR_ARGUMENT, "there is no GPU %d; par-info lists those that there are", device);
     *handle = retained[device];
     if (*handle && primary_context_is_active(id)) return PAR_OK;
-    PAR_CHECK(PAR_DRIVER(call, "starting the GPU", cuDevicePrimaryCtxRetain(handle, id)));
+    CUstreamCaptureMode mode = swap_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
+    CUresult result = par_driver.cuDevicePrimaryCtxRetain(handle, id);
+    swap_capture_mode(mode);
+    PAR_CHECK(par_driver_check(call, result, "starting the GPU"));
     retained[device] = *handle;
     return PAR_OK;
 }
@@ -48,24 +56,27 @@ par_status par_choose_context(const par_call *call, par_home home, CUcontext *ha
     return primary_context(call, home.device >= 0 ? home.device : current >= 0 ? current : 0, handle);
 }
 
-par_status par_enter_context(const par_call *call, CUcontext handle, bool *pushed) {
+CUresult par_enter_context(CUcontext handle, par_visit *visit) {
     CUcontext current;
-    *pushed = false;
-    if (par_driver.cuCtxGetCurrent(&current) == CUDA_SUCCESS && current == handle) return PAR_OK;
-    PAR_CHECK(PAR_DRIVER(call, "entering the GPU's context", cuCtxPushCurrent(handle)));
-    *pushed = true;
-    return PAR_OK;
+    visit->pushed = par_driver.cuCtxGetCurrent(&current) != CUDA_SUCCESS || current != handle;
+    CUresult result = visit->pushed ? par_driver.cuCtxPushCurrent(handle) : CUDA_SUCCESS;
+    if (result == CUDA_SUCCESS) visit->capture_mode = swap_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
+    return result;
 }
 
-void par_leave_context(bool pushed) {
+void par_leave_context(par_visit visit) {
     CUcontext left;
-    if (pushed) par_driver.cuCtxPopCurrent(&left);
+    swap_capture_mode(visit.capture_mode);
+    if (visit.pushed) par_driver.cuCtxPopCurrent(&left);
 }
 
 void par_wait_for_legacy_stream(CUcontext handle) {
-    bool pushed = handle && par_driver.cuCtxPushCurrent(handle) == CUDA_SUCCESS;
-    if (pushed) par_driver.cuStreamSynchronize(CU_STREAM_LEGACY);
-    par_leave_context(pushed);
+    par_visit visit;
+    CUstreamCaptureStatus capture;
+    if (par_enter_context(handle, &visit) != CUDA_SUCCESS) return;
+    if (par_driver.cuStreamIsCapturing(CU_STREAM_LEGACY, &capture) == CUDA_SUCCESS)
+        par_driver.cuStreamSynchronize(CU_STREAM_LEGACY);
+    par_leave_context(visit);
 }
 
 static void *obtain_device(par_pool *pool, size_t bytes) {
@@ -86,13 +97,13 @@ static void *obtain_pinned(par_pool *pool, size_t bytes) {
 /* A pool's blocks may come back after their call has left the context. They go with it, and a later context may then
  * have the same addresses. */
 static void give_up(const par_context *context, void *memory, bool pinned) {
-    if (!par_context_exists(context)) return;
-    bool pushed = par_driver.cuCtxPushCurrent(context->handle) == CUDA_SUCCESS;
+    par_visit visit;
+    if (!par_context_exists(context) || par_enter_context(context->handle, &visit) != CUDA_SUCCESS) return;
     if (pinned)
         par_driver.cuMemFreeHost(memory);
     else
         par_driver.cuMemFree((CUdeviceptr)memory);
-    par_leave_context(pushed);
+    par_leave_context(visit);
 }
 
 #define OWNER(pool, member) ((par_context *)((char *)(pool)-offsetof(par_context, member)))
@@ -173,8 +184,7 @@ bool par_context_exists(const par_context *context) {
     if (par_driver_lost()) return false;
     unsigned long long id;
     CUresult result = ask_allocation_id(context->anchor, &id);
-    return result == CUDA_SUCCESS ? id == context->anchor_id
-                                  : result >= CUDA_ERROR_ILLEGAL_ADDRESS && result != CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    return result == CUDA_SUCCESS ? id == context->anchor_id : par_is_fault(result);
 }
 
 par_context *par_contexts(void) { return contexts; }
@@ -183,11 +193,12 @@ bool par_gpu_in_use(void) {
     CUcontext handle = NULL;
     if (!par_driver_running() || par_driver.cuCtxGetCurrent(&handle) != CUDA_SUCCESS) return false;
     if (!handle && (!primary_context_is_active(0) || primary_context(NULL, 0, &handle) != PAR_OK)) return false;
-    if (par_driver.cuCtxPushCurrent(handle) != CUDA_SUCCESS) return false;
+    par_visit visit;
+    if (par_enter_context(handle, &visit) != CUDA_SUCCESS) return false;
     /* Unlike a query of the legacy stream, this spoils no graph that is being captured. */
     CUevent probe;
     bool healthy = par_driver.cuEventCreate(&probe, CU_EVENT_DISABLE_TIMING) == CUDA_SUCCESS;
     if (healthy) par_driver.cuEventDestroy(probe);
-    par_leave_context(true);
+    par_leave_context(visit);
     return healthy;
 }

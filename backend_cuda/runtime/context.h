@@ -22,10 +22,19 @@ typedef struct par_context {
  * its other memory; else the primary one. */
 par_status par_choose_context(const par_call *call, par_home home, CUcontext *handle);
 
-/* Makes a context current. If *pushed, par_leave_context must follow. */
-par_status par_enter_context(const par_call *call, CUcontext handle, bool *pushed);
-void par_leave_context(bool pushed);
+/* What par_enter_context changed on this thread. */
+typedef struct {
+    bool pushed;
+    CUstreamCaptureMode capture_mode;
+} par_visit;
 
+/* Makes a context current, and lets this thread allocate, free and wait while a CUDA graph is being captured: by
+ * default the driver refuses those, and spoils the capture. Every driver call that acts in a context comes between
+ * these two. If entering fails, there is nothing to leave. */
+CUresult par_enter_context(CUcontext handle, par_visit *visit);
+void par_leave_context(par_visit visit);
+
+/* Does nothing while the legacy stream is tied to a stream that is being captured. */
 void par_wait_for_legacy_stream(CUcontext handle);
 
 /* The state of the current context, which is `handle`. */

@@ -79,11 +79,6 @@ bool par_driver_lost(void) { return lost; }
 
 int par_driver_version(void) { return version; }
 
-static const char *describe(CUresult result, __typeof__(par_driver.cuGetErrorName) by) {
-    const char *text = NULL;
-    return by(result, &text) == CUDA_SUCCESS && text ? text : "an unknown error";
-}
-
 #define GIVE_UP(...)                                          \
     do {                                                      \
         (void)snprintf(problem, sizeof problem, __VA_ARGS__); \
@@ -105,8 +100,7 @@ static void load_and_start(void) {
     if (result == CUDA_ERROR_NO_DEVICE || (result == CUDA_SUCCESS && !devices))
         GIVE_UP("no GPU is visible; check nvidia-smi and CUDA_VISIBLE_DEVICES");
     if (result != CUDA_SUCCESS)
-        GIVE_UP("the NVIDIA driver did not start (%s); check nvidia-smi",
-                describe(result, par_driver.cuGetErrorString));
+        GIVE_UP("the NVIDIA driver did not start (%s); check nvidia-smi", par_driver_error_text(result));
     running = true;
     par_driver_watch_exit();
 }
@@ -138,36 +132,3 @@ static void before_fork(void) { par_driver_running(); }
 
 /* This runs after lock.c's constructor, so before_fork is called while the lock is still free. */
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(before_fork, NULL, note_fork); }
-
-par_status par_driver_check(const par_call *call, CUresult result, const char *action) {
-    if (result == CUDA_SUCCESS) return PAR_OK;
-    par_status status = PAR_ERROR_DEVICE;
-    const char *remedy = "CUDA may now be unusable until the process restarts; look for an index out of range in a "
-                         "function, an array shorter than its count, or a host pointer inside a struct";
-    switch (result) {
-    case CUDA_ERROR_OUT_OF_MEMORY:
-        status = PAR_ERROR_MEMORY;
-        remedy = "free some GPU memory, or use USING_MULTI_CORE";
-        break;
-    case CUDA_ERROR_NO_BINARY_FOR_GPU:
-    case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
-        status = PAR_ERROR_UNAVAILABLE;
-        remedy = "upgrade the driver, or build libparallel with this GPU in -Dgpu_architectures";
-        break;
-    case CUDA_ERROR_DEINITIALIZED:
-    case CUDA_ERROR_DEVICE_UNAVAILABLE:
-        status = PAR_ERROR_UNAVAILABLE;
-        remedy = "make the call before the process exits, and while no other process has the GPU to itself";
-        break;
-    case CUDA_ERROR_INVALID_VALUE:
-    case CUDA_ERROR_INVALID_HANDLE:
-    case CUDA_ERROR_INVALID_CONTEXT:
-    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
-        status = PAR_ERROR_ARGUMENT;
-        remedy = "check that the arrays are as long as their counts, and that the stream and its context still exist";
-        break;
-    default: break;
-    }
-    return par_fail(call, status, "%s failed with %s (%s); %s", action, describe(result, par_driver.cuGetErrorName),
-                    describe(result, par_driver.cuGetErrorString), remedy);
-}

@@ -2,9 +2,7 @@
 #ifndef PAR_CUDA_DRIVER_H
 #define PAR_CUDA_DRIVER_H
 
-#include "core/call.h"
-
-#include <cuda.h>
+#include "backend_cuda/runtime/errors.h"
 
 // clang-format off
 #define PAR_DRIVER_FUNCTIONS(X)                                                                                        \
@@ -13,11 +11,12 @@
     X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxGetState)                                                          \
     X(cuCtxGetCurrent) X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxGetId) X(cuCtxGetDevice)                          \
     X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent)                  \
-    X(cuStreamGetCtx) X(cuStreamIsCapturing)                                                                           \
+    X(cuStreamGetCtx) X(cuStreamIsCapturing) X(cuThreadExchangeStreamCaptureMode)                                      \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize)                                          \
     X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) X(cuMemsetD8Async)                  \
     X(cuPointerGetAttributes)                                                                                          \
-    X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuLaunchKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)
+    X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuKernelGetFunction) X(cuFuncLoad)                 \
+    X(cuLaunchKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 // clang-format on
 
 #define PAR_DRIVER_SLOT(name) __typeof__(name) *name;
@@ -33,9 +32,6 @@ const char *par_driver_absence(void);
 
 /* Whether anyone in this process has started the driver. Asking does not start it. */
 bool par_driver_running(void);
-
-/* PAR_OK for CUDA_SUCCESS; otherwise records the failure of `action`, such as "copying to the GPU". */
-par_status par_driver_check(const par_call *call, CUresult result, const char *action);
 
 /* Whether CUDA was in use, but has been lost to a fork or to the process's exit. */
 bool par_driver_lost(void);

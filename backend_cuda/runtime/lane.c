@@ -42,14 +42,15 @@ void par_trim_lanes(par_context *context) {
     par_lane *lanes = context->idle_lanes;
     context->idle_lanes = NULL;
     par_unlock();
-    bool entered = lanes && par_context_exists(context) && par_driver.cuCtxPushCurrent(context->handle) == CUDA_SUCCESS;
+    par_visit visit;
+    bool entered = lanes && par_context_exists(context) && par_enter_context(context->handle, &visit) == CUDA_SUCCESS;
     while (lanes) {
         par_lane *lane = lanes;
         lanes = lane->next;
         if (entered) give_up_belongings(lane);
         free(lane);
     }
-    par_leave_context(entered);
+    if (entered) par_leave_context(visit);
 }
 
 par_status par_clear(par_call *call, void *memory, size_t bytes) {

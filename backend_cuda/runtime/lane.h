@@ -9,7 +9,7 @@ typedef struct par_lane {
     struct par_lane *next;
     par_context *context;
     par_gpu_queue *queue;
-    bool pushed;                 /* whether the context is to be popped */
+    par_visit visit;
     CUstream stream[PAR_STAGES]; /* the compute stream is borrowed; the others are made on first need */
     bool busy[PAR_STAGES];
     CUevent event[PAR_STAGES][PAR_SLOTS];

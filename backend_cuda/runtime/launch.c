@@ -5,6 +5,7 @@
 #include "backend_cuda/precompiled.h"
 #include "core/lock.h"
 
+#include <cuda_runtime_api.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -56,9 +57,7 @@ static entry *find_or_add(const par_bytes *key) {
     return e ? e : made;
 }
 
-static par_status load(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
-    *handle = request->function_count ? NULL : par_find_precompiled(request->kernel);
-    if (*handle) return PAR_OK;
+static par_status compile(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
     par_kernel_image image;
     CUlibrary library;
     PAR_CHECK(par_compile_kernel(call, request, &image));
@@ -69,6 +68,24 @@ static par_status load(const par_call *call, const par_kernel_request *request, 
     }
     par_free_image(&image);
     return par_driver_check(call, result, "loading a kernel");
+}
+
+/* The driver loads a kernel into a context lazily, at its first launch, unless it is asked to. */
+static CUresult load_into_context(CUkernel handle) {
+    CUfunction function;
+    CUresult result = par_driver.cuKernelGetFunction(&function, handle);
+    return result == CUDA_SUCCESS ? par_driver.cuFuncLoad(function) : result;
+}
+
+/* Where the precompiled kernels do not suit the GPU, NVRTC can still build them for it. */
+static par_status load(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
+    if (request->function_count) return compile(call, request, handle);
+    (void)cudaGetLastError();
+    *handle = par_find_precompiled(request->kernel);
+    cudaError_t error = *handle ? (cudaError_t)load_into_context(*handle) : cudaGetLastError();
+    if (error == cudaSuccess) return *handle ? PAR_OK : compile(call, request, handle);
+    par_status status = par_lacks_code(error) ? compile(call, request, handle) : PAR_ERROR_UNAVAILABLE;
+    return status == PAR_ERROR_UNAVAILABLE ? par_runtime_check(call, error, "loading a precompiled kernel") : status;
 }
 
 /* Words that do not fit in a kernel's parameter go to device memory, and their address takes their place. */

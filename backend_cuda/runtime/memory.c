@@ -97,15 +97,15 @@ static bool free_foreign(void *memory) {
     par_home home = {NULL, -1};
     par_place place = par_gpu_memory_exists() ? par_gpu_place(memory, &home) : PAR_HOST;
     CUcontext handle;
-    bool pushed;
+    par_visit visit;
     if (place == PAR_HOST) return false;
     if (par_driver_lost() || par_choose_context(NULL, home, &handle) != PAR_OK ||
-        par_enter_context(NULL, handle, &pushed) != PAR_OK)
+        par_enter_context(handle, &visit) != CUDA_SUCCESS)
         return true;
     wait_for_work(handle);
     CUresult result =
         place == PAR_PINNED ? par_driver.cuMemFreeHost(memory) : par_driver.cuMemFree((CUdeviceptr)memory);
-    par_leave_context(pushed);
+    par_leave_context(visit);
     return place != PAR_PINNED || result != CUDA_ERROR_INVALID_VALUE;
 }
 

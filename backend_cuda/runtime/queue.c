@@ -27,6 +27,10 @@ static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t waiter_left = PTHREAD_COND_INITIALIZER;
 static atomic_bool ever_detached;
 
+static par_status enter(const par_call *call, CUcontext handle, par_visit *visit) {
+    return par_driver_check(call, par_enter_context(handle, visit), "entering the GPU's context");
+}
+
 static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, int device) {
     PAR_CHECK(par_find_context(call, handle, &queue->context));
     if (device >= 0 && device != queue->context->device)
@@ -43,17 +47,17 @@ static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, 
 par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *stream) {
     if (par_driver_absence()) return par_fail(call, PAR_ERROR_UNAVAILABLE, "%s", par_driver_absence());
     CUcontext handle;
-    bool pushed;
+    par_visit visit;
     if (stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
         PAR_CHECK(PAR_DRIVER(call, "asking for the stream's context", cuStreamGetCtx(stream, &handle)));
     else
         PAR_CHECK(par_choose_context(call, home, &handle));
-    PAR_CHECK(par_enter_context(call, handle, &pushed));
+    PAR_CHECK(enter(call, handle, &visit));
     par_gpu_queue *made = malloc(sizeof *made);
     if (made) *made = (par_gpu_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
     par_status status = made ? equip(call, made, handle, home.device)
                              : par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a queue; free some");
-    par_leave_context(pushed);
+    par_leave_context(visit);
     if (!made || status != PAR_OK) {
         free(made);
         return status;
@@ -67,7 +71,18 @@ par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home 
 
 static bool has_work(const par_gpu_queue *queue) { return queue->detached != queue->finished; }
 
-/* Waits for the detached calls, and takes back what they held. A context finishes its work before it goes. */
+/* A context that has been destroyed finished its work first. */
+static CUresult wait_until_done(const par_gpu_queue *queue) {
+    if (!par_context_exists(queue->context)) return CUDA_SUCCESS;
+    par_visit visit;
+    CUresult result = par_enter_context(queue->context->handle, &visit);
+    if (result != CUDA_SUCCESS) return result;
+    result = par_driver.cuEventSynchronize(queue->done);
+    par_leave_context(visit);
+    return result;
+}
+
+/* Waits for the detached calls, and takes back what they held. */
 static CUresult settle(par_gpu_queue *queue) {
     unsigned long long detached = queue->detached;
     par_lock();
@@ -75,7 +90,7 @@ static CUresult settle(par_gpu_queue *queue) {
     queue->parked = NULL;
     par_unlock();
     if (!lanes && !has_work(queue)) return CUDA_SUCCESS;
-    CUresult result = par_context_exists(queue->context) ? par_driver.cuEventSynchronize(queue->done) : CUDA_SUCCESS;
+    CUresult result = wait_until_done(queue);
     if (result == CUDA_SUCCESS) queue->finished = detached;
     while (lanes) {
         par_lane *lane = lanes;
@@ -117,26 +132,32 @@ void par_gpu_queue_destroy(par_gpu_queue *queue) {
     while (*link != queue) link = &(*link)->next;
     *link = queue->next;
     pthread_mutex_unlock(&queues_lock);
-    if (par_context_exists(queue->context)) {
+    par_visit visit;
+    if (par_context_exists(queue->context) && par_enter_context(queue->context->handle, &visit) == CUDA_SUCCESS) {
         par_driver.cuEventDestroy(queue->done);
         if (queue->owns_stream) par_driver.cuStreamDestroy(queue->stream);
+        par_leave_context(visit);
     }
     free(queue);
 }
 
+/* Any use of the legacy stream would spoil the capture of a blocking stream, and asking about it then is an error. */
+static par_status refuse_capture(const par_call *call, CUstream stream) {
+    CUstreamCaptureStatus capture;
+    PAR_CHECK(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(stream, &capture)));
+    if (capture == CU_STREAM_CAPTURE_STATUS_NONE) return PAR_OK;
+    return par_fail(call, PAR_ERROR_ARGUMENT,
+                    "the stream is being captured, and a call cannot be part of a CUDA graph; make it before or after "
+                    "the capture");
+}
+
 static par_status take_lane(par_call *call, par_gpu_queue *queue, CUcontext handle, par_lane **lane) {
+    if (!queue || !queue->owns_stream) PAR_CHECK(refuse_capture(call, queue ? queue->stream : CU_STREAM_LEGACY));
     if (!queue) {
         par_context *context;
         PAR_CHECK(par_find_context(call, handle, &context));
         return par_take_lane(call, context, lane);
     }
-    CUstreamCaptureStatus capture = CU_STREAM_CAPTURE_STATUS_NONE;
-    if (!queue->owns_stream)
-        PAR_CHECK(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(queue->stream, &capture)));
-    if (capture != CU_STREAM_CAPTURE_STATUS_NONE)
-        return par_fail(call, PAR_ERROR_ARGUMENT,
-                        "the stream is being captured, and a call cannot be part of a CUDA graph; make it before or "
-                        "after the capture");
     par_lock();
     *lane = queue->parked;
     if (*lane) queue->parked = (*lane)->next;
@@ -166,18 +187,18 @@ par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
         return par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
     if (!queue) par_gpu_wait_for_queues();
     CUcontext handle = queue ? queue->context->handle : NULL;
-    bool pushed;
+    par_visit visit;
     par_lane *lane = NULL;
     if (!queue) PAR_CHECK(par_choose_context(call, home, &handle));
-    PAR_CHECK(par_enter_context(call, handle, &pushed));
+    PAR_CHECK(enter(call, handle, &visit));
     par_status status = take_lane(call, queue, handle, &lane);
     if (!lane) {
-        par_leave_context(pushed);
+        par_leave_context(visit);
         return status;
     }
     call->lane = lane;
     lane->queue = queue;
-    lane->pushed = pushed;
+    lane->visit = visit;
     lane->stream[PAR_COMPUTE] = queue ? queue->stream : CU_STREAM_LEGACY;
     lane->busy[PAR_COMPUTE] = true; /* with the program's own work */
     par_block **end = &call->spare;
@@ -192,7 +213,7 @@ par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
 par_status par_gpu_close(par_call *call, bool detach) {
     par_lane *lane = call->lane;
     par_gpu_queue *queue = lane->queue;
-    bool pushed = lane->pushed;
+    par_visit visit = lane->visit;
     detach = detach && record(queue);
     par_status status = detach ? PAR_OK : par_gpu_wait(call);
     call->lane = NULL;
@@ -208,6 +229,6 @@ par_status par_gpu_close(par_call *call, bool detach) {
     } else {
         par_return_lane(lane);
     }
-    par_leave_context(pushed);
+    par_leave_context(visit);
     return status;
 }

@@ -32,6 +32,7 @@ guests = {
   'process': isolated_dep,
   'unloading': [cmocka, dependency('threads'), cc.find_library('dl', required: false)],
   'contexts': isolated_dep,
+  'capture': isolated_dep,
   'queues': declare_dependency(dependencies: harness_dep, link_with: guest_support),
   'scarcity': declare_dependency(
     dependencies: [ledger_dep, trials_dep, harness_dep],
@@ -42,6 +43,13 @@ guests = {
 }
 if have_cuda
   guests += {'runtime': [isolated_dep, library_dependencies]}
+  mock_driver = shared_module('mock-libcuda', 'mock_driver.c', link_args: '-Wl,-soname,libcuda.so.1', name_prefix: '')
+  driver_errors = executable('test-driver_errors', 'driver_errors.c',
+    dependencies: [isolated_dep, cuda_headers],
+    link_depends: mock_driver,
+    override_options: test_options,
+  )
+  test('driver_errors', driver_errors, env: waiting, timeout: 300)
 endif
 
 foreach name, dependencies : guests
@@ -50,7 +58,7 @@ foreach name, dependencies : guests
     link_depends: name == 'unloading' ? plugins : [],
     override_options: test_options,
   )
-  if name not in ['contexts', 'queues', 'runtime']
+  if name not in ['capture', 'contexts', 'queues', 'runtime']
     test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: {'threads': 'threads', 'soak': 'slow'}.get(name, []), timeout: 300)
   endif
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 300)

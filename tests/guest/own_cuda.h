@@ -25,6 +25,10 @@ enum { NON_BLOCKING = 1, NOT_READY = 600 };
     X(StreamSynchronize, , void *)                                                                                     \
     X(StreamBeginCapture, _v2, void *, int)                                                                            \
     X(StreamEndCapture, , void *, void **)                                                                             \
+    X(ThreadExchangeStreamCaptureMode, , int *)                                                                        \
+    X(GraphInstantiateWithFlags, , void **, void *, unsigned long long)                                                \
+    X(GraphLaunch, , void *, void *)                                                                                   \
+    X(MemsetD32Async, , void *, unsigned, size_t, void *)                                                              \
     X(GraphDestroy, , void *)                                                                                          \
     X(MemAlloc, _v2, void *, size_t)                                                                                   \
     X(MemAllocAsync, , void *, size_t, void *)                                                                         \
