@@ -7,19 +7,22 @@
 #include <inttypes.h>
 
 /* Element i of a random permutation of [0, n): a Feistel network on the bits that hold n, applied until the result is
- * in range. Small networks mix slowly, so they have at least 8 bits and take more rounds. */
+ * in range. Small networks mix slowly, so they have at least 8 bits and take more rounds.
+ *
+ * A network only makes even permutations, which all but fixes the parity when n is near a power of two. So one bit of
+ * the key says whether results 0 and 1 then change places. */
 PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, uint64_t n, int bits, uint64_t key), {
     int rounds = bits > 16 ? 6 : 16;
     do {
         for (int round = 0; round < rounds; round++) {
             int low_bits = (bits + (round & 1)) / 2, high_bits = bits - low_bits;
             uint64_t low = i & ((UINT64_C(1) << low_bits) - 1);
-            uint64_t mix = (low + key + ((uint64_t)round << 32)) * UINT64_C(0x9e3779b97f4a7c15);
+            uint64_t mix = (low + (key >> 1) + ((uint64_t)round << 32)) * UINT64_C(0x9e3779b97f4a7c15);
             mix = (mix ^ mix >> 32) * UINT64_C(0xd6e8feb86659fd93);
             i = low << high_bits | (i >> low_bits ^ mix >> (64 - high_bits));
         }
     } while (i >= n);
-    return (int64_t)i;
+    return (int64_t)(i < 2 ? i ^ (key & 1) : i);
 });
 
 static par_expr *read_indices(par_frame *f, const par_arg *arg, int64_t n) {

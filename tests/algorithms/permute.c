@@ -92,20 +92,58 @@ TEST(every_index_is_out_of_an_empty_range) {
 
 TEST(shuffles_alike_at_every_size) { FOR_SIZES_UP_TO(n, 140000) run_trial(try_shuffle, plain_form(I32, 0), n); }
 
-/* With 23 degrees of freedom, chi-squared passes 71 once in a million times. */
-CPU_TEST(every_order_is_as_likely) {
-    enum { ROUNDS = 24000 };
-    int counts[256] = {0}, orders = 0;
-    for (int seed = 0; seed < ROUNDS; seed++) {
-        int x[] = {0, 1, 2, 3};
-        OK(shuffle_p(x, 4, seed, queue));
-        counts[x[0] | x[1] << 2 | x[2] << 4 | x[3] << 6]++;
+/* The place of x among all orders of 0 to n - 1. */
+static size_t rank_of_order(const int *x, size_t n) {
+    size_t rank = 0;
+    for (size_t i = 0; i < n; i++) {
+        rank *= n - i;
+        for (size_t j = i + 1; j < n; j++) rank += x[j] < x[i];
     }
-    double chi_squared = 0, expected = ROUNDS / 24.0;
-    for (size_t k = 0; k < LENGTH(counts); k++)
-        if (counts[k]) orders++, chi_squared += (counts[k] - expected) * (counts[k] - expected) / expected;
-    EQUAL(orders, 24);
-    CHECK(chi_squared < 71);
+    return rank;
+}
+
+/* With fair orders, chi-squared passes each limit about once in a million times. */
+CPU_TEST(every_order_is_as_likely) {
+    enum { ROUNDS = 14400 };
+    static const struct {
+        size_t n, orders;
+        double limit;
+    } cases[] = {{2, 2, 24}, {3, 6, 36}, {4, 24, 71}, {5, 120, 208}, {6, 720, 914}};
+    FOR_CASES(k, LENGTH(cases)) {
+        int counts[720] = {0};
+        for (int seed = 0; seed < ROUNDS; seed++) {
+            int x[] = {0, 1, 2, 3, 4, 5};
+            OK(shuffle_p(x, cases[k].n, seed, queue));
+            counts[rank_of_order(x, cases[k].n)]++;
+        }
+        double chi_squared = 0, expected = (double)ROUNDS / (double)cases[k].orders;
+        for (size_t order = 0; order < cases[k].orders; order++) {
+            CHECK(counts[order] > 0);
+            chi_squared += (counts[order] - expected) * (counts[order] - expected) / expected;
+        }
+        CHECK(chi_squared < cases[k].limit);
+    }
+}
+
+/* Sorts an order of 0 to n - 1 by swaps, and says whether their number was odd. */
+static bool undo_order(int *x, int n) {
+    bool odd = false;
+    for (int i = 0; i < n; i++)
+        for (int j; (j = x[i]) != i; odd = !odd) x[i] = x[j], x[j] = j;
+    return odd;
+}
+
+/* The count of odd orders is 100, give or take 7. */
+CPU_TEST(half_of_the_orders_are_odd) {
+    static const int sizes[] = {2, 3, 100, 254, 255, 256, 257, 511, 512, 4095, 4096};
+    FOR_CASES(k, LENGTH(sizes)) {
+        int n = sizes[k], *x = counting_ints((size_t)n), odd = 0;
+        for (int seed = 0; seed < 200; seed++) {
+            OK(shuffle_p(x, n, seed, queue));
+            odd += undo_order(x, n);
+        }
+        if (abs(odd - 100) > 35) FAIL("%d of 200 orders of %d elements are odd", odd, n);
+    }
 }
 
 /* A random order rises at half of its steps, give or take sqrt(n / 12), and fixes about one element. */
