@@ -29,15 +29,18 @@ PAR_ALGORITHM(transform_reduce) {
     reduce(f, n, par_apply(f, &f->args[4], n, x, NULL), &f->args[2], &f->args[3]);
 }
 
+/* a * b in the common type of both and of `sum`, so that neither loses anything before it is multiplied. */
+static par_expr *product_for(par_frame *f, par_type sum, par_expr *a, par_expr *b) {
+    par_expr *plain = par_builtin(f, PAR_OP_MULTIPLIES_, a, b);
+    par_type_id common = par_builtin(f, PAR_OP_MULTIPLIES_, plain, par_operand(f, sum, 0))->type.id;
+    return par_arithmetic(f, PAR_OP_MULTIPLIES_, par_cast(f, a, common), par_cast(f, b, common));
+}
+
 PAR_ALGORITHM(inner_product) {
     int64_t n = par_length(f, f->args);
     par_expr *a = par_input(f, &f->args[0], n, "the input"), *b = par_input(f, &f->args[2], n, "the second input");
     const par_expr *result = par_result(f, &f->args[4]);
-    par_type type = result ? result->type : a->type;
-    par_check_operand(f, PAR_OP_MULTIPLIES_, type);
-    par_expr *product = par_arithmetic(f, PAR_OP_MULTIPLIES_, par_convert(f, a, type, "the result"),
-                                       par_convert(f, b, type, "the result"));
-    reduce(f, n, product, &f->args[3], &PAR_ARG_(par_plus));
+    reduce(f, n, product_for(f, result ? result->type : a->type, a, b), &f->args[3], &PAR_ARG_(par_plus));
 }
 
 static void count_where(par_frame *f, int64_t n, par_expr *test) {

@@ -109,6 +109,20 @@ TEST(the_accumulator_has_the_results_type) {
     EXPECT(wide, 2 * (int64_t)INT_MAX * INT_MAX + 1);
 }
 
+TEST(an_inner_product_multiplies_before_it_converts) {
+    float *halves = ARRAY(float, 2.5f, 0.5f), *single = NEW(float, 1);
+    double *huge = ARRAY(double, 0x1p200), *tiny = ARRAY(double, 0x1p-199);
+    int *ints = ARRAY(int, 2, 8), *whole = NEW(int, 2);
+    uint8_t *bytes = ARRAY(uint8_t, 16);
+    bool *any = NEW(bool, 1);
+    RUN(inner_product_p(TWIN(halves), 2, TWIN(ints), 0, TWIN(whole), queue));
+    OK(inner_product_p(TWIN(ints), 2, TWIN(halves), 0, TWIN(whole) + 1, queue));
+    OK(inner_product_p(TWIN(huge), 1, TWIN(tiny), 0, TWIN(single), queue));
+    OK(inner_product_p(TWIN(bytes), 1, TWIN(bytes), 0, TWIN(any), queue));
+    *single = 2, *any = true;
+    EXPECT(whole, 9, 9);
+}
+
 TEST(a_scalar_carries_a_result_into_the_next_call) {
     int *x = ARRAY(int, 1, 2, 3), *sums = NEW(int, 2);
     RUN(reduce_p(TWIN(x), 3, 10, par_plus, TWIN(sums), queue));

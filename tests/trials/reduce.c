@@ -69,13 +69,18 @@ void try_transform_reduce(size_t n) {
 
 void try_inner_product(size_t n) {
     form.user = false;
-    fold sum = {par_plus, PLUS, form.other}, product = {par_multiplies, MULTIPLIES, form.other};
-    sequence x = with_terms(blank_input(form.type, n), sum), y = with_terms(blank_input(form.type, n), sum);
+    fold sum = {par_plus, PLUS, form.other};
+    number_type second = form.pick % 3 ? form.type : form.other;
+    sequence x = with_terms(blank_input(form.type, n), sum), y = with_terms(blank_input(second, n), sum);
     sequence result = new_sequence(sum.type, 1, DENSE);
     number init = draw_init(sum), *terms = values_of(x);
     par_view v = scalar(init);
     RUN(multiply_into(twin_of(result.first), sum, view_of(x), n, view_of(y), v));
-    for (size_t i = 0; i < n; i++) terms[i] = combine(product, terms[i], get(y, i));
+    /* The types are listed by rank, so the later one is the common one. */
+    number_type common = form.type > sum.type ? form.type : sum.type;
+    if (common < I32) common = I32;
+    for (size_t i = 0; i < n; i++)
+        terms[i] = operate(MULTIPLIES, convert(terms[i], common), convert(get(y, i), common));
     put(result, 0, reduction(sum, init, terms, n));
 }
 
