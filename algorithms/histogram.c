@@ -9,13 +9,40 @@
 
 __extension__ typedef __int128 wide_integer;
 
-/* `scale` is a power of two that keeps the product finite. */
-PAR_FUNCTION(uint32_t, bin_of, (double x, double low, double high, double bins, double scale), {
-    double bin = (x * scale - low * scale) * bins / (high * scale - low * scale);
-    bool inside = (x >= low) & (x < high);
-    bin = bin < bins - 1 ? bin : bins - 1;
-    return (uint32_t)(int32_t)(inside ? bin : bins);
+/* Every value that is dropped becomes `high`, so that no sum on it can overflow. This is a function of its own because
+ * GCC does not vectorise a choice that float arithmetic follows. */
+PAR_FUNCTION(double, within_bounds, (double x, double low, double high), { return (x >= low) & (x < high) ? x : high; });
+
+/* For whole numbers, when (high - low) * bins is small enough to be exact. */
+PAR_FUNCTION(uint32_t, bin_of_whole, (double x, double low, double high, double bins), { return (uint32_t)(int32_t)((x - low) * bins / (high - low));
 });
+
+// clang-format off
+PAR_CODE(
+    /* A number to about twice a double's precision: a multiple of some unit, and the rest. */
+    typedef struct { double coarse, fine; } split;
+
+    /* Edge k lies at (start + (k - anchor) * width) * unscale. See bins_of_reals. */
+    typedef struct {
+        double low, high, scale, unscale, bins_per_unit, anchor;
+        split start, width;
+        int64_t bins;
+    } ruler;
+);
+// clang-format on
+
+/* Estimates which edge is nearest to x, and then compares x with that edge itself. */
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it follows the scan loop, which is never used
+PAR_FUNCTION(uint32_t, bin_of_real, (double x, const ruler *r), {
+    int32_t nearest = (int32_t)((x * r->scale - r->low * r->scale) * r->bins_per_unit + 0.5);
+    double steps = nearest - r->anchor;
+    double edge = (r->start.coarse + steps * r->width.coarse) + (r->start.fine + steps * r->width.fine);
+    int32_t bin = nearest - (x < edge * r->unscale), dropped = x >= r->high;
+    int32_t least = dropped * (int32_t)r->bins, most = (int32_t)r->bins - 1 + dropped;
+    bin = bin > least ? bin : least;
+    return (uint32_t)(bin < most ? bin : most);
+});
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 static par_expr *real(par_frame *f, double value) {
     double *copy = par_new(f, sizeof *copy, alignof(double));
@@ -23,9 +50,46 @@ static par_expr *real(par_frame *f, double value) {
     return par_constant(f, par_number(PAR_F64), copy);
 }
 
-static par_expr *bins_by_formula(par_frame *f, par_expr *x, double low, double high, int64_t bins) {
-    double scale = isfinite((high - low) * (double)bins) ? 1 : 0x1p-40;
-    return PAR_APPLY_OWN(f, bin_of, x, real(f, low), real(f, high), real(f, (double)bins), real(f, scale));
+static par_expr *bounded(par_frame *f, par_expr *x, double low, double high) {
+    return PAR_APPLY_OWN(f, within_bounds, x, real(f, low), real(f, high));
+}
+
+static split split_at(double unit, double x) {
+    double coarse = trunc(x / unit) * unit;
+    return (split){coarse, x - coarse};
+}
+
+/* (low * (bins - k) + high * k) / bins, for the edge k that is nearest to zero, where the two products may cancel.
+ * Each fma recovers what a product lost in rounding. */
+static split edge_near_zero(double unit, double low, double high, double bins, double k) {
+    double left = low * (bins - k), right = high * k, sum = left + right;
+    double lost = fma(low, bins - k, -left) + fma(high, k, -right);
+    double edge = (sum + lost) / bins;
+    split parts = split_at(unit, edge);
+    parts.fine += (fma(-edge, bins, sum) + lost) / bins;
+    return parts;
+}
+
+static split bin_width(double unit, double low, double high, double bins) {
+    split from = split_at(unit, low), to = split_at(unit, high);
+    double span = to.coarse - from.coarse, coarse = split_at(unit, span / bins).coarse;
+    return (split){coarse, (span - coarse * bins + (to.fine - from.fine)) / bins};
+}
+
+/* Each edge is the double nearest to its true place, so an edge that a double can hold is exact. To get there, edges
+ * are counted from the one nearest to zero, which needs the most digits, and in two parts, of which the coarse one
+ * never rounds. `scale` is a power of two that keeps extreme bounds from overflowing or underflowing on the way. */
+static par_expr *bins_of_reals(par_frame *f, par_expr *x, double low, double high, int64_t bins) {
+    int magnitude = ilogb(fmax(fabs(low), fabs(high)));
+    double scale = magnitude > 512 ? 0x1p-512 : magnitude < -512 ? 0x1p512 : 1, unit = ldexp(scale, magnitude - 50);
+    double from = low * scale, to = high * scale, count = (double)bins;
+    ruler *r = par_new(f, sizeof *r, alignof(ruler));
+    *r = (ruler){low, high, scale, 1 / scale, count / (to - from), .bins = bins};
+    r->anchor = fmin(fmax(round(-from * r->bins_per_unit), 0), count);
+    r->start = edge_near_zero(unit, from, to, count, r->anchor);
+    r->width = bin_width(unit, from, to, count);
+    const par_type type = {PAR_STRUCT, sizeof *r, alignof(ruler)};
+    return PAR_APPLY_OWN(f, bin_of_real, bounded(f, x, low, high), par_constant(f, type, r));
 }
 
 /* Searches a table of each bin's first value, for bounds that are too far apart for a double. */
@@ -56,7 +120,8 @@ static par_expr *bins_of_integers(par_frame *f, par_expr *x, wide_integer low, w
         return par_arithmetic(f, PAR_OP_MINUS_, par_cast(f, x, PAR_U32), par_integer(f, PAR_U32, (int64_t)low));
     }
     if (span * bins < exact && low > -exact && high < exact)
-        return bins_by_formula(f, x, (double)low, (double)high, bins);
+        return PAR_APPLY_OWN(f, bin_of_whole, bounded(f, x, (double)low, (double)high), real(f, (double)low),
+                             real(f, (double)high), real(f, (double)bins));
     return bins_by_search(f, x, low, span, bins);
 }
 
@@ -64,6 +129,16 @@ static bool is_whole(par_wide x) { return x.id != PAR_F64 || (x.d == trunc(x.d) 
 
 static wide_integer whole(par_wide x) {
     return x.id == PAR_F64 ? (wide_integer)x.d : x.id == PAR_U64 ? (wide_integer)x.u : (wide_integer)x.i;
+}
+
+/* Whether the elements x of `arg` were declared as char, with neither signed nor unsigned. */
+static bool is_plain_char(const par_arg *arg, const par_expr *x) {
+    if (x->type.id != PAR_I8) return false;
+    if (x->kind == PAR_CALL) return x->function->result & PAR_PLAIN_CHAR_;
+    arg = par_unwrap(arg);
+    /* Of the built-in operators, only par_identity gives a byte. */
+    if (par_is_a(arg, PAR_CLASS_MAP_)) return is_plain_char(&((const par_arg_list *)arg->value)->args[1], x);
+    return (par_view_in(arg) ? par_view_in(arg)->type_ : arg->type) & PAR_PLAIN_CHAR_;
 }
 
 PAR_ALGORITHM(histogram) {
@@ -86,8 +161,8 @@ PAR_ALGORITHM(histogram) {
         return;
     }
 
-    par_expr *bin =
-        exact ? bins_of_integers(f, x, whole(low), whole(high), bins) : bins_by_formula(f, x, from, to, bins);
+    if (from == 0 && to == 256 && is_plain_char(&f->args[0], x)) x = par_cast(f, x, PAR_U8);
+    par_expr *bin = exact ? bins_of_integers(f, x, whole(low), whole(high), bins) : bins_of_reals(f, x, from, to, bins);
     bool direct = counts->type.size == 8 && par_is_ready(f, counts);
     par_expr *totals = direct ? counts : par_temporary(f, par_number(PAR_U64), bins);
     par_run_histogram(f, (par_histogram_job){{0, n}, bin, bins, .counts = (uint64_t *)totals->layout.base});

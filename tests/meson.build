@@ -46,6 +46,7 @@ foreach path : [
   'api/operators',
   'api/overlap',
   'api/structs',
+  'api/traps',
   'api/views',
   'backends/backends',
   'backends/precompiled',

@@ -79,6 +79,69 @@ TEST(floats_bin_alike_everywhere) {
     EQUAL(n, 0);
 }
 
+TEST(tiny_values_keep_their_side_of_zero) {
+    float *x = ARRAY(float, -1e-20f, -1e-30f, 1e-30f);
+    double *y = ARRAY(double, -DBL_TRUE_MIN, -0.0, DBL_TRUE_MIN);
+    int *counts = NEW(int, 3);
+    RUN(histogram_p(TWIN(x), 3, -1, 1, TWIN(counts), 2, queue));
+    EXPECT(counts, 2, 1);
+    RUN(histogram_p(TWIN(y), 3, -DBL_MAX, DBL_MAX, TWIN(counts), 2, queue));
+    EXPECT(counts, 1, 2);
+    RUN(histogram_p(TWIN(y), 3, -0.1, 0.2, TWIN(counts), 3, queue));
+    EXPECT(counts, 1, 2, 0);
+    RUN(histogram_p(TWIN(y), 3, -DBL_TRUE_MIN, 2 * DBL_TRUE_MIN, TWIN(counts), 3, queue));
+    EXPECT(counts, 1, 1, 1);
+}
+
+/* The bounds and every `parts`-th edge are whole multiples of one power of two, with up to 53 digits. Each such edge
+ * must fall in the bin that it starts, and the double before it in the bin before. */
+TEST(an_exact_edge_divides_exactly) {
+    FOR_CASES(k, 60) {
+        size_t edges = 1 + random_below(40), parts = 1 + random_below(11), bins = edges * parts;
+        int64_t step = (INT64_C(1) << 20) + (int64_t)(random_bits() >> random_between(18, 50));
+        int64_t first = random_between(-45, 5) * step + (k % 3 ? random_between(-k, k) : 0);
+        int exponent = k % 4 ? random_between(-70, 10) : k % 8 ? -1074 : 970, *counts = NEW(int, bins);
+        double *x = NEW(double, 2 * edges + 2);
+        for (size_t e = 0; e <= edges; e++) {
+            x[2 * e] = ldexp((double)(first + (int64_t)e * step), exponent);
+            x[2 * e + 1] = nextafter(x[2 * e], -INFINITY);
+        }
+        RUN(histogram_p(TWIN(x), 2 * edges + 2, x[0], x[2 * edges], TWIN(counts), bins, queue));
+        memset(counts, 0, bins * sizeof *counts);
+        for (size_t e = 0; e < edges; e++) counts[e * parts]++, counts[(e + 1) * parts - 1]++;
+        VERIFY();
+    }
+}
+
+TEST(other_edges_are_the_nearest_doubles) {
+    enum { BINS = 1000 };
+    double *x = NEW(double, BINS);
+    int *counts = NEW(int, BINS);
+    for (int k = 0; k < BINS; k++) x[k] = (k - 300) / 100.0;
+    RUN(histogram_p(TWIN(x), BINS, -3, 7, TWIN(counts), BINS, queue));
+    for (int k = 0; k < BINS; k++) counts[k] = 1;
+    VERIFY();
+}
+
+PAR_FUNCTION(char, same_letter, (char c), { return c; });
+
+TEST(plain_chars_count_as_bytes) {
+    char *text = memcpy(NEW(char, 5), "caf\xc3\xa9", 5);
+    int *counts = NEW(int, 4);
+    RUN(histogram_p(TWIN(text), 5, 0, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 3, 1, 1);
+    RUN(histogram_p(par_stride((const char *)TWIN(text), 2), 3, 0, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 2, 1, 0);
+    RUN(histogram_p(par_map(same_letter, TWIN(text)), 5, 0, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 3, 1, 1);
+    RUN(histogram_p(case_view(par_keep(par_map(par_identity, TWIN(text)))), 5, 0, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 3, 1, 1);
+    RUN(histogram_p((int8_t *)TWIN(text), 5, 0, 256, TWIN(counts), 4, queue));
+    EXPECT(counts, 0, 3, 0, 0);
+    RUN(histogram_p(TWIN(text), 5, -128, 128, TWIN(counts), 4, queue));
+    EXPECT(counts, CHAR_MIN < 0, CHAR_MIN < 0, 0, 3);
+}
+
 TEST(narrow_counts_serve_short_ranges) {
     uint8_t *counts = NEW(uint8_t, 2);
     RUN(histogram_p(1, 255, 0, 2, TWIN(counts), 2, queue));
