@@ -5,12 +5,7 @@ set -euo pipefail
 source "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
 
 scratch=$(mktemp -d)
-changed_options=
-clean_up() {
-    rm -rf "$scratch"
-    [ -z "$changed_options" ] || quietly configure build "${usual_options[@]}"
-}
-trap clean_up EXIT
+trap 'rm -rf "$scratch"' EXIT
 
 # Shows a command's output only if it fails.
 quietly() {
@@ -31,21 +26,19 @@ everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-de
 # Where there is an nvcc, a build that left CUDA out must not pass.
 nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc || true)
 cuda=${nvcc:+enabled}
+[ -z "$nvcc" ] || PATH=$PWD/.ci/cached:$PATH
 
-# The GCC steps share build/, with other options if they name some, because nvcc's objects take minutes to compile.
-# They are for the oldest architecture alone, whose PTX runs on every GPU.
+# nvcc's objects are for the oldest architecture alone, whose PTX runs on every GPU.
 usual_options=(-Dtests=enabled -Dwerror=true -Dcuda="${cuda:-auto}" -Dgpu_architectures=75 -Dopenmp=auto
     -Db_sanitize=none -Doptimization=2 -Dbenchmarks=auto -Dc_args=)
-configure_build() {
+
+# set_up DIRECTORY [OPTION...]: a build directory with the usual options, but for those named.
+set_up() {
     require "${everything[@]}"
-    quietly configure build "$@"
-    quietly ninja -C build build.ninja
+    quietly configure "$1" "${usual_options[@]}" "${@:2}"
+    quietly ninja -C "$1" build.ninja
 }
-use_build() { configure_build "${usual_options[@]}"; }
-use_build_with() {
-    changed_options=yes
-    configure_build "${usual_options[@]}" "$@"
-}
+use_build() { set_up build; }
 
 # Leaves out the tests that run a compiler or a fuzzer, and are the same in every build.
 # shellcheck disable=SC2034 # the steps use it
