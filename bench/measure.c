@@ -39,9 +39,9 @@ double bench_median(const bench_task *task, double budget) {
 
     int batch = task->consumes ? 1 : 1 + (int)(shortest_sample / (seconds + 1e-8));
     double samples[MOST_SAMPLES], end = bench_seconds() + budget;
-    size_t count = 0;
+    size_t count = 0, fewest = task->hasty && seconds > budget ? 1 : FEWEST_SAMPLES;
     for (bool last = false; !last; count++) {
-        last = count + 1 == MOST_SAMPLES || (count + 1 >= FEWEST_SAMPLES && bench_seconds() >= end);
+        last = count + 1 == MOST_SAMPLES || (count + 1 >= fewest && (fewest == 1 || bench_seconds() >= end));
         samples[count] = sample(task, task->consumes || last, last ? 1 : batch);
         if (samples[count] < 0) return -1;
     }

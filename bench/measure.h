@@ -14,6 +14,7 @@ typedef struct {
     bool (*run)(void *context);   /* has finished when it returns; false is a failure */
     void *context;
     bool consumes; /* a run changes what the next would cost, as a sort does, so each needs a reset */
+    bool hasty;    /* one sample is enough, if it uses up the budget */
 } bench_task;
 
 /* The median seconds of a run, or a negative number if one failed. After a warm-up it takes at least three samples,

@@ -202,8 +202,10 @@ void auto_case(size_t largest, Timer time) {
         double best = std::min(serial, cores), allowed = std::max(1.2 * best, best + 100e-9);
         serial_has_lost = serial > 2e-3 && serial > 2 * cores;
         double ours = time(n, USING_AUTO);
-        report_ratio(std::string("at_") + bench_count_text(n).text, ours, serial < cores ? "serial" : "multi_core",
-                     best, best / allowed);
+        std::string name = std::string("at_") + bench_count_text(n).text;
+        report_time(name + "/serial", serial);
+        report_time(name + "/multi_core", cores);
+        report_ratio(name, ours, serial < cores ? "serial" : "multi_core", best, best / allowed);
     }
 }
 
@@ -215,7 +217,7 @@ std::vector<Case> cases() {
         {"serial/small_call", 4, small_call_case},
         {"serial/saxpy", 16, serial_saxpy_case},
         {"serial/polynomial", 16, polynomial_case},
-        {"stencil", 28, stencil_case},
+        Case{"stencil", 28, stencil_case}.with_ours_at(26),
         beside_tbb("fill", fill_case),
         beside_tbb("saxpy", saxpy_case),
         beside_tbb("sum", sum_case),
@@ -237,23 +239,25 @@ std::vector<Case> cases() {
     for (Pattern p : {RANDOM, SORTED, REVERSED, FEW_DISTINCT})
         list.push_back({std::string("serial/sort/") + pattern_names[p], 23, [p](size_t n) { vqsort_case(n, p); }});
 #endif
-    list.insert(list.end(), {
-                                {"serial/qsort", 20, qsort_case},
-                                {"nth_element", 26, [](size_t n) { nth_element_case<Host>(n, CORES); }},
-                                {"segments_of_16", 26, [](size_t n) { segments_case<Host>(n, 16, CORES); }},
-                                {"segments_of_1024", 26, [](size_t n) { segments_case<Host>(n, 1024, CORES); }},
-                                {"sort_scratch", 24, sort_scratch_case},
-                                {"host_memory", 27, [](size_t n) { host_memory_case(n, CORES); }},
-                                {"serial/host_memory", 26, [](size_t n) { host_memory_case(n, USING_SERIAL); }},
-                                {"auto/saxpy", 28, [](size_t n) { auto_case(n, time_saxpy<Host>); }},
-                                {"auto/sum", 28, [](size_t n) { auto_case(n, time_sum<Host>); }},
-                                {"auto/sort", 28, [](size_t n) { auto_case(n, time_sort<Host>); }},
-                                tenfold_case("saxpy", 26, time_saxpy<Host>, CORES, 12),
-                                /* It has one array, and a server's cache can hold much of 2^26 floats. */
-                                tenfold_case("sum", 28, time_sum<Host>, CORES, 12),
-                                tenfold_case("scan", 26, time_scan<Host>, CORES, 12),
-                                tenfold_case("sort", 25, time_sort<Host>, CORES, 15),
-                            });
+    list.insert(
+        list.end(),
+        {
+            {"serial/qsort", 20, qsort_case},
+            {"nth_element", 26, [](size_t n) { nth_element_case<Host>(n, CORES); }},
+            {"segments_of_16", 26, [](size_t n) { segments_case<Host>(n, 16, CORES); }},
+            {"segments_of_1024", 26, [](size_t n) { segments_case<Host>(n, 1024, CORES); }},
+            Case{"sort_scratch", 24, sort_scratch_case}.with_ours_at(NOT_TIMED),
+            Case{"host_memory", 27, [](size_t n) { host_memory_case(n, CORES); }}.with_ours_at(NOT_TIMED),
+            Case{"serial/host_memory", 26, [](size_t n) { host_memory_case(n, USING_SERIAL); }}.with_ours_at(NOT_TIMED),
+            Case{"auto/saxpy", 28, [](size_t n) { auto_case(n, time_saxpy<Host>); }}.with_ours_at(24),
+            Case{"auto/sum", 28, [](size_t n) { auto_case(n, time_sum<Host>); }}.with_ours_at(24),
+            Case{"auto/sort", 28, [](size_t n) { auto_case(n, time_sort<Host>); }}.with_ours_at(22),
+            tenfold_case("saxpy", 26, time_saxpy<Host>, CORES, 12).with_ours_at(23),
+            /* It has one array, and a server's cache can hold much of 2^26 floats. */
+            tenfold_case("sum", 28, time_sum<Host>, CORES, 12).with_ours_at(23),
+            tenfold_case("scan", 26, time_scan<Host>, CORES, 12).with_ours_at(23),
+            tenfold_case("sort", 25, time_sort<Host>, CORES, 15).with_ours_at(22),
+        });
     return list;
 }
 

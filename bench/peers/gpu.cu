@@ -156,15 +156,6 @@ void stencil_case(size_t n) {
     report_ratio("", ours, "device copy", peer, 0.7);
 }
 
-std::string describe_machine() {
-    int device = 0;
-    cudaDeviceProp properties{};
-    if (!par_backend_available(GPU)) throw std::runtime_error("the CUDA backend is not available; par-info says why");
-    check(cudaGetDevice(&device));
-    check(cudaGetDeviceProperties(&properties, device));
-    return std::string(properties.name) + "; " + describe_host();
-}
-
 Case sized(const char *name, int log2_size, void (*run)(size_t, Targets), Targets targets) {
     return {name, log2_size, [=](size_t n) { run(n, targets); }};
 }
@@ -199,7 +190,7 @@ std::vector<Case> streaming_cases() {
 } // namespace
 
 int main(int argc, char **argv) {
-    Suite suite{describe_machine, [] { return cudaGetLastError(), cudaDeviceSynchronize() == cudaSuccess; }, 0.02, {}};
+    Suite suite{describe_gpu, gpu_is_usable, 0.02, {}};
     for (const std::vector<Case> &part : {streaming_cases(), sort_cases(), memory_cases(), host_cases()})
         suite.cases.insert(suite.cases.end(), part.begin(), part.end());
     return run_suite(argc, argv, suite);

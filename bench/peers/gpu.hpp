@@ -2,6 +2,7 @@
 #ifndef BENCH_GPU_HPP
 #define BENCH_GPU_HPP
 
+#include "host.hpp"
 #include "suite.hpp"
 
 #include <cuda_runtime_api.h>
@@ -12,6 +13,17 @@ constexpr par_backend GPU = USING_CUDA;
 inline void check(cudaError_t error) {
     if (error != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(error));
 }
+
+inline std::string describe_gpu() {
+    int device = 0;
+    cudaDeviceProp properties{};
+    if (!par_backend_available(GPU)) throw std::runtime_error("the CUDA backend is not available; par-info says why");
+    check(cudaGetDevice(&device));
+    check(cudaGetDeviceProperties(&properties, device));
+    return std::string(properties.name) + "; " + describe_host();
+}
+
+inline bool gpu_is_usable() { return cudaGetLastError(), cudaDeviceSynchronize() == cudaSuccess; }
 
 std::vector<Case> sort_cases();
 std::vector<Case> memory_cases();

@@ -82,9 +82,9 @@ void capped_case(size_t n) {
 
 std::vector<Case> host_cases() {
     return {
-        {"host/malloc_saxpy", 28, malloc_saxpy_case},
-        {"host/pinned_saxpy", 28, pinned_saxpy_case},
-        {"host/memory", 28, [](size_t n) { host_memory_case(n, GPU); }},
-        {"host/capped", 30, capped_case, true},
+        Case{"host/malloc_saxpy", 28, malloc_saxpy_case}.with_ours_at(26),
+        Case{"host/pinned_saxpy", 28, pinned_saxpy_case}.with_ours_at(26),
+        Case{"host/memory", 28, [](size_t n) { host_memory_case(n, GPU); }}.with_ours_at(NOT_TIMED),
+        Case{"host/capped", 30, capped_case, true}.with_ours_at(26),
     };
 }

@@ -87,7 +87,9 @@ void first_call_case(size_t n) {
 
 } // namespace
 
-std::vector<Case> memory_cases() { return {{"scratch", 28, scratch_case}, {"first_call", 10, first_call_case, true}}; }
+std::vector<Case> memory_cases() {
+    return {Case{"scratch", 28, scratch_case}.with_ours_at(NOT_TIMED), {"first_call", 10, first_call_case, true}};
+}
 
 void thrust_saxpy_with_copies(const float *x, float *y, size_t n) {
     thrust::device_vector<float> u(x, x + n), v(y, y + n);

@@ -8,8 +8,15 @@ if not peers_openmp.found()
   subdir_done()
 endif
 
-# The library's side gets -O2 and nothing more. A failed job's exception passes through measure.c.
-peers_common = static_library('peers-common', 'ours.c', 'host.cpp', 'suite.cpp', measure_source,
+# The library's side gets -O2 and nothing more. It is shared, so that compare.py can swap it along with the library.
+peers_ours = shared_library('peers-ours', 'ours.c',
+  dependencies: parallel_dep,
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
+# A failed job's exception passes through measure.c.
+peers_common = static_library('peers-common', 'host.cpp', 'suite.cpp', measure_source,
   c_args: '-fexceptions',
   dependencies: parallel_dep,
   cpp_args: '-fopenmp',
@@ -31,7 +38,7 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
     cpp_args: [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
       + (vqsort[0].found() ? ['-DHAVE_VQSORT'] : []),
     dependencies: [parallel_dep, peers_openmp, tbb, vqsort],
-    link_with: [peers_common, loops],
+    link_with: [peers_common, peers_ours, loops],
     override_options: 'optimization=3',
     build_by_default: false,
   )
@@ -53,7 +60,7 @@ if have_cuda
   endforeach
   executable('peers-gpu', 'gpu_host.cpp', objects,
     dependencies: [parallel_dep, peers_openmp, cuda_headers, cuda_runtime, dependency('threads'), cxx.find_library('dl')],
-    link_with: peers_common,
+    link_with: [peers_common, peers_ours],
     build_by_default: false,
   )
 endif

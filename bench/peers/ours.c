@@ -7,6 +7,10 @@ PAR_FUNCTION(float, square, (float x), { return x * x; });
 PAR_FUNCTION(float, lower, (float x), { return x - 3; });
 PAR_FUNCTION(float, all_three, (float x), { return (2 * x + 1) * (2 * x + 1) - 3; });
 PAR_FUNCTION(float, blur, (const float *at, ptrdiff_t row), { return BLUR(at - row, at, at + row, -1, 0, 1); });
+PAR_FUNCTION(float, wide_blur, (const float *at, ptrdiff_t row), { return WIDE_BLUR(at - 2 * row, at - row, at, at + row, at + 2 * row);
+});
+PAR_FUNCTION(uint8_t, blur_bytes, (const uint8_t *at, ptrdiff_t row), { return (uint8_t)(BLUR_SUM(at - row, at, at + row, -1, 0, 1) / 16);
+});
 PAR_FUNCTION(float, add, (float a, float b), { return a + b; });
 PAR_FUNCTION(bool, below_half, (float x), { return x < 0.5f; });
 PAR_FUNCTION(bool, before, (uint32_t a, uint32_t b), { return a < b; });
@@ -67,6 +71,14 @@ par_status ours_window(const float *x, float *out, size_t width, size_t height, 
 
 par_status ours_blur(const float *in, float *out, size_t width, size_t height, par_backend backend) {
     return stencil_p(in, width, height, out, 1, PAR_EDGE_CLAMP, blur, backend);
+}
+
+par_status ours_wide_blur(const float *in, float *out, size_t width, size_t height, par_backend backend) {
+    return stencil_p(in, width, height, out, 2, PAR_EDGE_CLAMP, wide_blur, backend);
+}
+
+par_status ours_blur_bytes(const uint8_t *in, uint8_t *out, size_t width, size_t height, par_backend backend) {
+    return stencil_p(in, width, height, out, 1, PAR_EDGE_CLAMP, blur_bytes, backend);
 }
 
 par_status ours_mandelbrot_pixels(uint32_t *out, size_t height, par_backend backend) {

@@ -21,10 +21,15 @@ typedef struct {
         1.2f
 
 /* A 3x3 binomial blur of the rows `up`, `mid` and `down`, at the columns l, c and r. */
-#define BLUR(up, mid, down, l, c, r)                                                                             \
-    (((up)[l] + 2 * (up)[c] + (up)[r] + 2 * (mid)[l] + 4 * (mid)[c] + 2 * (mid)[r] + (down)[l] + 2 * (down)[c] + \
-      (down)[r]) *                                                                                               \
-     0.0625f)
+#define BLUR(up, mid, down, l, c, r) (BLUR_SUM(up, mid, down, l, c, r) * 0.0625f)
+#define BLUR_SUM(up, mid, down, l, c, r)                                                                        \
+    ((up)[l] + 2 * (up)[c] + (up)[r] + 2 * (mid)[l] + 4 * (mid)[c] + 2 * (mid)[r] + (down)[l] + 2 * (down)[c] + \
+     (down)[r])
+
+/* A 5x5 one, around the elements that a to e point to in five rows. */
+#define WIDE_BLUR(a, b, c, d, e) (BINOMIAL(ACROSS(a), ACROSS(b), ACROSS(c), ACROSS(d), ACROSS(e)) * 0x1p-8f)
+#define ACROSS(at) BINOMIAL((at)[-2], (at)[-1], (at)[0], (at)[1], (at)[2])
+#define BINOMIAL(a, b, c, d, e) ((a) + 4 * (b) + 6 * (c) + 4 * (d) + (e))
 
 enum { NEW_FUNCTIONS = 4, MANDELBROT_WIDTH = 1024 };
 
@@ -44,6 +49,8 @@ par_status ours_dense(const float *x, float *out, size_t n, par_backend backend)
 par_status ours_window(const float *x, float *out, size_t width, size_t height, size_t pitch, par_backend backend);
 
 par_status ours_blur(const float *in, float *out, size_t width, size_t height, par_backend backend);
+par_status ours_wide_blur(const float *in, float *out, size_t width, size_t height, par_backend backend);
+par_status ours_blur_bytes(const uint8_t *in, uint8_t *out, size_t width, size_t height, par_backend backend);
 
 /* The iterations of each pixel of a picture of the Mandelbrot set, or their sum over each row. */
 par_status ours_mandelbrot_pixels(uint32_t *out, size_t height, par_backend backend);

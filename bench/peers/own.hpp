@@ -46,8 +46,10 @@ using Timer = double (*)(size_t n, par_backend backend);
 
 inline Case tenfold_case(const std::string &name, int log2_size, Timer time, par_backend backend, double limit) {
     return {"tenfold/" + name, log2_size, [=](size_t n) {
-                double large = time(10 * n, backend);
-                report_limit("", large / time(n, backend), limit, "x");
+                double large = time(10 * n, backend), small = time(n, backend);
+                report_time("", small);
+                report_time("times_10", large);
+                report_limit("", large / small, limit, "x");
             }};
 }
 

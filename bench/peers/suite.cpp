@@ -8,6 +8,7 @@
 #include <cstring>
 #include <fnmatch.h>
 #include <getopt.h>
+#include <set>
 #include <stdexcept>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -28,15 +29,22 @@ struct Progress {
 } * progress;
 
 int shrink = 0, patience = 30;
+bool ours_only = false;
 double budget = 0;
+constexpr double BUDGET_OF_OURS = 0.009;
 std::string case_name;
 
-size_t size_of(const Case &c) { return size_t{1} << std::max(c.log2_size - shrink, 4); }
+size_t size_of(const Case &c) {
+    return size_t{1} << std::max((ours_only && c.log2_ours > 0 ? c.log2_ours : c.log2_size) - shrink, 4);
+}
 
 std::string full_name(const Case &c) { return c.name + "/" + bench_count_text(size_of(c)).text; }
 
+std::string joined(const std::string &a, const std::string &b) { return a.empty() || b.empty() ? a + b : a + "/" + b; }
+
 void print_row(const std::string &detail, const char *figures, const std::string &target, bool met) {
-    std::string name = detail.empty() ? case_name : case_name + "/" + detail;
+    if (ours_only) return;
+    std::string name = joined(case_name, detail);
     if (target.empty() || shrink) {
         printf("%-34s %s\n", name.c_str(), figures);
         return;
@@ -80,8 +88,10 @@ int work(const Suite &suite, const std::vector<Case> &cases) {
     par_set_error_handler(nullptr, nullptr);
     bool fresh = progress->described;
     if (!progress->described) try {
-            printf("%s\n%-34s %9s %-13s %9s %6s %s\n", suite.describe_machine().c_str(), "case", "ours", "peer",
-                   "its time", "ratio", shrink ? "" : "target");
+            puts(suite.describe_machine().c_str());
+            if (!ours_only)
+                printf("%-34s %9s %-13s %9s %6s %s\n", "case", "ours", "peer", "its time", "ratio",
+                       shrink ? "" : "target");
             progress->described = true;
         } catch (const std::exception &error) {
             fprintf(stderr, "cannot run here: %s\n", error.what());
@@ -92,7 +102,7 @@ int work(const Suite &suite, const std::vector<Case> &cases) {
         if (c.forks && !fresh) break;
         fresh = c.forks;
         case_name = full_name(c);
-        budget = shrink ? 0 : suite.budget * c.effort;
+        budget = shrink ? 0 : ours_only ? BUDGET_OF_OURS : suite.budget * c.effort;
         alarm(static_cast<unsigned>(patience));
         try {
             c.run(size_of(c));
@@ -111,6 +121,7 @@ int work(const Suite &suite, const std::vector<Case> &cases) {
             "A NAME picks the cases whose names contain it, and may have wildcards.\n\n"
             "  --skip NAME     leave these cases out\n"
             "  --list          print the cases' names\n"
+            "  --ours          print only our times, in haste, for compare.py; the largest cases are smaller\n"
             "  --shrink K      divide sizes by 2^K, and judge no target\n"
             "  --patience S    give up on a case after S seconds (%d)\n\n"
             "The exit status is 1 if a case failed, and 0 otherwise, even if targets were missed.\n",
@@ -133,15 +144,19 @@ bool matches(const Case &c, const std::vector<std::string> &names) {
 }
 
 std::vector<Case> choose_cases(int argc, char **argv, const Suite &suite) {
-    static const option options[] = {
-        {"skip", required_argument, nullptr, 'x'},   {"list", no_argument, nullptr, 'l'},
-        {"shrink", required_argument, nullptr, 's'}, {"patience", required_argument, nullptr, 'p'},
-        {"help", no_argument, nullptr, 'h'},         {}};
+    static const option options[] = {{"skip", required_argument, nullptr, 'x'},
+                                     {"list", no_argument, nullptr, 'l'},
+                                     {"shrink", required_argument, nullptr, 's'},
+                                     {"patience", required_argument, nullptr, 'p'},
+                                     {"ours", no_argument, nullptr, 'o'},
+                                     {"help", no_argument, nullptr, 'h'},
+                                     {}};
     std::vector<std::string> skipped;
     bool list = false;
     for (int letter = 0; (letter = getopt_long(argc, argv, "h", options, nullptr)) != -1;) switch (letter) {
         case 'x': skipped.emplace_back(optarg); break;
         case 'l': list = true; break;
+        case 'o': ours_only = true; break;
         case 's': shrink = whole_number(argv[0], optarg); break;
         case 'p': patience = whole_number(argv[0], optarg); break;
         default: usage(argv[0], letter == 'h' ? 0 : 2);
@@ -150,7 +165,10 @@ std::vector<Case> choose_cases(int argc, char **argv, const Suite &suite) {
     std::vector<std::string> wanted(argv + optind, argv + argc);
     std::vector<Case> cases;
     for (const Case &c : suite.cases)
-        if ((wanted.empty() || matches(c, wanted)) && !matches(c, skipped)) cases.push_back(c);
+        if ((wanted.empty() || matches(c, wanted)) && !matches(c, skipped) && !(ours_only && c.log2_ours == NOT_TIMED))
+            cases.push_back(c);
+    /* Those that fork go last, so that no other needs a new process. */
+    std::stable_partition(cases.begin(), cases.end(), [](const Case &c) { return !c.forks; });
     if (cases.empty()) {
         fprintf(stderr, "%s: no case has such a name; --list prints them\n", argv[0]);
         exit(2);
@@ -171,7 +189,7 @@ double time_job(const Job &job, const std::function<par_status()> &call, const c
                         Context &self = *static_cast<Context *>(c);
                         return (self.status = self.call()) == PAR_OK;
                     },
-                    &context, job.consumes};
+                    &context, job.consumes, job.hasty || ours_only};
     double seconds = bench_median(&task, budget);
     require(context.status);
     if (!job.is_right()) throw std::runtime_error(std::string(whose) + " result is wrong");
@@ -187,11 +205,21 @@ void require(par_status status) {
 double Job::ours(const std::function<par_status()> &call) const { return time_job(*this, call, "our"); }
 
 double Job::peer(const std::function<void()> &call) const {
+    if (ours_only) return NAN;
     return time_job(
         *this, [&] { return call(), PAR_OK; }, "the peer's");
 }
 
+void report_time(const std::string &detail, double seconds) {
+    static std::set<std::string> printed;
+    std::string name = joined(case_name, detail);
+    if (ours_only && std::isfinite(seconds) && printed.insert(name).second) printf("%s\t%.6g\n", name.c_str(), seconds);
+}
+
 void report_ratio(const std::string &detail, double ours, const char *peer_name, double peer, double target) {
+    report_time(detail, ours);
+    report_time(joined(detail, peer_name), peer);
+    if (ours_only) return;
     char figures[96];
     snprintf(figures, sizeof figures, "%9s %-13s %9s %6.2f", bench_time_text(ours).text, peer_name,
              bench_time_text(peer).text, std::floor(100 * peer / ours) / 100);
@@ -199,6 +227,7 @@ void report_ratio(const std::string &detail, double ours, const char *peer_name,
 }
 
 void report_limit(const std::string &detail, double figure, double limit, const char *unit) {
+    if (!strcmp(unit, "s")) report_time(detail, figure);
     auto text = [&](double x) { return strcmp(unit, "s") ? number_text(x) + " " + unit : bench_time_text(x).text; };
     char figures[96];
     snprintf(figures, sizeof figures, "%9s", text(figure).c_str());
@@ -237,7 +266,8 @@ int run_suite(int argc, char **argv, const Suite &suite) {
         if (status && progress->next_case < cases.size())
             print_failure(cases[progress->next_case++], cause_of_death(status));
     }
-    printf("%d targets met, %d missed, %d cases failed, in %.0f s\n", progress->met, progress->missed, progress->failed,
-           bench_seconds() - start);
+    if (!ours_only)
+        printf("%d targets met, %d missed, %d cases failed, in %.0f s\n", progress->met, progress->missed,
+               progress->failed, bench_seconds() - start);
     return progress->failed > 0;
 }

@@ -116,7 +116,7 @@ const char *run_trial(const bench_trial *trial, bench_target target, double budg
         if (!is_output(test, r)) load(&a, r);
     }
 
-    *seconds = bench_median(&(bench_task){reset, run, &a, test->rewrites != 0}, budget);
+    *seconds = bench_median(&(bench_task){reset, run, &a, test->rewrites != 0, false}, budget);
     if (a.status == PAR_OK && target.memory == DEVICE && !fetch_outputs(&a)) return no_memory;
     if (a.status != PAR_OK) return par_last_error();
     return test->is_right(&trial->input, &a.data) ? NULL : "the result is wrong";
