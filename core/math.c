@@ -1,7 +1,9 @@
 /* <math.h> and par_random_* functions as functors: each stands for a PAR_FUNCTION that calls it. */
 #include "core/registry.h"
 
+#include <dlfcn.h>
 #include <math.h>
+#include <stdatomic.h>
 
 // clang-format off
 #define UNARY(X)                                                                                                       \
@@ -23,17 +25,41 @@
 
 UNARY(WRAP_UNARY) BINARY(WRAP_BINARY) TO_INTEGER(WRAP_TO_INTEGER) RANDOM(WRAP_RANDOM)
 
-#define ROW(R, name) {(void (*)(void))(name), (void (*)(void))call_##name},
+#define ROW(R, name) {#name, (void (*)(void))(name), (void (*)(void))call_##name},
 #define TYPED_ROWS(R, name) ROW(R, name) ROW(R, name##f)
 #define ROWS(name) TYPED_ROWS(, name)
 
 static const struct {
+    const char *name;
     void (*function)(void), (*wrapper)(void);
 } wrappers[] = {UNARY(ROWS) BINARY(ROWS) TO_INTEGER(TYPED_ROWS) RANDOM(ROW)};
 // clang-format on
 
+enum { WRAPPERS = sizeof wrappers / sizeof *wrappers };
+
+/* glibc keeps several versions of some functions, each at an address of its own. A program has the one that was the
+ * latest when it was linked, which may be older or newer than the library's. */
+static bool is_a_version_of(const char *name, void (*address)(void)) {
+    bool found = dlsym(RTLD_DEFAULT, name) == (void *)address;
+#ifdef __GLIBC__
+    static const char *const versions[] = {"GLIBC_2.2.5", "GLIBC_2.17", "GLIBC_2.23", "GLIBC_2.27", "GLIBC_2.29",
+                                           "GLIBC_2.35",  "GLIBC_2.38", "GLIBC_2.39", "GLIBC_2.43"};
+    for (size_t v = 0; v < sizeof versions / sizeof *versions && !found; v++)
+        found = dlvsym(RTLD_DEFAULT, name, versions[v]) == (void *)address;
+#endif
+    dlerror(); /* the program must not take these misses for its own */
+    return found;
+}
+
 void (*par_math_wrapper(void (*address)(void)))(void) {
-    for (size_t i = 0; i < sizeof wrappers / sizeof *wrappers; i++)
-        if (wrappers[i].function == address) return wrappers[i].wrapper;
+    static void (*_Atomic other_version[WRAPPERS])(void);
+    if (!address) return NULL;
+    for (size_t i = 0; i < WRAPPERS; i++)
+        if (wrappers[i].function == address || other_version[i] == address) return wrappers[i].wrapper;
+    for (size_t i = 0; i < WRAPPERS; i++)
+        if (is_a_version_of(wrappers[i].name, address)) {
+            other_version[i] = address;
+            return wrappers[i].wrapper;
+        }
     return NULL;
 }

@@ -8,4 +8,5 @@ library_sources += files(
   'registry.c',
   'settings.c',
   'text.c',
+  'vetting.c',
 )

@@ -1,5 +1,7 @@
 #include "core/registry.h"
 
+#include "core/vetting.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 
@@ -25,7 +27,9 @@ __attribute__((constructor)) static void survive_forks(void) {
     pthread_atfork(par_lock_registry, par_unlock_registry, par_unlock_registry);
 }
 
+/* A definition from a later header is left alone. The calls in its file are refused, with the reason. */
 void par_register(par_definition *definition) {
+    if (definition->source.version > PAR_ABI_VERSION_) return;
     par_lock_registry();
     par_definition **link = &definition->source.unit->first;
     while (*link && (*link)->source.order < definition->source.order) link = &(*link)->state.next_in_unit;
@@ -52,10 +56,15 @@ void par_unregister(par_unit *unit) {
     par_unlock_registry();
 }
 
+/* A function's loops are vetted before its first use, so that loading a program costs nothing. */
 static par_definition *search(void (*address)(void)) {
     par_lock_registry();
     par_definition *d = buckets[hash(address) % BUCKETS];
     while (d && d->address != address) d = d->state.next_in_bucket;
+    if (d && !d->state.vetted) {
+        par_vet_loops(d);
+        d->state.vetted = true;
+    }
     par_unlock_registry();
     return d;
 }

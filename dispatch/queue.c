@@ -2,9 +2,11 @@
 
 #include "core/backend.h"
 #include "core/error.h"
+#include "core/version.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_THREADS = 1024 };
 
@@ -24,10 +26,21 @@ par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par
     return PAR_OK;
 }
 
-static par_status create(par_call *call, par_queue **out, const par_queue_options *options) {
+/* The options that the caller's header had, and zeros for the rest. */
+static par_queue_options options_of(const par_queue_options *given, uint32_t version) {
+    enum { VERSION_1_BYTES = offsetof(par_queue_options, no_fallback) + sizeof given->no_fallback };
+    par_queue_options options = {0};
+    memcpy(&options, given, version < 2 ? VERSION_1_BYTES : offsetof(par_queue_options, end_));
+    return options;
+}
+
+static par_status create(par_call *call, par_queue **out, const par_queue_options *given) {
     if (!out)
         return par_fail(call, PAR_ERROR_ARGUMENT, "the first argument is NULL; pass the address of a par_queue *");
     *out = NULL;
+    par_status status = par_check_version(call);
+    if (status != PAR_OK) return status;
+    const par_queue_options known = options_of(given, call->site.version), *options = &known;
     if ((unsigned)options->backend > USING_CUDA)
         return par_fail(call, PAR_ERROR_ARGUMENT, ".backend is %d; use one of the USING_* names", options->backend);
     if (options->threads < 0 || options->threads > MOST_THREADS)
@@ -41,7 +54,6 @@ static par_status create(par_call *call, par_queue **out, const par_queue_option
     *queue = (par_queue){.options = *options};
 
     /* A wrong device or stream is reported here, where it was named. */
-    par_status status = PAR_OK;
     par_gpu_queue *gpu;
     if (options->backend == USING_CUDA && (options->device >= 0 || options->stream) && !par_cuda_backend.absence())
         status = par_queue_on_gpu(call, queue, (par_home){.device = -1}, &gpu);

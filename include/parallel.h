@@ -11,6 +11,8 @@
 #ifndef PARALLEL_H
 #define PARALLEL_H
 
+#include "parallel/hide_macros.h"
+
 #include "parallel/abi.h"
 #include "parallel/atomic.h"
 #include "parallel/call.h"
@@ -166,7 +168,7 @@ PAR_API_ void par_trim(void);
 #define PAR_FUNCTION(type, name, parameters, ...) PAR_FUNCTION_(type, name, parameters, __VA_ARGS__)
 
 /* Types, constant tables and helpers for the functions below it. */
-#define PAR_CODE(...) PAR_APPLY_(PAR_CODE_, __COUNTER__, __VA_ARGS__)
+#define PAR_CODE(...) PAR_APPLY_(PAR_CODE_, PAR_COUNTER_, __VA_ARGS__)
 
 /* par_bind(fn, args...): fn with its trailing parameters supplied; a temporary for one call. */
 #define par_bind(...) PAR_LIST_(par_bind_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
@@ -201,11 +203,16 @@ PAR_API_ void par_trim(void);
 #define par_sqrt par_make_operator_(PAR_OP_SQRT_)
 #define par_identity par_make_operator_(PAR_OP_IDENTITY_)
 
-/* On a table's 32- and 64-bit numbers, inside a function. They are relaxed, and return the old value. */
+/* On a table's 32- and 64-bit numbers, inside a function; the bitwise ones take integers. They are relaxed, and
+ * return the old value. */
 #ifndef __cplusplus
 #define par_atomic_add(p, value) PAR_ATOMIC_(par_atomic_add, p)(p, value)
 #define par_atomic_min(p, value) PAR_ATOMIC_(par_atomic_min, p)(p, value)
 #define par_atomic_max(p, value) PAR_ATOMIC_(par_atomic_max, p)(p, value)
+#define par_atomic_or(p, value) PAR_BIT_ATOMIC_(par_atomic_or, p)(p, value)
+#define par_atomic_and(p, value) PAR_BIT_ATOMIC_(par_atomic_and, p)(p, value)
+#define par_atomic_xor(p, value) PAR_BIT_ATOMIC_(par_atomic_xor, p)(p, value)
+#define par_atomic_exchange(p, value) PAR_ATOMIC_(par_atomic_exchange, p)(p, value)
 #define par_atomic_cas(p, expected, desired) PAR_ATOMIC_(par_atomic_cas, p)(p, expected, desired)
 #endif
 
@@ -230,6 +237,8 @@ typedef enum par_edge {
 #ifdef __cplusplus
 }
 #endif
+
+PAR_RESTORE_MACROS_
 
 /* Each algorithm is shown by the loop over i that it replaces. Under it are its arguments before the backend. A RES
  * is the address of a result. An OPT may be left out; `less` then is par_less, and `eq` is par_equal_to. */

@@ -91,7 +91,7 @@ endforeach
 merge_path = executable('test-merge_path', 'backends/merge_path.c', dependencies: harness_dep, override_options: test_options)
 test('merge_path-gpu', merge_path, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 
-foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'misuse', 'guest', 'examples', 'bench', 'mpi']
+foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'header', 'released', 'misuse', 'guest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif

@@ -1,5 +1,6 @@
 /* par_keep: a deep copy of a map's or a binding's arguments, in one allocation. */
 #include "core/error.h"
+#include "core/version.h"
 #include "dispatch/arguments/argument.h"
 
 #include <stdlib.h>
@@ -46,6 +47,7 @@ static par_arg *copy_tree(heap *h, const par_arg *arg) {
 
 static par_arg *keep(par_site site, const par_arg *arg) {
     const par_call call = {.site = site, .algorithm = "par_keep"};
+    if (par_report(par_check_version(&call)) != PAR_OK) return NULL;
     heap h = {0};
     copy_tree(&h, arg);
     void *memory;

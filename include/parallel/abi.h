@@ -1,7 +1,22 @@
 /* The descriptors that the macros bake into a program, and the functions that they call.
  *
- * Programs outlive the library that they were built against. Nothing here may be renumbered or moved: new fields go
- * at the end of their struct, under a higher PAR_ABI_VERSION_. */
+ * Programs outlive the library that they were built against, so nothing here is ever renumbered, moved or removed.
+ * Whatever an older library would misread comes with a higher PAR_ABI_VERSION_. Each call carries that in its
+ * par_site, and each definition in its par_source. A library serves all versions up to its own, and refuses later ones.
+ *
+ * How each struct grows:
+ *   par_definition     by new fields after `state`. The library reads one only if source.version has it, and never
+ *                      copies a definition or takes its size.
+ *   par_source         by flags alone, since it stands first in par_definition. Other facts go at that struct's end.
+ *   par_vector_loops   not at all, nor does `vector`. Further loops, for other instruction sets or other ways to pass a
+ *                      parameter, go in a list at par_definition's end, each tagged with what it is for.
+ *   par_view           by kinds alone, since programs hold views by value. A kind may use the upper bits of kind_. A
+ *                      view that needs more room is a map that begins with an operator, as par_around is.
+ *   par_queue_options  by new fields before `end_`. The library copies the fields that the call's version has, and
+ *                      the others are 0, which must mean what the library did before.
+ * The other structs never change; a new kind of argument gets a new PAR_CLASS_*.
+ *
+ * Version 2 added shapes and their views, PAR_PLAIN_CHAR_, PAR_DEFINED_SIDE_EFFECTS_ and PAR_DEFINED_MAY_FUSE_. */
 #ifndef PARALLEL_ABI_H
 #define PARALLEL_ABI_H
 
@@ -9,8 +24,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PAR_ABI_VERSION_ 1
-#define PAR_API_ __attribute__((visibility("default")))
+#define PAR_ABI_VERSION_ 2
+#define PAR_API_ __attribute__((__visibility__("default")))
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,8 +54,9 @@ enum {
 #define PAR_CLASS_MASK_ UINT64_C(0xff)
 #define PAR_CONST_ UINT64_C(0x100)
 #define PAR_POINTER_ UINT64_C(0x200)
-#define PAR_PLAIN_CHAR_ UINT64_C(0x400) /* char, as opposed to signed char and unsigned char; never set in version 1 \
-                                         */
+#define PAR_PLAIN_CHAR_                                                  \
+    UINT64_C(0x400) /* char, as opposed to signed char and unsigned char \
+                     */
 #define PAR_SIZE_AND_ALIGN_(size, align) ((uint64_t)(size) << 32 | (uint64_t)(align) << 12)
 
 /* One argument of a call: a copy of it, and its type. */
@@ -164,7 +180,12 @@ enum {
     PAR_DEFINED_FAST_MATH_ = 2,
     PAR_DEFINED_RESTRICT_ = 4,      /* the vector loops' `out` must not overlap their inputs */
     PAR_DEFINED_UNSIGNED_CHAR_ = 8, /* plain char is unsigned */
-    PAR_DEFINED_PACKED_ = 16        /* under #pragma pack */
+    PAR_DEFINED_PACKED_ = 16,       /* under #pragma pack */
+    PAR_DEFINED_SIDE_EFFECTS_ =
+        32,                     /* it may write to more than its arguments, which its vector loops do not allow for */
+    PAR_DEFINED_MAY_FUSE_ = 64, /* its vector loops may be contracted, though the compiler was told not to */
+    PAR_DEFINED_EMBEDDED_ = 1 << 8,   /* text that par-embed took from a file */
+    PAR_DEFINED_FINGERPRINT_ = 1 << 9 /* no code: `text` is the hash of `file` */
 };
 
 typedef struct par_source {
@@ -192,7 +213,8 @@ typedef struct par_definition {
         struct par_definition *next_in_unit, *next_in_bucket;
         uint64_t digest[2];
         uint64_t cost;
-        uint64_t spare[3];
+        uint64_t vetted;
+        uint64_t spare[2];
     } state;
 } par_definition;
 

@@ -5,8 +5,12 @@
 #include "abi.h"
 
 #define PAR_PRAGMA_(...) _Pragma(#__VA_ARGS__)
-#define PAR_INLINE_ __attribute__((always_inline, unused)) static inline
+#define PAR_INLINE_ __attribute__((__always_inline__, __unused__)) static inline
 
+/* A function is known by its address, and linkers that fold identical code leave a section of such a name alone. */
+#define PAR_OWN_ADDRESS_ __attribute__((__section__("par_functions")))
+
+/* PAR_LANES_ is how many elements a vector loop takes at once, for results of this size. */
 #ifdef PAR_FAST_MATH
 #define PAR_MATH_FLAGS_ PAR_DEFINED_FAST_MATH_
 /* Not every instruction set can contract, so one loop must do all the elements. */
@@ -31,7 +35,8 @@
 #endif
 #define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(float_control(push)) PAR_CONTRACTION_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(float_control(pop))
-#define PAR_WIDE_VECTORS_ __attribute__((min_vector_width(512)))
+#define PAR_VECTORISED_ __attribute__((__flatten__, __unused__))
+#define PAR_WIDE_VECTORS_ __attribute__((__min_vector_width__(512)))
 /* Clang's counterpart of ivdep warns about each loop that stays scalar, so the output is restrict instead. */
 #define PAR_INDEPENDENT_
 #define PAR_RESTRICT_ __restrict
@@ -44,20 +49,49 @@
 #else
 #define PAR_CONTRACTION_ PAR_PRAGMA_(GCC optimize("fp-contract=off"))
 #endif
+
+/* Before 13.4, GCC's vectoriser fuses a multiplication with alternating additions and subtractions, whatever it is
+ * told. The library looks for that in x86's vector loops, and passes over those that have it. All other code is kept
+ * from the vectoriser, if the user's options give it such instructions. */
+#if __GNUC__ * 100 + __GNUC_MINOR__ < 1304 && !defined PAR_FAST_MATH
+#define PAR_FUSION_FLAGS_ PAR_DEFINED_MAY_FUSE_
+#if defined __FMA__ || defined __FMA4__ || defined __AVX512F__ || defined __ARM_FEATURE_COMPLEX
+#define PAR_KEEP_SCALAR_
+#endif
+#else
+#define PAR_FUSION_FLAGS_ 0
+#endif
+
+#define PAR_VECTORISE_ "tree-loop-vectorize", "tree-slp-vectorize", "vect-cost-model=dynamic"
+#ifdef PAR_KEEP_SCALAR_
+#define PAR_VECTORISER_ PAR_PRAGMA_(GCC optimize("no-tree-loop-vectorize", "no-tree-slp-vectorize"))
+#else
+#define PAR_VECTORISER_ PAR_PRAGMA_(GCC optimize("tree-vectorize", "vect-cost-model=dynamic"))
+#endif
+
+/* no_icf keeps a loop from becoming a jump to its twin, so that the library sees its instructions. */
+#if defined PAR_KEEP_SCALAR_ && defined __x86_64__
+#define PAR_VECTORISED_ \
+    __attribute__((__flatten__, __unused__, __no_icf__, __optimize__(PAR_VECTORISE_, "fp-contract=off")))
+#else
+#define PAR_VECTORISED_ __attribute__((__flatten__, __unused__, __no_icf__))
+#endif
+
 #ifdef __NVCC__ /* it warns about these pragmas */
 #define PAR_PUSH_OPTIONS_
 #define PAR_POP_OPTIONS_
 #else
 /* Options that change a predefined macro, such as no-math-errno, make GCC drop the rest of the expansion. */
-#define PAR_PUSH_OPTIONS_         \
-    PAR_PRAGMA_(GCC push_options) \
-    PAR_PRAGMA_(GCC optimize("tree-vectorize", "vect-cost-model=dynamic")) PAR_CONTRACTION_
+#define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(GCC push_options) PAR_VECTORISER_ PAR_CONTRACTION_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(GCC pop_options)
 #endif
 #define PAR_WIDE_VECTORS_
 #define PAR_INDEPENDENT_ PAR_PRAGMA_(GCC ivdep)
+#ifdef __OPTIMIZE__ /* nothing is vectorised otherwise */
+#define PAR_PROVE_INDEPENDENCE_
+#endif
 #define PAR_RESTRICT_
-#define PAR_COMPILER_FLAGS_ (PAR_MATH_FLAGS_ | PAR_CHAR_FLAGS_)
+#define PAR_COMPILER_FLAGS_ (PAR_MATH_FLAGS_ | PAR_CHAR_FLAGS_ | PAR_FUSION_FLAGS_)
 
 #endif
 
@@ -74,15 +108,16 @@
     PAR_IGNORE_("-Wunused-parameter") PAR_IGNORE_("-Wmissing-field-initializers") PAR_IGNORE_("-Wshadow")
 #define PAR_END_GENERATED_ PAR_PRAGMA_(GCC diagnostic pop)
 
-/* m(name, attributes, bytes in a vector, ...) for each instruction set, in the order of PAR_ISA_*. */
+/* m(a part of a name, attributes, bytes in a vector, ...) for each instruction set, in the order of PAR_ISA_*. */
 #ifdef __x86_64__
-#define PAR_TARGET_AVX2_ __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
+#define PAR_TARGET_AVX2_ __attribute__((__target__("avx2,fma,bmi,bmi2,popcnt")))
 #define PAR_TARGET_AVX512_ \
-    __attribute__((target("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512bw,avx512dq"))) PAR_WIDE_VECTORS_
-#define PAR_FOR_EACH_ISA_(m, ...) \
-    m(base, , 16, __VA_ARGS__) m(avx2, PAR_TARGET_AVX2_, 32, __VA_ARGS__) m(avx512, PAR_TARGET_AVX512_, 64, __VA_ARGS__)
+    __attribute__((__target__("avx2,fma,bmi,bmi2,popcnt,avx512f,avx512vl,avx512bw,avx512dq"))) PAR_WIDE_VECTORS_
+#define PAR_FOR_EACH_ISA_(m, ...)                                                 \
+    m(base_of_, , 16, __VA_ARGS__) m(avx2_of_, PAR_TARGET_AVX2_, 32, __VA_ARGS__) \
+        m(avx512_of_, PAR_TARGET_AVX512_, 64, __VA_ARGS__)
 #else
-#define PAR_FOR_EACH_ISA_(m, ...) m(base, , 16, __VA_ARGS__)
+#define PAR_FOR_EACH_ISA_(m, ...) m(base_of_, , 16, __VA_ARGS__)
 #endif
 
 #endif

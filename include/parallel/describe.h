@@ -14,44 +14,65 @@
 #define PAR_INT64_(x) (int64_t)(x)
 #define PAR_LITERAL_(type, ...) (__extension__(type){__VA_ARGS__})
 
-/* n, as a constant expression that does not compile past three. */
-#define PAR_AXES_(n) (n * sizeof(struct { PAR_ASSERT_(n <= 3, PAR_THREE_AXES_); char par_byte_; }))
+/* An assertion that may stand in a constant expression. Its value is 1. */
+#define PAR_ONE_IF_(condition, message) sizeof(struct { PAR_ASSERT_(condition, message); char par_byte_; })
+#define PAR_AXES_(n) (n * PAR_ONE_IF_(n <= 3, PAR_THREE_AXES_))
+
+/* ---- Types ---- */
+
+/* An object of type T, for places that look only at its type. The address is not 0, which Clang would warn about. */
+#define PAR_ANY_(T) (*(T *)64)
 
 /* The type of x once arrays and functions have decayed and qualifiers are gone. */
 #define PAR_VALUE_TYPE_(x) __typeof__(((void)0, (x)))
 
-/* __builtin_classify_type: 1 to 3 are integers, 5 is a pointer, 12 and 13 are structs and unions. */
-#define PAR_GROUP_(T) __builtin_classify_type(*(T *)0)
-#define PAR_IS_INTEGER_(T) (PAR_GROUP_(T) >= 1 && PAR_GROUP_(T) <= 3)
-#define PAR_IS_POINTER_(T) (PAR_GROUP_(T) == 5)
+/* What __builtin_classify_type gives. Between an integer and an enum comes a character. */
+enum { PAR_GROUP_INTEGER_ = 1, PAR_GROUP_ENUM_ = 3, PAR_GROUP_POINTER_ = 5, PAR_GROUP_STRUCT_ = 12, PAR_GROUP_UNION_ };
+#define PAR_GROUP_(T) __builtin_classify_type(PAR_ANY_(T))
+#define PAR_IS_INTEGER_(T) (PAR_GROUP_(T) >= PAR_GROUP_INTEGER_ && PAR_GROUP_(T) <= PAR_GROUP_ENUM_)
+#define PAR_IS_POINTER_(T) (PAR_GROUP_(T) == PAR_GROUP_POINTER_)
+#define PAR_IS_RECORD_(T) (PAR_GROUP_(T) == PAR_GROUP_STRUCT_ || PAR_GROUP_(T) == PAR_GROUP_UNION_)
+#define PAR_IS_CONST_(T) PAR_SAME_(T *, const T *)
+
+/* Only a function decays to a pointer to itself. */
+#define PAR_IS_FUNCTION_(T) PAR_SAME_(PAR_VALUE_TYPE_(PAR_ANY_(T)), T *)
+
+/* The cast of -1 must compile for every T, so int stands in for all but integers. `< 0` would draw a warning. */
+#define PAR_INTEGER_OR_INT_(T)                                                                                         \
+    __typeof__(PAR_IF_(PAR_GROUP_(T) == PAR_GROUP_INTEGER_ && !PAR_SAME_(T, _Bool), PAR_ANY_(T), 0))
+#define PAR_IS_SIGNED_(T) ((PAR_INTEGER_OR_INT_(T))-1 < 1)
+
+#define PAR_CLASS_OF_(T)                                                                                               \
+    (uint64_t) _Generic(PAR_ANY_(T), _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,        \
+                        par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                             \
+                        par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                  \
+                        par_shape: PAR_CLASS_SHAPE_,                                                                   \
+                        default: PAR_IS_RECORD_(T)     ? PAR_CLASS_STRUCT_                                             \
+                                 : !PAR_IS_INTEGER_(T) ? PAR_CLASS_OTHER_                                              \
+                                 : PAR_IS_SIGNED_(T)   ? PAR_CLASS_SIGNED_                                             \
+                                                       : PAR_CLASS_UNSIGNED_)
 
 /* The par_type_code of a complete object type. */
 #define PAR_ELEMENT_(T)                                                                                                \
-    (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_SAME_(T *, const T *) ? PAR_CONST_ : 0) |                   \
-     (PAR_SAME_(T, char) ? PAR_PLAIN_CHAR_ : 0) |                                                                      \
-     (uint64_t) _Generic(*(T *)0, _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,           \
-                         par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                            \
-                         par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                 \
-                         par_shape: PAR_CLASS_SHAPE_,                                                                  \
-                         default: PAR_GROUP_(T) / 2 == 6 ? PAR_CLASS_STRUCT_                                           \
-                             : !PAR_IS_INTEGER_(T) ? PAR_CLASS_OTHER_                                                  \
-                             : PAR_CLASS_UNSIGNED_ - ((__typeof__(PAR_IF_(PAR_GROUP_(T) == 1 && !PAR_SAME_(T, _Bool),  \
-                                                                          *(T *)0, 0)))-1 < 1)))
+    (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_IS_CONST_(T) ? PAR_CONST_ : 0) |                            \
+     (PAR_SAME_(T, char) ? PAR_PLAIN_CHAR_ : 0) | PAR_CLASS_OF_(T))
 
-/* The par_type_code of x, which is not evaluated. `check` may look at its type, par_x_. Pointers to things that have
- * no size are described by their class alone. */
+/* The par_type_code of x, which is not evaluated. `check` may look at its type, par_x_.
+ *
+ * par_to_ is x's type if that is a pointer, and else a pointer to it. What it points to is the element. Void, a queue
+ * and a function have no size, so char stands in for them, and they are described by their class alone. */
 #define PAR_DESCRIBE_(x, check)                                                                                        \
     __extension__({                                                                                                    \
         typedef PAR_VALUE_TYPE_(x) par_x_;                                                                             \
         check;                                                                                                         \
-        typedef __typeof__(PAR_IF_(PAR_IS_POINTER_(par_x_), *(par_x_ *)0, (par_x_ *)0)) par_to_;                       \
+        typedef __typeof__(PAR_IF_(PAR_IS_POINTER_(par_x_), PAR_ANY_(par_x_), (par_x_ *)0)) par_to_;                   \
         enum {                                                                                                         \
             par_void_ = PAR_SAME_(par_to_, void *) || PAR_SAME_(par_to_, const void *),                                \
             par_queue_ = PAR_SAME_(par_to_, struct par_queue *)                                                        \
         };                                                                                                             \
-        typedef __typeof__(*PAR_IF_(par_void_ || par_queue_, (char *)0, (par_to_)0)) par_target_;                      \
-        enum { par_code_ = PAR_SAME_(PAR_VALUE_TYPE_(*(par_target_ *)0), par_target_ *) };                             \
-        typedef __typeof__(*PAR_IF_(par_code_, (char *)0, (par_target_ *)0)) par_element_;                             \
+        typedef __typeof__(*PAR_IF_(par_void_ || par_queue_, (char *)64, (par_to_)64)) par_target_;                    \
+        enum { par_code_ = PAR_IS_FUNCTION_(par_target_) };                                                            \
+        typedef __typeof__(*PAR_IF_(par_code_, (char *)64, (par_target_ *)64)) par_element_;                           \
         (par_type_code)((PAR_IS_POINTER_(par_x_) ? PAR_POINTER_ : 0) |                                                 \
                         (par_void_ != 0    ? (uint64_t)PAR_CLASS_VOID_                                                 \
                          : par_queue_ != 0 ? (uint64_t)PAR_CLASS_QUEUE_                                                \
@@ -59,20 +80,42 @@
                                            : PAR_ELEMENT_(par_element_)));                                             \
     })
 
-/* x is evaluated once, into a compound literal that lives as long as the enclosing block. */
-#define PAR_CHECKED_ARG_(x, check) {(PAR_VALUE_TYPE_(x)[1]){(x)}, PAR_DESCRIBE_(x, check)}
+/* ---- Arguments ---- */
+
+/* x is evaluated once, into a compound literal that lives as long as the enclosing block.
+ *
+ * That spells x three times, twice for its type. So that the text does not triple with each level of nested maps and
+ * bindings, those begin with a mark by which the preprocessor knows their type, and are spelled once. */
+#define PAR_CHECKED_ARG_(x, check) PAR_PICK_SECOND_(PAR_MARKED_(x), PAR_ANY_ARG_, ~)(x, check)
+#define PAR_ANY_ARG_(x, check) {(PAR_VALUE_TYPE_(x)[1]){(x)}, PAR_DESCRIBE_(x, check)}
+#define PAR_MAP_ARG_(x, check) PAR_TYPED_ARG_(par_map_needs_par_keep, x, check)
+#define PAR_BINDING_ARG_(x, check) PAR_TYPED_ARG_(par_bind_needs_par_keep, x, check)
+#define PAR_TYPED_ARG_(type, x, check) {(type[1]){x}, PAR_DESCRIBE_(PAR_ANY_(type), check)}
+
+/* A mark is a constant to the compiler. To the preprocessor it is a macro, which expands only once `()` is put behind
+ * it. It stands second in the parentheses that stand second in x, where no name of the user's is likely to be. */
+enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
+#define par_map_needs_par_keep_mark_() ~, PAR_MAP_ARG_,
+#define par_bind_needs_par_keep_mark_() ~, PAR_BINDING_ARG_,
+#define PAR_WITH_MARK_(type, x) ((void)0, ((void)0, (void)type##_mark_, /* to store this, write par_keep(...) */ x))
+#define PAR_CALL_MARK_(x) PAR_SECOND_INSIDE_(PAR_SECOND_INSIDE_(x))()
+
+/* The user's own macros may have put x in one or two more pairs of parentheses. */
+#define PAR_MARKED_(x) PAR_CALL_MARK_(x) PAR_MARKED_WITHIN_(PAR_FIRST_INSIDE_(x))
+#define PAR_MARKED_WITHIN_(x) PAR_CALL_MARK_(x) PAR_CALL_MARK_(PAR_FIRST_INSIDE_(x))
+
 #define PAR_ARG_(x) (__extension__(par_arg) PAR_CHECKED_ARG_(x, (void)0))
 #define PAR_LIST_ARG_(k, x) PAR_CHECKED_ARG_(x, (void)0),
-#define PAR_CALL_ARG_(k, x)                                                                                            \
-    PAR_CHECKED_ARG_(x, PAR_ASSERT_(k > 1 || PAR_IS_INTEGER_(par_x_) || PAR_SAME_(par_x_, struct par_queue *),         \
-                                    PAR_BACKEND_COMES_LAST_)),
+#define PAR_CALL_ARG_(k, x) PAR_CHECKED_ARG_(x, PAR_CHECK_BACKEND_(k)),
+#define PAR_CHECK_BACKEND_(k)                                                                                          \
+    PAR_ASSERT_(k > 1 || PAR_IS_INTEGER_(par_x_) || PAR_SAME_(par_x_, struct par_queue *), PAR_BACKEND_COMES_LAST_)
 
 /* An array of n par_args, made by `describe`. */
 #define PAR_ARGS_(n, describe, ...) (__extension__(const par_arg[]){PAR_EACH_(n, describe, __VA_ARGS__)})
 
-/* A par_map_needs_par_keep or a par_bind_needs_par_keep. GCC says only "invalid initializer", but quotes the line. */
-#define PAR_LIST_(type, n, ...)                                                                                        \
-    (/* to store this temporary, write par_keep(...) around it */ (type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}})
+/* A par_map_needs_par_keep or a par_bind_needs_par_keep. Of an attempt to store one, GCC says only "invalid
+ * initializer", but it quotes the line of PAR_WITH_MARK_. */
+#define PAR_LIST_(type, n, ...) PAR_WITH_MARK_(type, ((type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}}))
 
 #define PAR_VIEW_(kind, p, a, b)                                                                                       \
     par_make_view_(kind, PAR_DESCRIBE_(p, PAR_ASSERT_(PAR_IS_POINTER_(par_x_), PAR_VIEW_NEEDS_POINTER_)), (p),         \
@@ -89,12 +132,16 @@
                 par_call_keep_functor);                                                                                \
     })(PAR_HERE_, PAR_ARG_(x))
 
+/* ---- Functions ----
+ * PAR_EACH_ counts k down, so the parameter that it calls k has this place, from 0. */
+#define PAR_PLACE_(k) (par_arity_ - k)
+
 /* For a parameter such as `const float *x`, the second declarator of `typedef const float *x, base` names the base
  * type. Comparing function types then tells a pointer from a value. */
 #define PAR_DECLARE_PARAMETER_(k, declaration)                                                                         \
     typedef __typeof__(*__extension__({                                                                                \
-        typedef __attribute__((unused)) declaration, par_base_;                                                        \
-        (par_base_ *)0;                                                                                                \
+        typedef __attribute__((__unused__)) declaration, par_base_;                                                    \
+        (par_base_ *)64;                                                                                               \
     })) par_t##k##_;                                                                                                   \
     enum { par_is_pointer##k##_ = PAR_SAME_(void (*)(declaration), void (*)(par_t##k##_ *)) };
 
@@ -104,30 +151,31 @@
                 "a PAR_FUNCTION takes numbers, structs and pointers to them: change `" #declaration                    \
                 "`, or define a helper in PAR_CODE");
 
+/* Each of these is one parameter's term in a list, a union or a sum below. */
 #define PAR_PARAMETER_CODE_(k, declaration) PAR_ELEMENT_(par_t##k##_) | (par_is_pointer##k##_ != 0 ? PAR_POINTER_ : 0),
-#define PAR_POINTER_BIT_(k, declaration) | (uint64_t)par_is_pointer##k##_ << (par_arity_ - k) % 64
-#define PAR_ROW_BIT_(k, declaration)                                                                                   \
-    | (uint64_t)(par_arity_ - k == 1 && !par_is_pointer##k##_ && PAR_SAME_(par_t##k##_, ptrdiff_t)) << 1
-#define PAR_LEADING_SIZE_(k, declaration) +(par_arity_ == k) * sizeof(par_t##k##_)
-#define PAR_SECOND_SIZE_(k, declaration) +(par_arity_ - 1 == k) * sizeof(par_t##k##_)
+#define PAR_BIT_IF_POINTER_(k, declaration) | (par_is_pointer##k##_ != 0 ? PAR_BIT_(PAR_PLACE_(k)) : 0)
+#define PAR_OR_IS_ROW_(k, declaration)                                                                                 \
+    || (PAR_PLACE_(k) == 1 && !par_is_pointer##k##_ && PAR_SAME_(par_t##k##_, ptrdiff_t))
+#define PAR_SIZE_IF_FIRST_(k, declaration) +(PAR_PLACE_(k) == 0 ? sizeof(par_t##k##_) : 0)
+#define PAR_SIZE_IF_SECOND_(k, declaration) +(PAR_PLACE_(k) == 1 ? sizeof(par_t##k##_) : 0)
 
 /* Declares what the macros below need to know of a function, in the current block. */
 #define PAR_SIGNATURE_(name, n, ...)                                                                                   \
     enum { par_arity_ = n };                                                                                           \
     PAR_EACH_(n, PAR_DECLARE_PARAMETER_, __VA_ARGS__)
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
-#define PAR_POINTER_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_POINTER_BIT_, __VA_ARGS__))
-#define PAR_ROW_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_ROW_BIT_, __VA_ARGS__))
-#define PAR_FIRST_SIZE_(n, ...) ((size_t)0 PAR_EACH_(n, PAR_LEADING_SIZE_, __VA_ARGS__))
-#define PAR_TAKES_PAIR_(n, ...) (n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == 0 PAR_EACH_(n, PAR_SECOND_SIZE_, __VA_ARGS__))
+#define PAR_POINTER_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_POINTER_, __VA_ARGS__))
+#define PAR_SECOND_IS_PTRDIFF_(n, ...) (0 PAR_EACH_(n, PAR_OR_IS_ROW_, __VA_ARGS__))
+#define PAR_FIRST_SIZE_(n, ...) ((size_t)0 PAR_EACH_(n, PAR_SIZE_IF_FIRST_, __VA_ARGS__))
+#define PAR_SECOND_SIZE_(n, ...) ((size_t)0 PAR_EACH_(n, PAR_SIZE_IF_SECOND_, __VA_ARGS__))
 
 /* What a loop stores for a function that returns `type`: a byte that is never written stands in for void. */
-#define PAR_STORED_(type) PAR_VALUE_TYPE_(*PAR_IF_(PAR_SAME_(type, void), (char *)0, (type *)0))
+#define PAR_STORED_(type) PAR_VALUE_TYPE_(*PAR_IF_(PAR_SAME_(type, void), (char *)64, (type *)64))
 #define PAR_RESULT_CODE_(type, stored) (PAR_SAME_(type, void) ? (uint64_t)PAR_CLASS_VOID_ : PAR_ELEMENT_(stored))
 #define PAR_RETURNS_BOOL_(type) PAR_SAME_(type, _Bool)
 
 /* The body of a step: par_out_[par_i_] = name(the arguments for element par_i_). */
-#define PAR_ADDRESS_(k) ((par_t##k##_ *)par_args_[par_arity_ - k] + (par_walks_ >> (par_arity_ - k) & 1 ? par_i_ : 0))
+#define PAR_ADDRESS_(k) ((par_t##k##_ *)par_args_[PAR_PLACE_(k)] + (PAR_WALKS_(par_walks_, PAR_PLACE_(k)) ? par_i_ : 0))
 #define PAR_ARGUMENT_(k, declaration) , PAR_IF_(par_is_pointer##k##_, PAR_ADDRESS_(k), *PAR_ADDRESS_(k))
 #define PAR_CALL_WITH_(name, nothing, ...) name(__VA_ARGS__)
 #define PAR_STEP_BODY_(type, name, n, ...)                                                                             \

@@ -19,6 +19,7 @@ extern "C++" {
 #include <type_traits>
 #include <utility>
 
+/* Names that the macros spell out end in an underscore, since the user's own macros are in force there. */
 namespace par_ {
 
 /* ---- Types ---- */
@@ -37,7 +38,7 @@ template <class Type> constexpr uint64_t class_of() {
 }
 
 /* Things that have no size are described by their class alone. */
-template <class Type> constexpr par_type_code element_code() {
+template <class Type> constexpr par_type_code element_code_() {
     if constexpr (std::is_void_v<Type>) {
         return PAR_CLASS_VOID_;
     } else if constexpr (std::is_function_v<Type>) {
@@ -54,8 +55,8 @@ template <class Type> constexpr par_type_code element_code() {
     }
 }
 
-template <class Type> inline constexpr par_type_code code = element_code<Type>();
-template <class Type> inline constexpr par_type_code code<Type *> = PAR_POINTER_ | element_code<Type>();
+template <class Type> inline constexpr par_type_code code = element_code_<Type>();
+template <class Type> inline constexpr par_type_code code<Type *> = PAR_POINTER_ | element_code_<Type>();
 
 /* In a class that derives from both, the name is ambiguous exactly if Type has a call operator, generic or not. */
 struct callable {
@@ -107,8 +108,8 @@ template <class... Parts> auto unwrap(const __gnu_debug::_Safe_iterator<Parts...
 
 /* The copy of an argument. As a temporary, it lasts until the call has returned. */
 template <class Type> struct held {
-    Type value;
-    par_arg arg() const { return {&value, code<Type>}; }
+    Type value_;
+    par_arg arg_() const { return {&value_, code<Type>}; }
 };
 
 template <size_t Place, class Held> struct slot : Held {};
@@ -121,8 +122,8 @@ template <class Kind, size_t... Place, class... Held> struct list<Kind, std::ind
     par_arg args[sizeof...(Held)];
     Kind whole;
 
-    par_arg arg() {
-        ((args[Place] = static_cast<slot<Place, Held> &>(slots).arg()), ...);
+    par_arg arg_() {
+        ((args[Place] = static_cast<slot<Place, Held> &>(slots).arg_()), ...);
         whole = {{args, sizeof...(Held)}};
         return {&whole, code<Kind>};
     }
@@ -135,18 +136,19 @@ template <class Kind, size_t... Place, class... Held> struct list<Kind, std::ind
     }
 };
 
-template <class Kind, class... Held> list<Kind, std::index_sequence_for<Held...>, Held...> make_list(const Held &...x) {
+template <class Kind, class... Held>
+list<Kind, std::index_sequence_for<Held...>, Held...> make_list_(const Held &...x) {
     return {{{x}...}, {}, {}};
 }
 
 template <class Type> inline constexpr bool is_object = std::is_class_v<Type> || std::is_union_v<Type>;
 
 /* Passing by value makes arrays and functions decay, and takes bit-fields. */
-template <class Type, std::enable_if_t<!is_object<Type>, int> = 0> held<Type> hold(Type x) { return {x}; }
+template <class Type, std::enable_if_t<!is_object<Type>, int> = 0> held<Type> hold_(Type x) { return {x}; }
 
-template <class Type, std::enable_if_t<is_object<Type>, int> = 0> auto hold(const Type &x) {
+template <class Type, std::enable_if_t<is_object<Type>, int> = 0> auto hold_(const Type &x) {
     if constexpr (is_iterator<Type>) {
-        return hold(unwrap(x));
+        return hold_(unwrap(x));
     } else if constexpr (is_function_object<Type>()) {
         static_assert(!is_function_object<Type>(),
                       "a lambda or function object cannot run on every backend: define "
@@ -158,57 +160,57 @@ template <class Type, std::enable_if_t<is_object<Type>, int> = 0> auto hold(cons
     }
 }
 
-template <class... Parts> list<Parts...> hold(const list<Parts...> &x) { return x; }
-inline held<void *> hold(std::nullptr_t) { return {nullptr}; }
+template <class... Parts> list<Parts...> hold_(const list<Parts...> &x) { return x; }
+inline held<void *> hold_(std::nullptr_t) { return {nullptr}; }
 
 /* An overloaded <math.h> name means what it means in C: the function of doubles. */
-inline held<double (*)(double)> hold(double (*x)(double)) { return {x}; }
-inline held<double (*)(double, double)> hold(double (*x)(double, double)) { return {x}; }
-inline held<int (*)(double)> hold(int (*x)(double)) { return {x}; }
-inline held<long (*)(double)> hold(long (*x)(double)) { return {x}; }
-inline held<long long (*)(double)> hold(long long (*x)(double)) { return {x}; }
+inline held<double (*)(double)> hold_(double (*x)(double)) { return {x}; }
+inline held<double (*)(double, double)> hold_(double (*x)(double, double)) { return {x}; }
+inline held<int (*)(double)> hold_(int (*x)(double)) { return {x}; }
+inline held<long (*)(double)> hold_(long (*x)(double)) { return {x}; }
+inline held<long long (*)(double)> hold_(long long (*x)(double)) { return {x}; }
 
 template <class Held> inline constexpr bool is_backend = false;
 template <class Type>
 inline constexpr bool is_backend<held<Type>> =
     std::is_integral_v<Type> || std::is_enum_v<Type> || std::is_same_v<Type, par_queue *>;
 
-template <bool Last, class Held> par_arg call_arg(Held &&x) {
+template <bool Last, class Held> par_arg call_arg_(Held &&x) {
     static_assert(!Last || is_backend<Held>, PAR_BACKEND_COMES_LAST_);
-    return x.arg();
+    return x.arg_();
 }
 
-template <size_t Count> struct arguments {
+template <size_t Count> struct arguments_ {
     par_arg args[Count];
-    const par_arg *first() const { return args; }
+    const par_arg *first_() const { return args; }
 };
 
-template <class Type> par_view view(uint64_t kind, const held<Type> &pointer, int64_t a, int64_t b) {
+template <class Type> par_view view_(uint64_t kind, const held<Type> &pointer, int64_t a, int64_t b) {
     static_assert(std::is_pointer_v<Type>, PAR_VIEW_NEEDS_POINTER_);
-    if constexpr (std::is_pointer_v<Type>) return par_make_view_(kind, code<Type>, pointer.value, a, b);
+    if constexpr (std::is_pointer_v<Type>) return par_make_view_(kind, code<Type>, pointer.value_, a, b);
     return {};
 }
 
-template <unsigned Count> constexpr uint64_t axes() {
+template <unsigned Count> constexpr uint64_t axes_() {
     static_assert(Count <= 3, PAR_THREE_AXES_);
     return Count;
 }
 
-template <class Member, class Record> par_view field(const held<Record *> &records, size_t offset) {
-    return par_make_view_(PAR_VIEW_FIELD_, code<std::remove_reference_t<Member> *>, records.value,
+template <class Member, class Record> par_view field_(const held<Record *> &records, size_t offset) {
+    return par_make_view_(PAR_VIEW_FIELD_, code<std::remove_reference_t<Member> *>, records.value_,
                           int64_t{sizeof(Record)}, static_cast<int64_t>(offset));
 }
 
-template <class Held> using target = std::remove_pointer_t<decltype(Held::value)>;
+template <class Held> using target_ = std::remove_pointer_t<decltype(Held::value_)>;
 
 template <class Held> inline constexpr bool is_view = std::is_same_v<Held, held<par_view>>;
 template <class... Parts> inline constexpr bool is_view<list<par_map_needs_par_keep, Parts...>> = true;
 
-template <class Held> auto keep(par_site site, Held x) {
+template <class Held> auto keep_(par_site site, Held x) {
     if constexpr (is_view<Held>)
-        return par_call_keep_view(site, x.arg());
+        return par_call_keep_view(site, x.arg_());
     else
-        return par_call_keep_functor(site, x.arg());
+        return par_call_keep_functor(site, x.arg_());
 }
 
 /* ---- Functions ---- */
@@ -225,7 +227,7 @@ template <class Parameter> struct parameter {
                   "a PAR_FUNCTION takes numbers, structs and pointers to them: change the parameter, or define a "
                   "helper in PAR_CODE");
 
-    __attribute__((always_inline)) static decltype(auto) at(void *first, size_t i) {
+    __attribute__((__always_inline__)) static decltype(auto) at(void *first, size_t i) {
         if constexpr (is_pointer)
             return static_cast<element *>(first) + i;
         else
@@ -233,22 +235,25 @@ template <class Parameter> struct parameter {
     }
 };
 
-template <class Result> using stored = std::conditional_t<std::is_void_v<Result>, char, std::remove_cv_t<Result>>;
+template <class Result> using stored_ = std::conditional_t<std::is_void_v<Result>, char, std::remove_cv_t<Result>>;
+
+template <class Result> inline constexpr par_type_code result_code_ = element_code_<std::remove_cv_t<Result>>();
+template <class Result> inline constexpr bool is_bool_ = std::is_same_v<Result, bool>;
 
 template <class Function, class Places> struct signature;
 template <class Result, class... Parameter, size_t... Place>
 struct signature<Result(Parameter...), std::index_sequence<Place...>> {
     /* Two zeros at the end stand for parameters that are not there. */
-    static constexpr par_type_code codes[sizeof...(Place) + 2] = {code<typename parameter<Parameter>::value>...};
-    static constexpr size_t sizes[sizeof...(Place) + 2] = {sizeof(typename parameter<Parameter>::element)...};
-    static constexpr uint64_t pointer_bits =
+    static constexpr par_type_code codes_[sizeof...(Place) + 2] = {code<typename parameter<Parameter>::value>...};
+    static constexpr size_t sizes_[sizeof...(Place) + 2] = {sizeof(typename parameter<Parameter>::element)...};
+    static constexpr uint64_t pointer_bits_ =
         (UINT64_C(0) | ... | (uint64_t{parameter<Parameter>::is_pointer} << Place % 64));
-    static constexpr uint64_t row_bits = codes[1] == code<ptrdiff_t> ? 2 : 0;
+    static constexpr bool second_is_ptrdiff_ = codes_[1] == code<ptrdiff_t>;
 
     template <Result (*function)(Parameter...)>
-    __attribute__((always_inline)) static void step([[maybe_unused]] stored<Result> *out,
-                                                    [[maybe_unused]] void *const *args, [[maybe_unused]] size_t i,
-                                                    [[maybe_unused]] uint64_t walks) {
+    __attribute__((__always_inline__)) static void step_([[maybe_unused]] stored_<Result> *out,
+                                                         [[maybe_unused]] void *const *args, [[maybe_unused]] size_t i,
+                                                         [[maybe_unused]] uint64_t walks) {
         if constexpr (std::is_void_v<Result>)
             function(parameter<Parameter>::at(args[Place], walks >> Place & 1 ? i : 0)...);
         else
@@ -256,30 +261,64 @@ struct signature<Result(Parameter...), std::index_sequence<Place...>> {
     }
 };
 
-template <size_t Count, class Result, class... Parameter> auto signature_of(Result (*)(Parameter...)) {
+template <size_t Count, class Result, class... Parameter> auto signature_of_(Result (*)(Parameter...)) {
     static_assert(Count == sizeof...(Parameter),
                   "a parameter's type has a comma in it: name it with `using` in PAR_CODE");
     return signature<Result(Parameter...), std::index_sequence_for<Parameter...>>{};
 }
 
+/* ---- Atomics ---- */
+
+template <class Type>
+inline constexpr bool has_atomics =
+    std::is_arithmetic_v<Type> && !std::is_const_v<Type> && (sizeof(Type) == 4 || sizeof(Type) == 8);
+template <class Type> inline constexpr bool has_bit_atomics = has_atomics<Type> &&std::is_integral_v<Type>;
+
 } // namespace par_
 
-#define PAR_ATOMIC_OVERLOADS_(suffix, T)                                                                    \
-    static inline T par_atomic_add(T *par_p_, T par_v_) { return par_atomic_add_##suffix(par_p_, par_v_); } \
-    static inline T par_atomic_min(T *par_p_, T par_v_) { return par_atomic_min_##suffix(par_p_, par_v_); } \
-    static inline T par_atomic_max(T *par_p_, T par_v_) { return par_atomic_max_##suffix(par_p_, par_v_); } \
-    static inline T par_atomic_cas(T *par_p_, T par_old_, T par_new_) {                                     \
-        return par_atomic_cas_##suffix(par_p_, par_old_, par_new_);                                         \
+#define PAR_ATOMIC_OVERLOAD_(name, suffix, T) \
+    static inline T name(T *par_p_, T par_v_) { return name##suffix(par_p_, par_v_); }
+
+#define PAR_ATOMIC_OVERLOADS_(suffix, T)                                \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_add, suffix, T)                     \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_min, suffix, T)                     \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_max, suffix, T)                     \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_exchange, suffix, T)                \
+    static inline T par_atomic_cas(T *par_p_, T par_old_, T par_new_) { \
+        return par_atomic_cas##suffix(par_p_, par_old_, par_new_);      \
     }
 
-PAR_ATOMIC_OVERLOADS_(i, int)
-PAR_ATOMIC_OVERLOADS_(u, unsigned)
-PAR_ATOMIC_OVERLOADS_(l, long)
-PAR_ATOMIC_OVERLOADS_(ul, unsigned long)
-PAR_ATOMIC_OVERLOADS_(ll, long long)
-PAR_ATOMIC_OVERLOADS_(ull, unsigned long long)
-PAR_ATOMIC_OVERLOADS_(f, float)
-PAR_ATOMIC_OVERLOADS_(d, double)
+#define PAR_INTEGER_ATOMIC_OVERLOADS_(suffix, T)    \
+    PAR_ATOMIC_OVERLOADS_(suffix, T)                \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_or, suffix, T)  \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_and, suffix, T) \
+    PAR_ATOMIC_OVERLOAD_(par_atomic_xor, suffix, T)
+
+PAR_INTEGER_ATOMIC_OVERLOADS_(_i, int)
+PAR_INTEGER_ATOMIC_OVERLOADS_(_u, unsigned)
+PAR_INTEGER_ATOMIC_OVERLOADS_(_l, long)
+PAR_INTEGER_ATOMIC_OVERLOADS_(_ul, unsigned long)
+PAR_INTEGER_ATOMIC_OVERLOADS_(_ll, long long)
+PAR_INTEGER_ATOMIC_OVERLOADS_(_ull, unsigned long long)
+PAR_ATOMIC_OVERLOADS_(_f, float)
+PAR_ATOMIC_OVERLOADS_(_d, double)
+
+/* Any other type gets a refusal in words. */
+#define PAR_ATOMIC_REFUSAL_(name, allowed, message)                                          \
+    template <class Type, class... Operand, std::enable_if_t<!par_::allowed<Type>, int> = 0> \
+    Type name(Type *, Operand...) {                                                          \
+        static_assert(par_::allowed<Type>, message);                                         \
+        return {};                                                                           \
+    }
+
+PAR_ATOMIC_REFUSAL_(par_atomic_add, has_atomics, PAR_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_min, has_atomics, PAR_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_max, has_atomics, PAR_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_exchange, has_atomics, PAR_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_cas, has_atomics, PAR_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_or, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_and, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
+PAR_ATOMIC_REFUSAL_(par_atomic_xor, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
 }
 
 // clang-format off
@@ -288,36 +327,36 @@ PAR_ATOMIC_OVERLOADS_(d, double)
 #define PAR_ASSERT_ static_assert
 #define PAR_INT64_(x) static_cast<int64_t>(x)
 #define PAR_LITERAL_(type, ...) (type{__VA_ARGS__})
-#define PAR_AXES_(n) ::par_::axes<n>()
+#define PAR_AXES_(n) ::par_::axes_<n>()
 
-#define PAR_ARG_(x) ::par_::hold(x).arg()
-#define PAR_CALL_ARG_(k, x) ::par_::call_arg<k == 1>(::par_::hold(x)),
-#define PAR_ARGS_(n, describe, ...) ::par_::arguments<n>{{PAR_EACH_(n, describe, __VA_ARGS__)}}.first()
-#define PAR_LIST_ARG_(k, x) , ::par_::hold(x)
+#define PAR_ARG_(x) ::par_::hold_(x).arg_()
+#define PAR_CALL_ARG_(k, x) ::par_::call_arg_<k == 1>(::par_::hold_(x)),
+#define PAR_ARGS_(n, describe, ...) ::par_::arguments_<n>{{PAR_EACH_(n, describe, __VA_ARGS__)}}.first_()
+#define PAR_LIST_ARG_(k, x) , ::par_::hold_(x)
 #define PAR_AFTER_FIRST_(first, ...) __VA_ARGS__
-#define PAR_LIST_(type, n, ...) ::par_::make_list<type>(PAR_APPLY_(PAR_AFTER_FIRST_, PAR_EACH_(n, PAR_LIST_ARG_, __VA_ARGS__)))
-#define PAR_VIEW_(kind, p, a, b) ::par_::view(kind, ::par_::hold(p), static_cast<int64_t>(a), static_cast<int64_t>(b))
+#define PAR_LIST_(type, n, ...) ::par_::make_list_<type>(PAR_APPLY_(PAR_AFTER_FIRST_, PAR_EACH_(n, PAR_LIST_ARG_, __VA_ARGS__)))
+#define PAR_VIEW_(kind, p, a, b) ::par_::view_(kind, ::par_::hold_(p), static_cast<int64_t>(a), static_cast<int64_t>(b))
 #define PAR_FIELD_(p, member)                                                                                          \
-    ::par_::field<decltype((::par_::hold(p).value->member))>(                                                          \
-        ::par_::hold(p), offsetof(::par_::target<decltype(::par_::hold(p))>, member))
-#define PAR_KEEP_(x) ::par_::keep(PAR_HERE_, ::par_::hold(x))
+    ::par_::field_<decltype((::par_::hold_(p).value_->member))>(                                                          \
+        ::par_::hold_(p), offsetof(::par_::target_<decltype(::par_::hold_(p))>, member))
+#define PAR_KEEP_(x) ::par_::keep_(PAR_HERE_, ::par_::hold_(x))
 
 #define PAR_SIGNATURE_(name, n, ...)                                                                                   \
     enum { par_arity_ = n };                                                                                           \
-    using par_signature_ = decltype(::par_::signature_of<n>(name));
-#define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes[par_arity_ - k],
+    using par_signature_ = decltype(::par_::signature_of_<n>(name));
+#define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes_[par_arity_ - k],
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
-#define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits
-#define PAR_ROW_BITS_(n, ...) par_signature_::row_bits
-#define PAR_FIRST_SIZE_(n, ...) par_signature_::sizes[0]
-#define PAR_TAKES_PAIR_(n, ...) (n >= 2 && par_signature_::sizes[0] == par_signature_::sizes[1])
+#define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits_
+#define PAR_SECOND_IS_PTRDIFF_(n, ...) par_signature_::second_is_ptrdiff_
+#define PAR_FIRST_SIZE_(n, ...) par_signature_::sizes_[0]
+#define PAR_SECOND_SIZE_(n, ...) par_signature_::sizes_[1]
 
-#define PAR_STORED_(type) ::par_::stored<type>
-#define PAR_RESULT_CODE_(type, stored) ::par_::element_code<std::remove_cv_t<type>>()
-#define PAR_RETURNS_BOOL_(type) std::is_same_v<type, bool>
+#define PAR_STORED_(type) ::par_::stored_<type>
+#define PAR_RESULT_CODE_(type, stored) ::par_::result_code_<type>
+#define PAR_RETURNS_BOOL_(type) ::par_::is_bool_<type>
 #define PAR_STEP_BODY_(type, name, n, ...)                                                                             \
     PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
-    par_signature_::step<name>(par_out_, par_args_, par_i_, par_walks_);
+    par_signature_::step_<name>(par_out_, par_args_, par_i_, par_walks_);
 
 // clang-format on
 

@@ -7,7 +7,17 @@
 #define PAR_UNWRAP_(...) __VA_ARGS__
 #define PAR_FIRST_(first, ...) first
 #define PAR_SECOND_(first, second, ...) second
+#define PAR_THIRD_(first, second, third, ...) third
 #define PAR_APPLY_(macro, ...) macro(__VA_ARGS__)
+
+/* If x begins with parentheses, the first or second of the things in them; else ~. */
+#define PAR_FIRST_INSIDE_(x) PAR_PICK_SECOND_(PAR_SHIFT_OUT_ x, ~, ~)
+#define PAR_SECOND_INSIDE_(x) PAR_PICK_THIRD_(PAR_SHIFT_OUT_ x, ~, ~, ~)
+#define PAR_SHIFT_OUT_(...) ~, __VA_ARGS__, ~,
+
+/* These count the arguments after they have been expanded, which may have made more of them. */
+#define PAR_PICK_SECOND_(...) PAR_SECOND_(__VA_ARGS__)
+#define PAR_PICK_THIRD_(...) PAR_THIRD_(__VA_ARGS__)
 
 /* The number of arguments. Lists somewhat past the limit count as 66, which their users refuse in words. */
 #define PAR_COUNT_(...)                                                                                              \

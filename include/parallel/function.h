@@ -5,18 +5,19 @@
 
 #include "abi.h"
 #include "compiler.h"
+#include "counter.h"
 #include "each.h"
 #include "merge_loop.h"
 
 // clang-format off
 
-static par_unit par_unit_ __attribute__((unused));
+static par_unit par_unit_ __attribute__((__unused__));
 
-/* 1 for the parameter lists (void) and (), else 0. */
+/* 1 for the parameter lists (void) and (), else 0. In those two cases PAR_NOTHING_##first expands to nothing, so that
+ * PAR_FOUND_NOTHING_ meets its `()` and puts a 1 in second place. */
 #define PAR_NO_PARAMETERS_(...) PAR_APPLY_(PAR_IS_VOID_, __VA_ARGS__, ~)
 #define PAR_IS_VOID_(first, ...) PAR_IS_NOTHING_(PAR_NOTHING_##first)
-#define PAR_IS_NOTHING_(x) PAR_PROBE_(PAR_FOUND_NOTHING_ x(), 0, ~)
-#define PAR_PROBE_(...) PAR_SECOND_(__VA_ARGS__)
+#define PAR_IS_NOTHING_(x) PAR_PICK_SECOND_(PAR_FOUND_NOTHING_ x(), 0, ~)
 #define PAR_FOUND_NOTHING_() ~, 1
 #define PAR_NOTHING_
 #define PAR_NOTHING_void
@@ -24,19 +25,19 @@ static par_unit par_unit_ __attribute__((unused));
 #define PAR_ARITY_0 PAR_COUNT_
 #define PAR_ARITY_1(...) 0
 
-/* Only #pragma pack can lower a member's own alignment. */
+/* Declares par_packing_, a flag that says whether #pragma pack is in force: nothing else lowers an alignment. */
 #define PAR_DETECT_PACKING_                                                                                            \
-    struct par_probe_ { char par_c_ __attribute__((aligned(32))); };                                                   \
+    struct par_probe_ { char par_c_ __attribute__((__aligned__(32))); };                                               \
     enum { par_packing_ = __alignof__(struct par_probe_) < 32 ? PAR_DEFINED_PACKED_ : 0 };
 
 #define PAR_SOURCE_(order, ...)                                                                                        \
     { PAR_ABI_VERSION_, PAR_LANGUAGE_FLAGS_ | PAR_COMPILER_FLAGS_ | par_packing_, order, __LINE__, __FILE__,           \
       #__VA_ARGS__, &par_unit_ }
 
-/* Priority 101 comes before the user's own constructors, and after the user's destructors. */
+/* With priority 101, a function is registered before the user's constructors run, and until their destructors have. */
 #define PAR_ON_LOAD_(id)                                                                                               \
-    __attribute__((destructor(101))) static void par_unload_##id(void) { par_unregister(&par_unit_); }                 \
-    __attribute__((constructor(101))) static void par_load_##id(void)
+    __attribute__((__destructor__(101))) static void par_unload_of_##id(void) { par_unregister(&par_unit_); }          \
+    __attribute__((__constructor__(101))) static void par_load_of_##id(void)
 
 #define PAR_CODE_(order, ...)                                                                                          \
     PAR_BEGIN_USER_CODE_                                                                                               \
@@ -51,115 +52,154 @@ static par_unit par_unit_ __attribute__((unused));
     PAR_END_USER_CODE_                                                                                                 \
     PAR_ASSERT_(1, "")
 
+/* This expands only if parentheses follow it. */
 #define PAR_FOUND_LIST_(...) ~, 1
 
 #define PAR_FUNCTION_(type, name, parameters, ...)                                                                     \
-    PAR_ASSERT_(PAR_PROBE_(PAR_FOUND_LIST_ parameters, 0, ~),                                                          \
+    PAR_ASSERT_(PAR_PICK_SECOND_(PAR_FOUND_LIST_ parameters, 0, ~),                                                    \
                 "put the parameters in parentheses: PAR_FUNCTION(float, f, (float x), { return x; });");               \
     PAR_BEGIN_USER_CODE_                                                                                               \
     PAR_ASSERT_(PAR_ARITY_ parameters <= 64, "a PAR_FUNCTION takes up to 64 parameters: gather some in a struct");     \
-    static type name parameters __VA_ARGS__ PAR_BEGIN_GENERATED_                                                       \
+    PAR_OWN_ADDRESS_ static type name parameters __VA_ARGS__ PAR_BEGIN_GENERATED_                                      \
     PAR_ROUTINES_(type, name, PAR_ARITY_ parameters, PAR_UNWRAP_ parameters)                                           \
-    PAR_REGISTER_(type, name, PAR_SOURCE_(__COUNTER__, static type name parameters __VA_ARGS__),                       \
+    PAR_REGISTER_(type, name, PAR_SOURCE_(PAR_COUNTER_, static type name parameters __VA_ARGS__),                      \
                   PAR_ARITY_ parameters, PAR_UNWRAP_ parameters)                                                       \
     PAR_END_GENERATED_                                                                                                 \
     PAR_END_USER_CODE_                                                                                                 \
     PAR_ASSERT_(1, "")
 
+/* Masks of parameters, as `walks` is one. The remainder keeps the shift valid while too long a list is refused. */
+#define PAR_BIT_(place) (UINT64_C(1) << (place) % 64)
+#define PAR_WALKS_(walks, place) ((walks) >> (place) & 1)
 #define PAR_ALL_WALK_ (~UINT64_C(0))
 
-/* The first parameter and the values walk; other pointers are tables; after a pointer, a ptrdiff_t is a row. */
-#define PAR_TABLES_STAND_(pointers, row) (~((pointers) | ((pointers)&1 ? (row) : 0)) | 1)
+/* The parameters that probably stand still. Pointers after the first parameter are tables, and a function that begins
+ * with a pointer and a ptrdiff_t is a stencil, whose row is the second. */
+#define PAR_STANDING_(n, ...)                                                                                          \
+    PAR_TABLES_AND_ROW_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_SECOND_IS_PTRDIFF_(n, __VA_ARGS__))
+#define PAR_TABLES_AND_ROW_(pointers, second_is_ptrdiff)                                                               \
+    (((pointers) & ~PAR_BIT_(0)) | (((pointers) & PAR_BIT_(0)) != 0 && (second_is_ptrdiff) ? PAR_BIT_(1) : 0))
+
+#define PAR_ROUND_DOWN_(n, power_of_two) ((n) & ~((power_of_two) - 1))
 
 /* The arguments are copied so that the compiler knows that no store changes them. */
 #define PAR_LOOP_BODY_(name, n, hint)                                                                                  \
     void *par_copy_[n + 1];                                                                                            \
     __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));                                                        \
     hint for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++)                                                            \
-        par_step_##name((par_result_##name *)par_out_, par_copy_, par_first_ + par_i_, par_walks_);                    \
+        par_step_of_##name((par_result_of_##name *)par_out_, par_copy_, par_first_ + par_i_, par_walks_);              \
     return par_first_ + par_n_;
 
-/* The library hands what is left of a vector to the narrower loops, which spares the compiler a tail for each. */
+/* A loop over whole vectors. The library gives the rest to narrower loops, so the compiler need not write a tail. */
 #define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, walks)                                                     \
-    __attribute__((flatten, unused)) target static size_t par_##variant##_##isa##_##name(                              \
+    PAR_VECTORISED_ target static size_t variant##isa##name(                                                           \
         size_t par_first_, size_t par_end_, void *PAR_RESTRICT_ par_out_, void *const *par_args_,                      \
         uint64_t par_walks_) {                                                                                         \
-        size_t par_n_ = (par_end_ - par_first_) & ~(PAR_LANES_(bytes, sizeof(par_result_##name)) - 1);                 \
-        return par_vector_##name(par_first_, par_n_, par_out_, par_args_, walks);                                      \
+        size_t par_n_ = PAR_ROUND_DOWN_(par_end_ - par_first_, PAR_LANES_(bytes, sizeof(par_result_of_##name)));       \
+        return par_vector_of_##name(par_first_, par_n_, par_out_, par_args_, walks);                                   \
     }
+
+/* PAR_INDEPENDENT_ is false of a function that writes anywhere but through its parameters, such as to a global. The
+ * optimiser is therefore asked whether it can prove that a step leaves an unknown byte alone, when the result and the
+ * arguments lie at unknown places in memory that the byte is no part of. The step never runs: par_own_ is NULL. */
+#ifdef PAR_PROVE_INDEPENDENCE_
+#define PAR_OWN_ARGUMENT_(k, declaration) par_own_ + par_places_[k],
+#define PAR_PROOF_(name, n, ...)                                                                                       \
+    __attribute__((__flatten__, __noipa__, __cold__)) static bool par_proof_of_##name(                                 \
+        char *__restrict par_own_, const size_t *par_places_, const char *par_elsewhere_) {                            \
+        int par_change_ = 0;                                                                                           \
+        if (par_own_) {                                                                                                \
+            void *par_args_[] = {PAR_EACH_(n, PAR_OWN_ARGUMENT_, __VA_ARGS__) par_own_ + par_places_[0]};              \
+            char par_before_ = *par_elsewhere_;                                                                        \
+            par_step_of_##name((par_result_of_##name *)par_args_[n], par_args_, 0, 0);                                 \
+            par_change_ = *par_elsewhere_ - par_before_;                                                               \
+        }                                                                                                              \
+        return __builtin_constant_p(par_change_);                                                                      \
+    }
+#define PAR_MARK_IF_UNPROVEN_(name)                                                                                    \
+    if (!par_proof_of_##name(NULL, NULL, NULL)) par_add_flags_(&par_this_, PAR_DEFINED_SIDE_EFFECTS_);
+
+PAR_INLINE_ void par_add_flags_(par_definition *par_to_, uint32_t par_flags_) { par_to_->source.flags |= par_flags_; }
+#else
+#define PAR_PROOF_(name, n, ...)
+#define PAR_MARK_IF_UNPROVEN_(name)
+#endif
 
 /* A routine that the descriptor does not name is dropped before it is optimised, and costs no compile time. */
 #define PAR_ROUTINES_(type, name, n, ...)                                                                              \
-    typedef PAR_STORED_(type) par_result_##name;                                                                       \
-    __attribute__((flatten)) PAR_INLINE_ void par_step_##name(par_result_##name *par_out_, void *const *par_args_,     \
-                                                              size_t par_i_, uint64_t par_walks_) {                    \
+    typedef PAR_STORED_(type) par_result_of_##name;                                                                    \
+    __attribute__((__flatten__)) PAR_INLINE_ void par_step_of_##name(                                                  \
+        par_result_of_##name *par_out_, void *const *par_args_, size_t par_i_, uint64_t par_walks_) {                  \
         PAR_STEP_BODY_(type, name, n, __VA_ARGS__)                                                                     \
     }                                                                                                                  \
-    PAR_INLINE_ uint64_t par_tables_stand_##name(void) {                                                               \
+    PAR_INLINE_ uint64_t par_tables_stand_of_##name(void) {                                                            \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
-        return PAR_TABLES_STAND_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_ROW_BITS_(n, __VA_ARGS__));                    \
+        return ~PAR_STANDING_(n, __VA_ARGS__);                                                                         \
     }                                                                                                                  \
-    static inline void par_once_##name(void *par_out_, void *const *par_args_) {                                       \
-        par_step_##name((par_result_##name *)par_out_, par_args_, 0, 0);                                               \
+    static inline void par_once_of_##name(void *par_out_, void *const *par_args_) {                                    \
+        par_step_of_##name((par_result_of_##name *)par_out_, par_args_, 0, 0);                                         \
     }                                                                                                                  \
-    static size_t par_loop_##name(size_t par_first_, size_t par_end_, void *par_out_, void *const *par_args_,          \
-                                  uint64_t par_walks_) {                                                               \
+    static size_t par_loop_of_##name(size_t par_first_, size_t par_end_, void *par_out_, void *const *par_args_,       \
+                                     uint64_t par_walks_) {                                                            \
         size_t par_n_ = par_end_ - par_first_;                                                                         \
         PAR_LOOP_BODY_(name, n, )                                                                                      \
     }                                                                                                                  \
-    PAR_INLINE_ size_t par_vector_##name(size_t par_first_, size_t par_n_, void *par_out_, void *const *par_args_,     \
-                                         uint64_t par_walks_) {                                                        \
+    PAR_INLINE_ size_t par_vector_of_##name(size_t par_first_, size_t par_n_, void *par_out_, void *const *par_args_,  \
+                                            uint64_t par_walks_) {                                                     \
         PAR_LOOP_BODY_(name, n, PAR_INDEPENDENT_)                                                                      \
     }                                                                                                                  \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, walk, PAR_ALL_WALK_)                                                     \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, stand, par_tables_stand_##name())                                        \
-    __attribute__((unused)) static void par_scan_##name(size_t par_n_, const void *par_in_, const bool *par_heads_,    \
-                                                        void *par_out_, void *par_total_, void *const *par_args_) {    \
+    PAR_PROOF_(name, n, __VA_ARGS__)                                                                                   \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, PAR_ALL_WALK_)                                            \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, par_tables_stand_of_##name())                           \
+    __attribute__((__unused__)) static void par_scan_of_##name(                                                        \
+        size_t par_n_, const void *par_in_, const bool *par_heads_, void *par_out_, void *par_total_,                  \
+        void *const *par_args_) {                                                                                      \
         void *par_copy_[n + 2];                                                                                        \
         __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));                                                    \
-        par_result_##name par_sum_ = *(par_result_##name *)par_total_;                                                 \
+        par_result_of_##name par_sum_ = *(par_result_of_##name *)par_total_;                                           \
         for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
-            par_result_##name par_left_ = par_sum_, par_right_ = ((const par_result_##name *)par_in_)[par_i_];         \
+            par_result_of_##name par_left_ = par_sum_, par_right_ = ((const par_result_of_##name *)par_in_)[par_i_];   \
             par_copy_[0] = &par_left_, par_copy_[1] = &par_right_, par_sum_ = par_right_;                              \
-            if (!par_heads_ || !par_heads_[par_i_]) par_step_##name(&par_sum_, par_copy_, 0, 0);                       \
-            if (par_out_) ((par_result_##name *)par_out_)[par_i_] = par_sum_;                                          \
+            if (!par_heads_ || !par_heads_[par_i_]) par_step_of_##name(&par_sum_, par_copy_, 0, 0);                    \
+            if (par_out_) ((par_result_of_##name *)par_out_)[par_i_] = par_sum_;                                       \
         }                                                                                                              \
-        *(par_result_##name *)par_total_ = par_sum_;                                                                   \
+        *(par_result_of_##name *)par_total_ = par_sum_;                                                                \
     }                                                                                                                  \
-    __attribute__((flatten, unused)) static void par_merge_##name(struct par_merge_task *par_task_,                    \
-                                                                  void *const *par_args_) {                            \
+    __attribute__((__flatten__, __unused__)) static void par_merge_of_##name(                                          \
+        struct par_merge_task *par_task_, void *const *par_args_) {                                                    \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
-        par_merge_with_(par_once_##name, PAR_FIRST_SIZE_(n, __VA_ARGS__), n, par_task_, par_args_);                    \
+        par_merge_with_(par_once_of_##name, PAR_FIRST_SIZE_(n, __VA_ARGS__), n, par_task_, par_args_);                 \
     }
 
 #define PAR_LOOP_IF_(isa, target, bytes, wanted, variant, name)                                                        \
-    (wanted) ? par_##variant##_##isa##_##name : (par_loop *)0,
+    (wanted) ? variant##isa##name : (par_loop *)0,
 
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \
     PAR_ON_LOAD_(name) {                                                                                               \
         PAR_DETECT_PACKING_                                                                                            \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
         enum {                                                                                                         \
-            par_stands_ = ~PAR_TABLES_STAND_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_ROW_BITS_(n, __VA_ARGS__)) != 0,   \
-            par_pair_ = PAR_TAKES_PAIR_(n, __VA_ARGS__),                                                               \
+            par_stands_ = PAR_STANDING_(n, __VA_ARGS__) != 0,                                                          \
+            par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                 \
             par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                        \
-            par_folds_ = par_pair_ && sizeof(par_result_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                     \
+            par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                  \
         };                                                                                                             \
         static const par_type_code par_parameters_[] = {PAR_PARAMETER_CODES_(n, __VA_ARGS__) 0};                       \
         __extension__ static par_definition par_this_ = {                                                              \
             source,                                                                                                    \
             #name,                                                                                                     \
             (void (*)(void))name,                                                                                      \
-            PAR_RESULT_CODE_(type, par_result_##name),                                                                 \
+            PAR_RESULT_CODE_(type, par_result_of_##name),                                                              \
             n,                                                                                                         \
             par_parameters_,                                                                                           \
-            par_once_##name,                                                                                           \
-            par_loop_##name,                                                                                           \
-            {{PAR_ALL_WALK_, {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, walk, name)}},                                        \
-             {PAR_TABLES_STAND_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_ROW_BITS_(n, __VA_ARGS__)),                     \
-              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_stands_ != 0, stand, name)}}},                                      \
-            par_folds_ != 0 ? par_scan_##name : (par_scan_loop *)0,                                                    \
-            par_orders_ != 0 ? par_merge_##name : (par_merge_loop *)0};                                                \
+            par_once_of_##name,                                                                                        \
+            par_loop_of_##name,                                                                                        \
+            {{PAR_ALL_WALK_, {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, par_all_walk_, name)}},                               \
+             {~PAR_STANDING_(n, __VA_ARGS__),                                                                          \
+              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_stands_ != 0, par_some_stand_, name)}}},                            \
+            par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                 \
+            par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0};                                             \
+        PAR_MARK_IF_UNPROVEN_(name)                                                                                    \
         par_register(&par_this_);                                                                                      \
     }
 

@@ -57,9 +57,10 @@ PAR_INLINE_ size_t par_merge_step_(par_once *par_less_, size_t par_size_, void *
 }
 
 /* Copies elements [first, last) of one run to place k and onwards. */
-__attribute__((noinline, unused)) static void par_merge_rest_(const struct par_merge_task *par_task_, size_t par_size_,
-                                                              int par_side_, size_t par_first_, size_t par_last_,
-                                                              size_t par_k_) {
+__attribute__((__noinline__, __unused__)) static void par_merge_rest_(const struct par_merge_task *par_task_,
+                                                                      size_t par_size_, int par_side_,
+                                                                      size_t par_first_, size_t par_last_,
+                                                                      size_t par_k_) {
     size_t par_n_ = par_last_ - par_first_, par_value_size_ = par_task_->value_size;
     if (par_n_ && !par_task_->records)
         __builtin_memcpy(par_task_->to.keys + par_k_ * par_size_,

@@ -5,7 +5,7 @@
 /* These are inlined where they are called. Their addresses are those of the library's copies, which is how it knows
  * them as functors. */
 #ifndef PAR_RANDOM_API_
-#define PAR_RANDOM_API_ PAR_API_ __attribute__((gnu_inline)) extern inline
+#define PAR_RANDOM_API_ PAR_API_ __attribute__((__gnu_inline__)) extern inline
 #endif
 
 typedef struct par_philox_words_ {

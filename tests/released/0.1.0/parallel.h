@@ -1,0 +1,407 @@
+/* libparallel: STL-style algorithms for C and C++, on one core, all cores or the GPU.
+ *
+ *     PAR_FUNCTION(float, saxpy, (float x, float y, float a), { return a * x + y; });
+ *     transform_p(x, x + n, y, y, par_bind(saxpy, 2.0f), USING_CUDA);
+ *
+ * Every algorithm takes the STL's arguments, then pointers for its results, then a backend or a queue. It evaluates
+ * each argument once, returns a par_status, and has finished when it returns. A range is `first, last`, where `last`
+ * is the end pointer or a count. Every backend takes every kind of memory, and every call is safe from any thread.
+ *
+ * Names that end in an underscore, and the headers under parallel/, are machinery. */
+#ifndef PARALLEL_H
+#define PARALLEL_H
+
+#include "parallel/abi.h"
+#include "parallel/atomic.h"
+#include "parallel/call.h"
+#include "parallel/function.h"
+
+#define PAR_VERSION_MAJOR 0
+#define PAR_VERSION_MINOR 1
+#define PAR_VERSION_PATCH 0
+#define PAR_VERSION_STRING "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The version of the library that is loaded, in the form of PAR_VERSION_STRING. */
+PAR_API_ const char *par_version(void);
+
+/* ---- Errors ----
+ * Outputs are untouched after every error but the last two. The library never calls exit or abort. */
+
+typedef int par_status;
+
+enum {
+    PAR_OK,
+    PAR_ERROR_ARGUMENT,    /* NULL with a count, a negative count, a read-only output, a limit passed, a bad setting */
+    PAR_ERROR_TYPE,        /* a functor's arity or types do not fit */
+    PAR_ERROR_OVERLAP,     /* an output shares bytes with something else, other than element for element */
+    PAR_ERROR_UNAVAILABLE, /* the backend is absent, and fallback is off */
+    PAR_ERROR_COMPILE,     /* the GPU compiler refused a function */
+    PAR_ERROR_MEMORY,      /* no room for scratch */
+    PAR_ERROR_RANGE,       /* an index or offset in the data is out of range */
+    PAR_ERROR_DEVICE       /* the GPU faulted */
+};
+
+/* "PAR_OK", "PAR_ERROR_ARGUMENT", ... */
+PAR_API_ const char *par_status_name(par_status status);
+
+/* This thread's latest error: the call's file and line, the algorithm, the cause and the remedy. */
+PAR_API_ const char *par_last_error(void);
+
+/* The handler gets each error on the thread that made the call. The default prints it; NULL silences. */
+PAR_API_ void par_set_error_handler(void (*handler)(par_status status, const char *message, void *context),
+                                    void *context);
+
+/* ---- Backends ---- */
+
+typedef enum par_backend {
+    USING_AUTO,       /* follows the data and its size; PAR_BACKEND=name overrides it */
+    USING_SERIAL,     /* the calling thread, vectorised */
+    USING_MULTI_CORE, /* OpenMP threads, vectorised */
+    USING_CUDA        /* the GPU */
+} par_backend;
+
+/* Reads "auto", "serial", "multi_core", "omp" or "cuda", in any letter case. */
+PAR_API_ par_status par_backend_parse(const char *name, par_backend *backend);
+PAR_API_ const char *par_backend_name(par_backend backend);
+
+/* Whether a call would run there. Asking about USING_CUDA starts the driver. */
+PAR_API_ bool par_backend_available(par_backend backend);
+
+/* Where this thread's last call went. */
+PAR_API_ par_backend par_last_backend(void);
+
+/* By default a call for an absent backend runs on the next one (CUDA, multi-core, serial), and one line on stderr says
+ * why. Turned off, here or by PAR_FALLBACK=never, it returns PAR_ERROR_UNAVAILABLE. */
+PAR_API_ void par_set_fallback(bool allowed);
+
+/* ---- Queues ----
+ * A par_queue * stands in the backend's place, and sets the details. */
+
+typedef struct par_queue par_queue;
+
+typedef struct par_queue_options {
+    par_backend backend;
+    int device;       /* the GPU's number; by default that of the stream, else of the data, else the current one */
+    void *stream;     /* the caller's own cudaStream_t or CUstream */
+    int threads;      /* for the multi-core backend; by default as many as the process may run */
+    bool async;       /* calls on device memory may return once enqueued */
+    bool no_fallback; /* as par_set_fallback(false), for this queue */
+    char end_;
+} par_queue_options;
+
+/* par_queue_create(&queue, .backend = USING_CUDA, .async = true): every option may be left out. */
+#define par_queue_create(...) PAR_QUEUE_CREATE_(__VA_ARGS__, .end_ = 0)
+
+/* Waits for the queue's work, and reports its errors. */
+PAR_API_ par_status par_queue_wait(par_queue *queue);
+
+/* Waits likewise, then frees the queue. NULL is allowed. */
+PAR_API_ par_status par_queue_destroy(par_queue *queue);
+
+/* ---- Memory ---- */
+
+/* The memory that a backend or queue is fastest on, or NULL with an error. USING_CUDA gives device memory, which the
+ * host reads and writes with copy_p. */
+#define par_alloc(bytes, backend) par_call_alloc(PAR_HERE_, bytes, PAR_ARG_(backend))
+
+/* Host memory that the GPU streams without an extra copy. */
+PAR_API_ void *par_alloc_pinned(size_t bytes);
+
+/* Frees memory from either, once queued work has finished. NULL is allowed. */
+PAR_API_ void par_free(void *memory);
+
+/* Gives back the scratch memory that the library keeps between calls. */
+PAR_API_ void par_trim(void);
+
+/* ---- Views ----
+ * A view stands wherever an array does, and so does a plain value. With a view as `first`, `last` is a count. */
+
+/* *p, read when the call runs; it also stands for any value */
+#define par_scalar(p) PAR_VIEW_(PAR_VIEW_SCALAR_, p, 0, 0)
+/* i, as an int64_t */
+#define par_index par_make_view_(PAR_VIEW_INDEX_, 0, NULL, 0, 0)
+/* p[i] */
+#define par_each(p) PAR_VIEW_(PAR_VIEW_STRIDE_, p, 1, 0)
+/* p[i * step]; the step may be negative */
+#define par_stride(p, step) PAR_VIEW_(PAR_VIEW_STRIDE_, p, step, 0)
+/* p[i].member */
+#define par_field(p, member) PAR_FIELD_(p, member)
+/* p[i / width * pitch + i % width], a window of an image; the pitch may be negative */
+#define par_rect(p, width, pitch) PAR_VIEW_(PAR_VIEW_RECT_, p, width, pitch)
+#define par_rect_bytes(p, width, pitch_in_bytes) PAR_VIEW_(PAR_VIEW_RECT_BYTES_, p, width, pitch_in_bytes)
+/* a whole array, for a pointer parameter to index freely */
+#define par_table(p, count) PAR_VIEW_(PAR_VIEW_TABLE_, p, count, 0)
+/* an output or result that nobody wants */
+#define par_discard par_make_view_(PAR_VIEW_DISCARD_, 0, NULL, 0, 0)
+/* par_map(fn, inputs...): fn(inputs[i]...), fused into the algorithm; a temporary for one call */
+#define par_map(...) PAR_LIST_(par_map_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
+
+/* ---- Functors ----
+ * A functor is a built-in operator, a PAR_FUNCTION, a <math.h> function, or a par_bind of one of these. */
+
+/* Defines a static function that every backend can run. At file scope, with no preprocessor directive inside. */
+#define PAR_FUNCTION(type, name, parameters, ...) PAR_FUNCTION_(type, name, parameters, __VA_ARGS__)
+
+/* Types, constant tables and helpers for the functions below it. */
+#define PAR_CODE(...) PAR_APPLY_(PAR_CODE_, __COUNTER__, __VA_ARGS__)
+
+/* par_bind(fn, args...): fn with its trailing parameters supplied; a temporary for one call. */
+#define par_bind(...) PAR_LIST_(par_bind_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
+
+/* A lasting par_view from a par_map, or par_functor from any functor. It copies values, not the arrays. */
+#define par_keep(x) PAR_KEEP_(x)
+#define par_release(kept) par_call_release(PAR_ARG_(kept))
+
+/* Whether the GPU compiler accepts fn. It needs NVRTC, but no GPU. */
+#define par_compile_check(fn) par_call_compile_check(PAR_HERE_, PAR_ARG_(fn))
+
+/* Operands follow C's usual conversions, but mixed signs compare by value. Integers wrap, and an integer divided by
+ * 0 is 0. par_min and par_max skip NaNs, and take the first of equals. */
+#define par_plus par_make_operator_(PAR_OP_PLUS_)
+#define par_minus par_make_operator_(PAR_OP_MINUS_)
+#define par_multiplies par_make_operator_(PAR_OP_MULTIPLIES_)
+#define par_divides par_make_operator_(PAR_OP_DIVIDES_)
+#define par_min par_make_operator_(PAR_OP_MIN_)
+#define par_max par_make_operator_(PAR_OP_MAX_)
+#define par_bit_and par_make_operator_(PAR_OP_BIT_AND_)
+#define par_bit_or par_make_operator_(PAR_OP_BIT_OR_)
+#define par_bit_xor par_make_operator_(PAR_OP_BIT_XOR_)
+#define par_less par_make_operator_(PAR_OP_LESS_)
+#define par_greater par_make_operator_(PAR_OP_GREATER_)
+#define par_less_equal par_make_operator_(PAR_OP_LESS_EQUAL_)
+#define par_greater_equal par_make_operator_(PAR_OP_GREATER_EQUAL_)
+#define par_equal_to par_make_operator_(PAR_OP_EQUAL_TO_)
+#define par_not_equal_to par_make_operator_(PAR_OP_NOT_EQUAL_TO_)
+#define par_negate par_make_operator_(PAR_OP_NEGATE_)
+#define par_abs par_make_operator_(PAR_OP_ABS_)
+#define par_square par_make_operator_(PAR_OP_SQUARE_)
+#define par_sqrt par_make_operator_(PAR_OP_SQRT_)
+#define par_identity par_make_operator_(PAR_OP_IDENTITY_)
+
+/* On a table's 32- and 64-bit numbers, inside a function. They are relaxed, and return the old value. */
+#ifndef __cplusplus
+#define par_atomic_add(p, value) PAR_ATOMIC_(par_atomic_add, p)(p, value)
+#define par_atomic_min(p, value) PAR_ATOMIC_(par_atomic_min, p)(p, value)
+#define par_atomic_max(p, value) PAR_ATOMIC_(par_atomic_max, p)(p, value)
+#define par_atomic_cas(p, expected, desired) PAR_ATOMIC_(par_atomic_cas, p)(p, expected, desired)
+#endif
+
+/* The i-th random number of a seed's sequence, as a function or as a functor:
+ *     uint64_t par_random_bits(uint64_t i, uint64_t seed)
+ *     double par_random_uniform(uint64_t i, uint64_t seed)    in [0, 1)
+ *     double par_random_normal(uint64_t i, uint64_t seed)     with mean 0 and variance 1 */
+PAR_BEGIN_USER_CODE_
+#include "parallel/random.h"
+PAR_END_USER_CODE_
+
+/* What a stencil finds past the edge of `abc`. */
+typedef enum par_edge {
+    PAR_EDGE_CLAMP,  /* aa|abc */
+    PAR_EDGE_WRAP,   /* bc|abc */
+    PAR_EDGE_MIRROR, /* ba|abc */
+    PAR_EDGE_ZERO,   /* 00|abc */
+    PAR_EDGE_NONE    /* the real neighbours of a par_rect */
+} par_edge;
+
+#ifdef __cplusplus
+}
+#endif
+
+/* Each algorithm is shown by the loop over i that it replaces. Its string lists the arguments before the backend;
+ * those in brackets may be left out, and default to par_less or par_equal_to. */
+
+/* ---- Element-wise ----
+ * An output may be its own input, element for element. A functor runs exactly once per element. */
+
+/* first[i] = value */
+#define fill_p(...) PAR_CALL_(fill, 4, 4, "first, last, value", __VA_ARGS__)
+/* out[i] = fn(first[i]), or fn(first[i], first2[i]) */
+#define transform_p(...) PAR_CALL_(transform, 5, 6, "first, last, [first2,] out, fn", __VA_ARGS__)
+/* fn(&first[i]) or fn(first[i]) for a void function; first[i] = fn(first[i]) for a built-in operator */
+#define for_each_p(...) PAR_CALL_(for_each, 4, 4, "first, last, fn", __VA_ARGS__)
+/* first[i] = fn(i) */
+#define generate_p(...) PAR_CALL_(generate, 4, 4, "first, last, fn", __VA_ARGS__)
+/* first[i] = start + i */
+#define iota_p(...) PAR_CALL_(iota, 4, 4, "first, last, start", __VA_ARGS__)
+/* out[i] = first[i]; plain arrays of one type may overlap, as in memmove */
+#define copy_p(...) PAR_CALL_(copy, 4, 4, "first, last, out", __VA_ARGS__)
+/* swap(first[i], first2[i]) */
+#define swap_ranges_p(...) PAR_CALL_(swap_ranges, 4, 4, "first, last, first2", __VA_ARGS__)
+/* if (first[i] == old_value) first[i] = new_value */
+#define replace_p(...) PAR_CALL_(replace, 5, 5, "first, last, old_value, new_value", __VA_ARGS__)
+/* if (pred(first[i])) first[i] = new_value */
+#define replace_if_p(...) PAR_CALL_(replace_if, 5, 5, "first, last, pred, new_value", __VA_ARGS__)
+/* out[0] = first[0]; out[i] = op(first[i], first[i - 1]) */
+#define adjacent_difference_p(...) PAR_CALL_(adjacent_difference, 5, 5, "first, last, out, op", __VA_ARGS__)
+/* out[y * width + x] = fn(at, row), where at[dy * row + dx] is in's element (x + dx, y + dy) for offsets within
+ * radius, and `edge` says what lies outside. Height 1 is the 1-D case. `out` must not overlap `in` */
+#define stencil_p(...) PAR_CALL_(stencil, 8, 8, "in, width, height, out, radius, edge, fn", __VA_ARGS__)
+
+/* ---- Permute ----
+ * An index out of range is PAR_ERROR_RANGE. */
+
+/* out[i] = source[indices[i]] */
+#define gather_p(...) PAR_CALL_(gather, 6, 6, "indices, indices_last, source, source_count, out", __VA_ARGS__)
+/* out[indices[i]] = first[i]; of duplicate indices, one wins whole */
+#define scatter_p(...) PAR_CALL_(scatter, 6, 6, "first, last, indices, out, out_count", __VA_ARGS__)
+/* swap(first[i], first[n - 1 - i]) for i < n / 2 */
+#define reverse_p(...) PAR_CALL_(reverse, 3, 3, "first, last", __VA_ARGS__)
+/* first[i] = the old first[(i + middle_index) % n] */
+#define rotate_p(...) PAR_CALL_(rotate, 4, 4, "first, last, middle_index", __VA_ARGS__)
+/* a random order that depends on n and the seed alone */
+#define shuffle_p(...) PAR_CALL_(shuffle, 4, 4, "first, last, seed", __VA_ARGS__)
+
+/* ---- Reduce ----
+ * The accumulator has the result's type. An operator must be associative, but need not commute. A
+ * floating-point par_plus sum has the same bits on every backend. An empty range gives `init`. */
+
+/* result = init; result = op(result, first[i]) */
+#define reduce_p(...) PAR_CALL_(reduce, 6, 6, "first, last, init, op, &result", __VA_ARGS__)
+/* result = init; result = op(result, fn(first[i])) */
+#define transform_reduce_p(...) PAR_CALL_(transform_reduce, 7, 7, "first, last, init, op, fn, &result", __VA_ARGS__)
+/* result = init; result += first[i] * first2[i] */
+#define inner_product_p(...) PAR_CALL_(inner_product, 6, 6, "first, last, first2, init, &result", __VA_ARGS__)
+/* count += first[i] == value */
+#define count_p(...) PAR_CALL_(count, 5, 5, "first, last, value, &count", __VA_ARGS__)
+/* count += pred(first[i]) != 0 */
+#define count_if_p(...) PAR_CALL_(count_if, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+/* the first smallest element; the built-in orders skip NaNs unless all are NaN */
+#define min_element_p(...) PAR_CALL_(min_element, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+/* the first largest element */
+#define max_element_p(...) PAR_CALL_(max_element, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+/* the first smallest and the first largest */
+#define minmax_element_p(...) \
+    PAR_CALL_(minmax_element, 5, 6, "first, last, [less,] &min_index, &max_index", __VA_ARGS__)
+/* counts[] = 0; counts[(first[i] - low) * bins / (high - low)]++ for elements in [low, high) */
+#define histogram_p(...) PAR_CALL_(histogram, 7, 7, "first, last, low, high, counts, bins", __VA_ARGS__)
+
+/* ---- Search ----
+ * Searches stop early. Positions are size_t, and the range's length means "not found"; answers are bool. */
+
+/* the first i with first[i] == value */
+#define find_p(...) PAR_CALL_(find, 5, 5, "first, last, value, &index", __VA_ARGS__)
+/* the first i with pred(first[i]) */
+#define find_if_p(...) PAR_CALL_(find_if, 5, 5, "first, last, pred, &index", __VA_ARGS__)
+/* the first i with !pred(first[i]) */
+#define find_if_not_p(...) PAR_CALL_(find_if_not, 5, 5, "first, last, pred, &index", __VA_ARGS__)
+/* the first i with eq(first[i], first[i + 1]) */
+#define adjacent_find_p(...) PAR_CALL_(adjacent_find, 4, 5, "first, last, [eq,] &index", __VA_ARGS__)
+/* the first i with !eq(first[i], first2[i]) */
+#define mismatch_p(...) PAR_CALL_(mismatch, 5, 6, "first, last, first2, [eq,] &index", __VA_ARGS__)
+/* whether there is no mismatch */
+#define equal_p(...) PAR_CALL_(equal, 5, 6, "first, last, first2, [eq,] &yes", __VA_ARGS__)
+/* whether pred holds for every element */
+#define all_of_p(...) PAR_CALL_(all_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+/* whether pred holds for some element */
+#define any_of_p(...) PAR_CALL_(any_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+/* whether pred holds for no element */
+#define none_of_p(...) PAR_CALL_(none_of, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+/* whether no element is less than the one before it */
+#define is_sorted_p(...) PAR_CALL_(is_sorted, 4, 5, "first, last, [less,] &yes", __VA_ARGS__)
+/* the first i with less(first[i], first[i - 1]) */
+#define is_sorted_until_p(...) PAR_CALL_(is_sorted_until, 4, 5, "first, last, [less,] &index", __VA_ARGS__)
+/* whether the elements that satisfy pred come before all others */
+#define is_partitioned_p(...) PAR_CALL_(is_partitioned, 5, 5, "first, last, pred, &yes", __VA_ARGS__)
+/* out[q] = how many elements of the sorted range are less than queries[q] */
+#define lower_bound_p(...) PAR_CALL_(lower_bound, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+/* out[q] = how many elements of the sorted range are not greater than queries[q] */
+#define upper_bound_p(...) PAR_CALL_(upper_bound, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+/* out[q] = whether the sorted range has an element that ties with queries[q] */
+#define binary_search_p(...) \
+    PAR_CALL_(binary_search, 6, 7, "first, last, queries, queries_last, out[, less]", __VA_ARGS__)
+
+/* ---- Scan ----
+ * The accumulator has the output's type. Results repeat from run to run. `out` may be `first`. */
+
+/* out[0] = first[0]; out[i] = op(out[i - 1], first[i]) */
+#define inclusive_scan_p(...) PAR_CALL_(inclusive_scan, 5, 5, "first, last, out, op", __VA_ARGS__)
+/* out[0] = init; out[i] = op(out[i - 1], first[i - 1]) */
+#define exclusive_scan_p(...) PAR_CALL_(exclusive_scan, 6, 6, "first, last, out, init, op", __VA_ARGS__)
+
+/* ---- Select ----
+ * All are stable. An output is written only up to the count, so an exactly sized one is enough. */
+
+/* if (pred(first[i])) out[count++] = first[i] */
+#define copy_if_p(...) PAR_CALL_(copy_if, 6, 6, "first, last, out, pred, &count", __VA_ARGS__)
+/* if (!(first[i] == value)) first[count++] = first[i] */
+#define remove_p(...) PAR_CALL_(remove, 5, 5, "first, last, value, &count", __VA_ARGS__)
+/* if (!pred(first[i])) first[count++] = first[i] */
+#define remove_if_p(...) PAR_CALL_(remove_if, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+/* if (i == 0 || !eq(first[i - 1], first[i])) first[count++] = first[i] */
+#define unique_p(...) PAR_CALL_(unique, 4, 5, "first, last, [eq,] &count", __VA_ARGS__)
+/* the same, into `out` */
+#define unique_copy_p(...) PAR_CALL_(unique_copy, 5, 6, "first, last, out, [eq,] &count", __VA_ARGS__)
+/* moves the `count` elements that satisfy pred before the others */
+#define partition_p(...) PAR_CALL_(partition, 5, 5, "first, last, pred, &count", __VA_ARGS__)
+/* copy_if_p, with the other elements going to out_false */
+#define partition_copy_p(...) \
+    PAR_CALL_(partition_copy, 7, 7, "first, last, out_true, out_false, pred, &count", __VA_ARGS__)
+
+/* ---- Sort ----
+ * A comparator returns bool. In the built-in orders, par_less and par_greater, NaNs come last and -0.0 ties
+ * with 0.0. An inconsistent comparator still leaves a permutation. */
+
+/* sorts in place */
+#define sort_p(...) PAR_CALL_(sort, 3, 4, "first, last[, less]", __VA_ARGS__)
+/* sorts in place; ties keep their order */
+#define stable_sort_p(...) PAR_CALL_(stable_sort, 3, 4, "first, last[, less]", __VA_ARGS__)
+/* sorts the keys, stably, and moves the values with them */
+#define sort_by_key_p(...) PAR_CALL_(sort_by_key, 4, 5, "keys, keys_last, values[, less]", __VA_ARGS__)
+/* sorts records, stably, by a par_field or par_map key, which may lie in them */
+#define sort_on_p(...) PAR_CALL_(sort_on, 4, 5, "first, last, key_view[, less]", __VA_ARGS__)
+/* the indices that would sort the range, stably */
+#define argsort_p(...) PAR_CALL_(argsort, 4, 5, "first, last, indices[, less]", __VA_ARGS__)
+/* puts element k of the sorted order at k, with nothing greater before it and nothing less after it */
+#define nth_element_p(...) PAR_CALL_(nth_element, 4, 5, "first, last, k[, less]", __VA_ARGS__)
+/* puts the k smallest elements first, sorted */
+#define partial_sort_p(...) PAR_CALL_(partial_sort, 4, 5, "first, last, k[, less]", __VA_ARGS__)
+
+/* ---- Sorted ranges ----
+ * Duplicates count as in the STL: the m-th copy in one range pairs with the m-th in the other. */
+
+/* merges; on a tie the first range goes first */
+#define merge_p(...) PAR_CALL_(merge, 6, 7, "first, last, first2, last2, out[, less]", __VA_ARGS__)
+/* merges the keys, and moves the values with them */
+#define merge_by_key_p(...)        \
+    PAR_CALL_(merge_by_key, 9, 10, \
+              "keys, keys_last, keys2, keys2_last, values, values2, keys_out, values_out[, less]", __VA_ARGS__)
+/* the first range, and the unpaired elements of the second */
+#define set_union_p(...) PAR_CALL_(set_union, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+/* the paired elements of the first range */
+#define set_intersection_p(...) \
+    PAR_CALL_(set_intersection, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+/* the unpaired elements of the first range */
+#define set_difference_p(...) \
+    PAR_CALL_(set_difference, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+/* the unpaired elements of both */
+#define set_symmetric_difference_p(...) \
+    PAR_CALL_(set_symmetric_difference, 7, 8, "first, last, first2, last2, out, [less,] &count", __VA_ARGS__)
+/* whether every element of the second range is paired */
+#define includes_p(...) PAR_CALL_(includes, 6, 7, "first, last, first2, last2, [less,] &yes", __VA_ARGS__)
+
+/* ---- By key and by segment ----
+ * A run is a stretch of neighbours with equal keys. Segment s is the elements from offsets[s]
+ * up to offsets[s + 1]; offsets that decrease or leave the range are PAR_ERROR_RANGE. */
+
+/* each run's first key, and its values reduced */
+#define reduce_by_key_p(...) \
+    PAR_CALL_(reduce_by_key, 8, 9, "keys, keys_last, values, keys_out, values_out, [eq,] op, &count", __VA_ARGS__)
+/* inclusive_scan_p on each run */
+#define inclusive_scan_by_key_p(...) \
+    PAR_CALL_(inclusive_scan_by_key, 6, 7, "keys, keys_last, values, out, [eq,] op", __VA_ARGS__)
+/* exclusive_scan_p on each run */
+#define exclusive_scan_by_key_p(...) \
+    PAR_CALL_(exclusive_scan_by_key, 7, 8, "keys, keys_last, values, out, init, [eq,] op", __VA_ARGS__)
+/* keeps each run's first key and value, in place */
+#define unique_by_key_p(...) PAR_CALL_(unique_by_key, 5, 6, "keys, keys_last, values, [eq,] &count", __VA_ARGS__)
+/* out[s] = reduce_p of segment s */
+#define segmented_reduce_p(...) \
+    PAR_CALL_(segmented_reduce, 8, 8, "first, last, offsets, segments, out, init, op", __VA_ARGS__)
+/* stable_sort_p on each segment */
+#define segmented_sort_p(...) PAR_CALL_(segmented_sort, 5, 6, "first, last, offsets, segments[, less]", __VA_ARGS__)
+
+#endif

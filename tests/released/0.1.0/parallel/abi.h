@@ -1,0 +1,239 @@
+/* The descriptors that the macros bake into a program, and the functions that they call.
+ *
+ * Programs outlive the library that they were built against. Nothing here may be renumbered or moved: new fields go
+ * at the end of their struct, under a higher PAR_ABI_VERSION_. */
+#ifndef PARALLEL_ABI_H
+#define PARALLEL_ABI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PAR_ABI_VERSION_ 1
+#define PAR_API_ __attribute__((visibility("default")))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A C type in one word: its class, two flags, alignment and size. A pointer is described by what it points to. */
+typedef uint64_t par_type_code;
+
+enum {
+    PAR_CLASS_VOID_,
+    PAR_CLASS_BOOL_,
+    PAR_CLASS_SIGNED_,
+    PAR_CLASS_UNSIGNED_,
+    PAR_CLASS_FLOAT_,
+    PAR_CLASS_STRUCT_,
+    PAR_CLASS_OTHER_, /* no element type: long double, a pointer, an array, ... */
+    PAR_CLASS_FUNCTION_,
+    PAR_CLASS_VIEW_,
+    PAR_CLASS_MAP_,
+    PAR_CLASS_FUNCTOR_,
+    PAR_CLASS_BINDING_,
+    PAR_CLASS_QUEUE_
+};
+
+#define PAR_CLASS_MASK_ UINT64_C(0xff)
+#define PAR_CONST_ UINT64_C(0x100)
+#define PAR_POINTER_ UINT64_C(0x200)
+#define PAR_SHAPE_(size, align) ((uint64_t)(size) << 32 | (uint64_t)(align) << 12)
+
+/* One argument of a call: a copy of it, and its type. */
+typedef struct par_arg {
+    const void *value;
+    par_type_code type;
+} par_arg;
+
+/* A functor, then the arguments that par_map or par_bind gave it. */
+typedef struct par_arg_list {
+    const par_arg *args;
+    size_t count;
+} par_arg_list;
+
+/* Types of their own, so that neither can be assigned to a par_view or a par_functor. */
+typedef struct par_map_needs_par_keep {
+    par_arg_list list;
+} par_map_needs_par_keep;
+
+typedef struct par_bind_needs_par_keep {
+    par_arg_list list;
+} par_bind_needs_par_keep;
+
+enum {
+    PAR_VIEW_STRIDE_ = 1, /* a: step, in elements */
+    PAR_VIEW_FIELD_,      /* a: step, b: offset, both in bytes */
+    PAR_VIEW_RECT_,       /* a: width, b: pitch, both in elements */
+    PAR_VIEW_RECT_BYTES_, /* a: width, in elements; b: pitch, in bytes */
+    PAR_VIEW_SCALAR_,
+    PAR_VIEW_TABLE_, /* a: count */
+    PAR_VIEW_INDEX_,
+    PAR_VIEW_DISCARD_,
+    PAR_VIEW_KEPT_ /* data: a par_arg that the library owns */
+};
+
+typedef struct par_view {
+    uint64_t kind_;
+    par_type_code type_;
+    const void *data_;
+    int64_t a_, b_;
+} par_view;
+
+enum {
+    PAR_OP_PLUS_ = 1,
+    PAR_OP_MINUS_,
+    PAR_OP_MULTIPLIES_,
+    PAR_OP_DIVIDES_,
+    PAR_OP_MIN_,
+    PAR_OP_MAX_,
+    PAR_OP_BIT_AND_,
+    PAR_OP_BIT_OR_,
+    PAR_OP_BIT_XOR_,
+    PAR_OP_LESS_,
+    PAR_OP_GREATER_,
+    PAR_OP_LESS_EQUAL_,
+    PAR_OP_GREATER_EQUAL_,
+    PAR_OP_EQUAL_TO_,
+    PAR_OP_NOT_EQUAL_TO_,
+    PAR_OP_NEGATE_,
+    PAR_OP_ABS_,
+    PAR_OP_SQUARE_,
+    PAR_OP_SQRT_,
+    PAR_OP_IDENTITY_
+};
+
+typedef struct par_functor {
+    uint64_t op_;         /* a built-in operator, or 0 */
+    const par_arg *kept_; /* else what par_keep made */
+} par_functor;
+
+/* Where a call stands in the user's source. */
+typedef struct par_site {
+    uint32_t version, line;
+    const char *file;
+} par_site;
+
+/* The definitions of one translation unit, in source order. */
+typedef struct par_unit {
+    struct par_definition *first;
+} par_unit;
+
+/* In all the routines below, args[k] is the address of parameter k's value or, for a pointer parameter, the pointer
+ * itself. Everything is aligned for its type. */
+
+/* *result = f(args...) */
+typedef void par_once(void *result, void *const *args);
+
+/* out[i] = f(args...) for i from `first` up to `end`. Parameter k moves on by one element with each i if bit k of
+ * `walks` is set. Returns where it stopped. */
+typedef size_t par_loop(size_t first, size_t end, void *out, void *const *args, uint64_t walks);
+
+/* *total = heads && heads[i] ? in[i] : f(*total, in[i], args[2]...) for i < n, each stored to out[i] if there is an
+ * `out`, which may be `in`. */
+typedef void par_scan_loop(size_t n, const void *in, const bool *heads, void *out, void *total, void *const *args);
+
+struct par_merge_task;
+typedef void par_merge_loop(struct par_merge_task *task, void *const *args);
+
+enum { PAR_ISA_BASE_, PAR_ISA_AVX2_, PAR_ISA_AVX512_, PAR_ISA_COUNT_ };
+
+/* Vectorised loops for one fixed choice of `walks`; they ignore that argument. Iterations may run side by side, so
+ * they are not for writable tables. Each may stop after its last whole vector, and any may be NULL. */
+typedef struct par_vector_loops {
+    uint64_t walks;
+    par_loop *by_isa[PAR_ISA_COUNT_];
+} par_vector_loops;
+
+enum {
+    PAR_DEFINED_IN_CXX_ = 1,
+    PAR_DEFINED_FAST_MATH_ = 2,
+    PAR_DEFINED_RESTRICT_ = 4,      /* the vector loops' `out` must not overlap their inputs */
+    PAR_DEFINED_UNSIGNED_CHAR_ = 8, /* plain char is unsigned */
+    PAR_DEFINED_PACKED_ = 16        /* under #pragma pack */
+};
+
+typedef struct par_source {
+    uint32_t version, flags;
+    uint32_t order, line;
+    const char *file;
+    const char *text; /* macro-expanded, on one line */
+    par_unit *unit;
+} par_source;
+
+/* One PAR_FUNCTION, or one PAR_CODE, which has a `source` alone. */
+typedef struct par_definition {
+    par_source source;
+    const char *name;
+    void (*address)(void);
+    par_type_code result;
+    uint64_t arity;
+    const par_type_code *parameters;
+    par_once *once;
+    par_loop *loop;             /* for any `walks`, strictly in order */
+    par_vector_loops vector[2]; /* every parameter walks; tables and a stencil's row stand still */
+    par_scan_loop *scan;        /* only for (T, T, ...) -> T */
+    par_merge_loop *merge;      /* only for (T, T, ...) -> bool */
+    struct {                    /* the library's own; it starts as zeros */
+        struct par_definition *next_in_unit, *next_in_bucket;
+        uint64_t digest[2];
+        uint64_t cost;
+        uint64_t spare[3];
+    } state;
+} par_definition;
+
+struct par_queue_options;
+struct par_queue;
+
+PAR_API_ void par_register(par_definition *definition);
+PAR_API_ void par_unregister(par_unit *unit);
+PAR_API_ void *par_call_alloc(par_site site, size_t bytes, par_arg where);
+PAR_API_ int par_call_compile_check(par_site site, par_arg functor);
+PAR_API_ int par_call_queue_create(par_site site, struct par_queue **queue, const struct par_queue_options *options);
+PAR_API_ par_view par_call_keep_view(par_site site, par_arg view);
+PAR_API_ par_functor par_call_keep_functor(par_site site, par_arg functor);
+PAR_API_ void par_call_release(par_arg kept);
+
+/* Every algorithm takes its macro's arguments as they were written, the backend last. */
+typedef int par_algorithm(par_site site, const par_arg *args, size_t count);
+
+#pragma GCC visibility push(default)
+par_algorithm par_call_fill, par_call_transform, par_call_for_each, par_call_generate, par_call_iota, par_call_copy,
+    par_call_swap_ranges, par_call_replace, par_call_replace_if, par_call_adjacent_difference, par_call_stencil,
+    par_call_gather, par_call_scatter, par_call_reverse, par_call_rotate, par_call_shuffle, par_call_reduce,
+    par_call_transform_reduce, par_call_inner_product, par_call_count, par_call_count_if, par_call_min_element,
+    par_call_max_element, par_call_minmax_element, par_call_histogram, par_call_find, par_call_find_if,
+    par_call_find_if_not, par_call_adjacent_find, par_call_mismatch, par_call_equal, par_call_all_of, par_call_any_of,
+    par_call_none_of, par_call_is_sorted, par_call_is_sorted_until, par_call_is_partitioned, par_call_lower_bound,
+    par_call_upper_bound, par_call_binary_search, par_call_inclusive_scan, par_call_exclusive_scan, par_call_copy_if,
+    par_call_remove, par_call_remove_if, par_call_unique, par_call_unique_copy, par_call_partition,
+    par_call_partition_copy, par_call_sort, par_call_stable_sort, par_call_sort_by_key, par_call_sort_on,
+    par_call_argsort, par_call_nth_element, par_call_partial_sort, par_call_merge, par_call_merge_by_key,
+    par_call_set_union, par_call_set_intersection, par_call_set_difference, par_call_set_symmetric_difference,
+    par_call_includes, par_call_reduce_by_key, par_call_inclusive_scan_by_key, par_call_exclusive_scan_by_key,
+    par_call_unique_by_key, par_call_segmented_reduce, par_call_segmented_sort;
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+static inline par_site par_make_site_(const char *par_file_, uint32_t par_line_) {
+    par_site par_made_ = {PAR_ABI_VERSION_, par_line_, par_file_};
+    return par_made_;
+}
+
+static inline par_view par_make_view_(uint64_t par_kind_, par_type_code par_type_, const void *par_data_,
+                                      int64_t par_a_, int64_t par_b_) {
+    par_view par_made_ = {par_kind_, par_type_, par_data_, par_a_, par_b_};
+    return par_made_;
+}
+
+static inline par_functor par_make_operator_(uint64_t par_op_) {
+    par_functor par_made_ = {par_op_, NULL};
+    return par_made_;
+}
+
+#define PAR_HERE_ par_make_site_(__FILE__, __LINE__)
+
+#endif

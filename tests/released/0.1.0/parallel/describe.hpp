@@ -1,0 +1,314 @@
+/* How C++ expressions and parameters become descriptors. describe.h defines the same macros for C. */
+#ifndef PARALLEL_DESCRIBE_HPP
+#define PARALLEL_DESCRIBE_HPP
+
+#if __cplusplus < 201703L
+#error "parallel.h needs C++17 or later: compile with -std=c++17"
+#endif
+
+#include "abi.h"
+#include "atomic.h"
+#include "compiler.h"
+#include "each.h"
+
+/* This holds even where the user has put the include inside extern "C". */
+extern "C++" {
+
+#include <iterator>
+#include <math.h> /* so that sqrt(x) picks the same overload here as on the GPU */
+#include <type_traits>
+#include <utility>
+
+namespace par_ {
+
+/* ---- Types ---- */
+
+template <class Type> constexpr uint64_t class_of() {
+    if constexpr (std::is_enum_v<Type>) return class_of<std::underlying_type_t<Type>>();
+    if (std::is_same_v<Type, bool>) return PAR_CLASS_BOOL_;
+    if (std::is_integral_v<Type>) return std::is_signed_v<Type> ? PAR_CLASS_SIGNED_ : PAR_CLASS_UNSIGNED_;
+    if (std::is_same_v<Type, float> || std::is_same_v<Type, double>) return PAR_CLASS_FLOAT_;
+    if (std::is_same_v<Type, par_view>) return PAR_CLASS_VIEW_;
+    if (std::is_same_v<Type, par_functor>) return PAR_CLASS_FUNCTOR_;
+    if (std::is_same_v<Type, par_map_needs_par_keep>) return PAR_CLASS_MAP_;
+    if (std::is_same_v<Type, par_bind_needs_par_keep>) return PAR_CLASS_BINDING_;
+    return std::is_class_v<Type> || std::is_union_v<Type> ? PAR_CLASS_STRUCT_ : PAR_CLASS_OTHER_;
+}
+
+/* Things that have no size are described by their class alone. */
+template <class Type> constexpr par_type_code element_code() {
+    if constexpr (std::is_void_v<Type>) {
+        return PAR_CLASS_VOID_;
+    } else if constexpr (std::is_function_v<Type>) {
+        return PAR_CLASS_FUNCTION_;
+    } else if constexpr (std::is_same_v<Type, par_queue>) {
+        return PAR_CLASS_QUEUE_;
+    } else {
+        static_assert(std::is_trivially_copyable_v<std::remove_cv_t<Type>>,
+                      "elements and values must be trivially copyable: use numbers and plain structs, and pass a "
+                      "container as v.begin(), v.end()");
+        return PAR_SHAPE_(sizeof(Type), alignof(Type)) | (std::is_const_v<Type> ? PAR_CONST_ : 0) |
+               class_of<std::remove_cv_t<Type>>();
+    }
+}
+
+template <class Type> inline constexpr par_type_code code = element_code<Type>();
+template <class Type> inline constexpr par_type_code code<Type *> = PAR_POINTER_ | element_code<Type>();
+
+/* In a class that derives from both, the name is ambiguous exactly if Type has a call operator, generic or not. */
+struct callable {
+    void operator()();
+};
+template <class Type> struct call_probe : Type, callable {};
+template <class Type, class = void> inline constexpr bool has_call = true;
+template <class Type>
+inline constexpr bool has_call<Type, std::void_t<decltype(&call_probe<Type>::operator())>> = false;
+
+/* A lambda, a std::function or a std::less, but not a matrix that is indexed as m(i, j). */
+template <class Type> constexpr bool is_function_object() {
+    if constexpr (std::is_class_v<Type> && !std::is_final_v<Type>)
+        return has_call<Type> && (std::is_empty_v<Type> || !std::is_trivially_copy_assignable_v<Type>);
+    return false;
+}
+
+/* ---- Iterators ---- */
+
+template <class Type, class = void> inline constexpr bool is_iterator = false;
+template <class Type> inline constexpr bool is_iterator<Type, std::void_t<typename Type::iterator_category>> = true;
+
+/* An iterator's pointer, found without dereferencing it. C++17 cannot ask whether one is contiguous, so the standard
+ * libraries' own are named. */
+template <class Iterator> auto unwrap(const Iterator &at) {
+#ifdef __cpp_lib_ranges
+    if constexpr (std::contiguous_iterator<Iterator>)
+        return std::to_address(at);
+    else
+#endif
+    {
+        static_assert(!is_iterator<Iterator>, "this iterator is not contiguous: keep the elements in a std::vector "
+                                              "(of char, for bool) or an array, and go backwards with par_stride");
+        return static_cast<const char *>(static_cast<const void *>(&at));
+    }
+}
+#if defined __GLIBCXX__
+template <class Type, class Owner> Type *unwrap(const __gnu_cxx::__normal_iterator<Type *, Owner> &at) {
+    return at.base();
+}
+#elif defined _LIBCPP_VERSION && !defined __cpp_lib_ranges
+template <class Type> Type *unwrap(const std::__wrap_iter<Type *> &at) { return at.base(); }
+#endif
+#if defined __GLIBCXX__ && defined _GLIBCXX_DEBUG
+template <class... Parts> auto unwrap(const __gnu_debug::_Safe_iterator<Parts...> &at) { return unwrap(at.base()); }
+#endif
+
+/* ---- Arguments ---- */
+
+/* The copy of an argument. As a temporary, it lasts until the call has returned. */
+template <class Type> struct held {
+    Type value;
+    par_arg arg() const { return {&value, code<Type>}; }
+};
+
+template <size_t Place, class Held> struct slot : Held {};
+
+/* A par_map or a par_bind. It owns its arguments, because `auto` would otherwise make it dangle. */
+template <class Kind, class Places, class... Held> struct list;
+template <class Kind, size_t... Place, class... Held> struct list<Kind, std::index_sequence<Place...>, Held...> {
+    struct : slot<Place, Held>... {
+    } slots;
+    par_arg args[sizeof...(Held)];
+    Kind whole;
+
+    par_arg arg() {
+        ((args[Place] = static_cast<slot<Place, Held> &>(slots).arg()), ...);
+        whole = {{args, sizeof...(Held)}};
+        return {&whole, code<Kind>};
+    }
+
+    template <class Lasting,
+              class = std::enable_if_t<std::is_same_v<Lasting, par_view> || std::is_same_v<Lasting, par_functor>>>
+    operator Lasting() const {
+        static_assert(std::is_void_v<Lasting>, "a par_map or par_bind is a temporary: write par_keep(...) around it");
+        return {};
+    }
+};
+
+template <class Kind, class... Held> list<Kind, std::index_sequence_for<Held...>, Held...> make_list(const Held &...x) {
+    return {{{x}...}, {}, {}};
+}
+
+template <class Type> inline constexpr bool is_object = std::is_class_v<Type> || std::is_union_v<Type>;
+
+/* Passing by value makes arrays and functions decay, and takes bit-fields. */
+template <class Type, std::enable_if_t<!is_object<Type>, int> = 0> held<Type> hold(Type x) { return {x}; }
+
+template <class Type, std::enable_if_t<is_object<Type>, int> = 0> auto hold(const Type &x) {
+    if constexpr (is_iterator<Type>) {
+        return hold(unwrap(x));
+    } else if constexpr (is_function_object<Type>()) {
+        static_assert(!is_function_object<Type>(),
+                      "a lambda or function object cannot run on every backend: define "
+                      "the function with PAR_FUNCTION, or use an operator such as par_plus");
+        return held<int>{};
+    } else {
+        static_assert(code<Type> != 0); /* so that a refusal in words comes before any error from the copy */
+        return held<Type>{x};
+    }
+}
+
+template <class... Parts> list<Parts...> hold(const list<Parts...> &x) { return x; }
+inline held<void *> hold(std::nullptr_t) { return {nullptr}; }
+
+/* An overloaded <math.h> name means what it means in C: the function of doubles. */
+inline held<double (*)(double)> hold(double (*x)(double)) { return {x}; }
+inline held<double (*)(double, double)> hold(double (*x)(double, double)) { return {x}; }
+inline held<int (*)(double)> hold(int (*x)(double)) { return {x}; }
+inline held<long (*)(double)> hold(long (*x)(double)) { return {x}; }
+inline held<long long (*)(double)> hold(long long (*x)(double)) { return {x}; }
+
+template <class Held> inline constexpr bool is_backend = false;
+template <class Type>
+inline constexpr bool is_backend<held<Type>> =
+    std::is_integral_v<Type> || std::is_enum_v<Type> || std::is_same_v<Type, par_queue *>;
+
+template <bool Last, class Held> par_arg call_arg(Held &&x) {
+    static_assert(!Last || is_backend<Held>, PAR_BACKEND_COMES_LAST_);
+    return x.arg();
+}
+
+template <size_t Count> struct arguments {
+    par_arg args[Count];
+    const par_arg *first() const { return args; }
+};
+
+template <class Type> par_view view(uint64_t kind, const held<Type> &pointer, int64_t a, int64_t b) {
+    static_assert(std::is_pointer_v<Type>, PAR_VIEW_NEEDS_POINTER_);
+    if constexpr (std::is_pointer_v<Type>) return par_make_view_(kind, code<Type>, pointer.value, a, b);
+    return {};
+}
+
+template <class Member, class Record> par_view field(const held<Record *> &records, size_t offset) {
+    return par_make_view_(PAR_VIEW_FIELD_, code<std::remove_reference_t<Member> *>, records.value,
+                          int64_t{sizeof(Record)}, static_cast<int64_t>(offset));
+}
+
+template <class Held> using target = std::remove_pointer_t<decltype(Held::value)>;
+
+template <class Held> inline constexpr bool is_view = std::is_same_v<Held, held<par_view>>;
+template <class... Parts> inline constexpr bool is_view<list<par_map_needs_par_keep, Parts...>> = true;
+
+template <class Held> auto keep(par_site site, Held x) {
+    if constexpr (is_view<Held>)
+        return par_call_keep_view(site, x.arg());
+    else
+        return par_call_keep_functor(site, x.arg());
+}
+
+/* ---- Functions ---- */
+
+/* A const reference is described, and supplied, as a value. */
+template <class Parameter> struct parameter {
+    using value = std::remove_cv_t<std::remove_reference_t<Parameter>>;
+    using element = std::remove_pointer_t<value>;
+    static constexpr bool is_pointer = std::is_pointer_v<value>;
+    static_assert(!std::is_reference_v<Parameter> ||
+                      std::is_same_v<Parameter, std::add_lvalue_reference_t<const element>>,
+                  "a PAR_FUNCTION changes an element through a pointer: write `T *x` for `T &x`");
+    static_assert(std::is_object_v<element> && !std::is_pointer_v<element> && !std::is_array_v<element>,
+                  "a PAR_FUNCTION takes numbers, structs and pointers to them: change the parameter, or define a "
+                  "helper in PAR_CODE");
+
+    __attribute__((always_inline)) static decltype(auto) at(void *first, size_t i) {
+        if constexpr (is_pointer)
+            return static_cast<element *>(first) + i;
+        else
+            return static_cast<const element *>(first)[i];
+    }
+};
+
+template <class Result> using stored = std::conditional_t<std::is_void_v<Result>, char, std::remove_cv_t<Result>>;
+
+template <class Function, class Places> struct signature;
+template <class Result, class... Parameter, size_t... Place>
+struct signature<Result(Parameter...), std::index_sequence<Place...>> {
+    /* Two zeros at the end stand for parameters that are not there. */
+    static constexpr par_type_code codes[sizeof...(Place) + 2] = {code<typename parameter<Parameter>::value>...};
+    static constexpr size_t sizes[sizeof...(Place) + 2] = {sizeof(typename parameter<Parameter>::element)...};
+    static constexpr uint64_t pointer_bits =
+        (UINT64_C(0) | ... | (uint64_t{parameter<Parameter>::is_pointer} << Place % 64));
+    static constexpr uint64_t row_bits = codes[1] == code<ptrdiff_t> ? 2 : 0;
+
+    template <Result (*function)(Parameter...)>
+    __attribute__((always_inline)) static void step([[maybe_unused]] stored<Result> *out,
+                                                    [[maybe_unused]] void *const *args, [[maybe_unused]] size_t i,
+                                                    [[maybe_unused]] uint64_t walks) {
+        if constexpr (std::is_void_v<Result>)
+            function(parameter<Parameter>::at(args[Place], walks >> Place & 1 ? i : 0)...);
+        else
+            out[i] = function(parameter<Parameter>::at(args[Place], walks >> Place & 1 ? i : 0)...);
+    }
+};
+
+template <size_t Count, class Result, class... Parameter> auto signature_of(Result (*)(Parameter...)) {
+    static_assert(Count == sizeof...(Parameter),
+                  "a parameter's type has a comma in it: name it with `using` in PAR_CODE");
+    return signature<Result(Parameter...), std::index_sequence_for<Parameter...>>{};
+}
+
+} // namespace par_
+
+#define PAR_ATOMIC_OVERLOADS_(suffix, T)                                                                    \
+    static inline T par_atomic_add(T *par_p_, T par_v_) { return par_atomic_add_##suffix(par_p_, par_v_); } \
+    static inline T par_atomic_min(T *par_p_, T par_v_) { return par_atomic_min_##suffix(par_p_, par_v_); } \
+    static inline T par_atomic_max(T *par_p_, T par_v_) { return par_atomic_max_##suffix(par_p_, par_v_); } \
+    static inline T par_atomic_cas(T *par_p_, T par_old_, T par_new_) {                                     \
+        return par_atomic_cas_##suffix(par_p_, par_old_, par_new_);                                         \
+    }
+
+PAR_ATOMIC_OVERLOADS_(i, int)
+PAR_ATOMIC_OVERLOADS_(u, unsigned)
+PAR_ATOMIC_OVERLOADS_(l, long)
+PAR_ATOMIC_OVERLOADS_(ul, unsigned long)
+PAR_ATOMIC_OVERLOADS_(ll, long long)
+PAR_ATOMIC_OVERLOADS_(ull, unsigned long long)
+PAR_ATOMIC_OVERLOADS_(f, float)
+PAR_ATOMIC_OVERLOADS_(d, double)
+}
+
+// clang-format off
+
+#define PAR_LANGUAGE_FLAGS_ PAR_DEFINED_IN_CXX_
+#define PAR_ASSERT_ static_assert
+
+#define PAR_ARG_(x) ::par_::hold(x).arg()
+#define PAR_CALL_ARG_(k, x) ::par_::call_arg<k == 1>(::par_::hold(x)),
+#define PAR_ARGS_(n, describe, ...) ::par_::arguments<n>{{PAR_EACH_(n, describe, __VA_ARGS__)}}.first()
+#define PAR_LIST_ARG_(k, x) , ::par_::hold(x)
+#define PAR_AFTER_FIRST_(first, ...) __VA_ARGS__
+#define PAR_LIST_(type, n, ...) ::par_::make_list<type>(PAR_APPLY_(PAR_AFTER_FIRST_, PAR_EACH_(n, PAR_LIST_ARG_, __VA_ARGS__)))
+#define PAR_VIEW_(kind, p, a, b) ::par_::view(kind, ::par_::hold(p), static_cast<int64_t>(a), static_cast<int64_t>(b))
+#define PAR_FIELD_(p, member)                                                                                          \
+    ::par_::field<decltype((::par_::hold(p).value->member))>(                                                          \
+        ::par_::hold(p), offsetof(::par_::target<decltype(::par_::hold(p))>, member))
+#define PAR_KEEP_(x) ::par_::keep(PAR_HERE_, ::par_::hold(x))
+
+#define PAR_SIGNATURE_(name, n, ...)                                                                                   \
+    enum { par_arity_ = n };                                                                                           \
+    using par_signature_ = decltype(::par_::signature_of<n>(name));
+#define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes[par_arity_ - k],
+#define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
+#define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits
+#define PAR_ROW_BITS_(n, ...) par_signature_::row_bits
+#define PAR_FIRST_SIZE_(n, ...) par_signature_::sizes[0]
+#define PAR_TAKES_PAIR_(n, ...) (n >= 2 && par_signature_::sizes[0] == par_signature_::sizes[1])
+
+#define PAR_STORED_(type) ::par_::stored<type>
+#define PAR_RESULT_CODE_(type, stored) ::par_::element_code<std::remove_cv_t<type>>()
+#define PAR_RETURNS_BOOL_(type) std::is_same_v<type, bool>
+#define PAR_STEP_BODY_(type, name, n, ...)                                                                             \
+    PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
+    par_signature_::step<name>(par_out_, par_args_, par_i_, par_walks_);
+
+// clang-format on
+
+#endif

@@ -1,0 +1,2 @@
+/* The same program, through the header's C++ side. */
+#include "program.c"
