@@ -3,10 +3,13 @@
 #include "backend_cuda/jit/bundle.h"
 #include "backend_cuda/jit/cache.h"
 #include "backend_cuda/jit/hash.h"
+#include "backend_cuda/jit/large_stack.h"
+#include "backend_cuda/jit/name_list.h"
 #include "backend_cuda/jit/nvrtc.h"
 #include "backend_cuda/jit/write.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -14,9 +17,29 @@ static par_status out_of_memory(const par_call *call) {
     return par_fail(call, PAR_ERROR_MEMORY, "there is no memory left to compile for the GPU; free some and try again");
 }
 
+typedef struct {
+    const par_definition *function;
+    int index;
+    par_text *source;
+    par_refusal *refusal;
+    par_status status;
+} writing;
+
+static void *write_function(void *argument) {
+    writing *w = argument;
+    w->status = par_write_function(w->function, w->index, w->source, w->refusal);
+    return NULL;
+}
+
+static par_status translate(const par_definition *function, int index, par_text *source, par_refusal *refusal) {
+    writing w = {function, index, source, refusal, PAR_OK};
+    par_run_on_large_stack(write_function, &w);
+    return w.status;
+}
+
 static par_status add_function(const par_call *call, const par_definition *function, int index, par_text *source) {
     par_refusal refusal;
-    par_status status = par_write_function(function, index, source, &refusal);
+    par_status status = translate(function, index, source, &refusal);
     if (status == PAR_OK) return PAR_OK;
     if (status == PAR_ERROR_MEMORY) return out_of_memory(call);
     const par_source *own = &function->source;
@@ -47,17 +70,44 @@ static const char *first_error(par_text *log) {
     return line;
 }
 
+/* Lists each name that an NVRTC log quotes between `before` and `after`. */
+static void list_quoted(const char *log, const char *before, const char *after, const char *prefix,
+                        par_name_list *list) {
+    for (const char *at = log; (at = strstr(at, before));) {
+        at += strlen(before);
+        size_t length = strcspn(at, "\"\n");
+        if (strncmp(at + length, after, strlen(after)) == 0) par_list_name(list, prefix, at, length);
+    }
+}
+
+/* Says which names a C++ function lacks, all at once. Returns false if the log names none. */
+static bool describe_missing_names(const char *log, char *text, size_t size) {
+    par_name_list own = {0}, standard = {0};
+    list_quoted(log, "error: identifier \"", "\" is undefined", "", &own);
+    list_quoted(log, "::std\" has no member \"", "\"", "std::", &standard);
+    size_t used = 0;
+    if (standard.count)
+        used = (size_t)snprintf(text, size, "the GPU's C++ library has no %s; write that part in plain C++%s",
+                                standard.text, own.count ? ". Also, " : "");
+    if (own.count) par_describe_undefined(&own, text + used, size - used);
+    return own.count || standard.count;
+}
+
 /* Reports a failure of NVRTC, on `function` or, if that is NULL, on the library's own code. */
 static par_status report(const par_call *call, par_status status, const par_definition *function, par_text *log) {
     if (status == PAR_ERROR_MEMORY || log->failed) return out_of_memory(call);
     if (status != PAR_ERROR_COMPILE) return par_fail(call, status, "%s", log->data);
+    char missing[2 * sizeof(par_name_list) + 300];
+    if (function && describe_missing_names(log->data, missing, sizeof missing))
+        return par_fail(call, status, "`%s` (%s:%u) cannot run on the GPU: %s", function->name, function->source.file,
+                        function->source.line, missing);
     const char *error = first_error(log);
     if (!function)
         return par_fail(call, status, "NVRTC refused the library's kernel: %.600s; use a CPU backend for this call",
                         error);
     const char *remedy = "; rewrite that part, or use a CPU backend";
     if (strstr(error, "static assertion")) remedy = "";
-    if (strstr(error, "is undefined") || strstr(error, "incomplete") || strstr(error, "Unresolved extern"))
+    if (strstr(error, "incomplete") || strstr(error, "Unresolved extern"))
         remedy = "; define it in a PAR_CODE above the function";
     return par_fail(call, status, "`%s` (%s:%u) cannot run on the GPU: %.600s%s", function->name, function->source.file,
                     function->source.line, error, remedy);
@@ -166,7 +216,7 @@ par_status par_compile_kernel(const par_call *call, const par_kernel_request *re
 static bool hash_function(const par_definition *function, par_hash *hash) {
     par_text source = {0}, key = {0};
     par_refusal refusal;
-    par_status status = par_write_function(function, 0, &source, &refusal);
+    par_status status = translate(function, 0, &source, &refusal);
     par_text_printf(&key, "%u\n", function->source.flags & PAR_DEFINED_FAST_MATH_);
     if (status == PAR_OK)
         add_without_line_directives(&key, &source);

@@ -37,6 +37,8 @@ static void check(par_translation *t, const par_declaration *d, const par_token 
         par_refuse(t,
                    "a static variable is not const, so the GPU would get a copy of its own; make it const, or pass it "
                    "with par_bind or par_table");
+    bool in_std = at - d->first >= 2 && par_is(at - 1, "::") && par_is(at - 2, "std");
+    if (in_std || strncmp(at->name->text, "__", 2) == 0) par_check_atomics(t, at->name);
     if (par_is_any(at, " struct class union ")) par_check_packing(t);
     if (at > d->first && par_is_any(at, " packed __packed__ ") && par_is_any(at - 1, " ( , :: ") &&
         par_is_any(at + 1, " ) , ] ") && par_is_any(d->first, " struct class union typedef "))
@@ -78,7 +80,7 @@ static const char *spell(par_translation *t, const par_declaration *d, const par
 
 const char *par_write_cxx(par_translation *t, const par_declaration *declarations, par_text *out) {
     bool uses_char = false;
-    par_append(t, out, "#include \"prelude_cxx.cuh\"\nnamespace file {\n");
+    par_append(t, out, "namespace file {\n");
     for (const par_declaration *d = declarations; d; d = d->next) {
         t->source = d->source;
         par_append(t, out, "%s", par_line_directive(t, d->source));

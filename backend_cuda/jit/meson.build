@@ -5,6 +5,9 @@ prelude = files(
   'prelude/prelude_atomic.cuh',
   'prelude/prelude_builtin.cuh',
   'prelude/prelude_cxx.cuh',
+  'prelude/prelude_cxx_array.cuh',
+  'prelude/prelude_cxx_bindings.cuh',
+  'prelude/prelude_cxx_limits.cuh',
   'prelude/prelude_random.cuh',
 )
 bundle = custom_target('bundle',
@@ -26,7 +29,9 @@ translator_sources = files(
   'c/specifiers.c',
   'c/statements.c',
   'c/types.c',
+  'c/undefined.c',
   'cxx.c',
+  'name_list.c',
   'reach.c',
   'tokens.c',
   'translation.c',
@@ -34,4 +39,11 @@ translator_sources = files(
 )
 
 library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_libraries)
-library_sources += [bundle, translator_sources, files('cache.c', 'compile.c', 'entry.c', 'nvrtc.c')]
+library_sources += [bundle, translator_sources, files(
+  'cache.c',
+  'compile.c',
+  'entry.c',
+  'large_stack.c',
+  'nvrtc.c',
+  'nvrtc_guard.c',
+)]

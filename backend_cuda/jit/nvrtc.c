@@ -1,6 +1,8 @@
 #include "backend_cuda/jit/nvrtc.h"
 
 #include "backend_cuda/jit/bundle.h"
+#include "backend_cuda/jit/large_stack.h"
+#include "backend_cuda/jit/nvrtc_guard.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
@@ -8,8 +10,6 @@
 #include <locale.h>
 #include <nvrtc.h>
 #include <pthread.h>
-#include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +24,7 @@
 
 /* Versions are written as the driver writes them: 12040 is 12.4. */
 enum { OLDEST_VERSION = 12000, FIRST_WITH_MINIMAL = 12040, FIRST_WITH_OWN_CACHE = 12090 };
-enum { OLDEST_GPU = 75, MAX_ARCHITECTURES = 128, STACK_BYTES = 32 << 20 };
+enum { OLDEST_GPU = 75, MAX_ARCHITECTURES = 128 };
 
 const char *const par_nvrtc_options[] = {"-std=c++20", "-default-device", "--device-int128",
                                          "--modify-stack-limit=false", "-w"};
@@ -176,27 +176,6 @@ static void *compile_in_c_locale(void *argument) {
     return NULL;
 }
 
-/* NVRTC recurses deeply, and the caller's stack may be small. The new thread takes none of the program's signals. */
-static void compile_on_large_stack(compilation *c) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    sigset_t all, own;
-    int cancellable;
-    sigfillset(&all);
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellable);
-    pthread_sigmask(SIG_SETMASK, &all, &own);
-    bool started = pthread_create(&thread, &attributes, compile_in_c_locale, c) == 0;
-    pthread_sigmask(SIG_SETMASK, &own, NULL);
-    if (started)
-        pthread_join(thread, NULL);
-    else
-        compile_in_c_locale(c);
-    pthread_setcancelstate(cancellable, NULL);
-    pthread_attr_destroy(&attributes);
-}
-
 static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const target *to) {
     compilation c = {.program = program, .count = PAR_NVRTC_OPTIONS};
     char architecture[32];
@@ -209,7 +188,7 @@ static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const
     /* NVRTC's own cache would start the CUDA driver. */
     if (nvrtc.version >= FIRST_WITH_OWN_CACHE) c.options[c.count++] = "--no-cache";
     c.result = nvrtc.AddNameExpression(program, job->kernel);
-    if (c.result == NVRTC_SUCCESS) compile_on_large_stack(&c);
+    if (c.result == NVRTC_SUCCESS) par_run_loader_work_on_large_stack(compile_in_c_locale, &c);
     return c.result;
 }
 
@@ -268,21 +247,13 @@ static par_status load_and_compile(const par_nvrtc_job *job, par_kernel_image *i
     }
 }
 
-/* A fork copies NVRTC's locks as they are, but not the threads that hold them. */
-static atomic_int users;
-static bool lost_to_fork;
-
-static void after_fork(void) { lost_to_fork |= users > 0; }
-
-__attribute__((constructor(101))) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }
-
 par_status par_nvrtc_compile(const par_nvrtc_job *job, par_kernel_image *image, int *oldest_driver, par_text *log) {
-    if (lost_to_fork) {
-        par_text_put(log, "NVRTC was lost to a fork while another thread was compiling; fork earlier, or call exec");
+    const char *absence = par_enter_nvrtc();
+    if (absence) {
+        par_text_put(log, absence);
         return PAR_ERROR_UNAVAILABLE;
     }
-    users++;
     par_status status = load_and_compile(job, image, oldest_driver, log);
-    users--;
+    par_leave_nvrtc();
     return status;
 }

@@ -3,11 +3,6 @@
 #include "backend_cuda/jit/tokens.h"
 #include "core/registry.h"
 
-typedef struct par_declarer {
-    par_declaration *declaration;
-    struct par_declarer *next;
-} declarer;
-
 /* Words whose parentheses hold no parameters. */
 static const char operators[] = " __attribute__ __attribute _Alignas alignas __typeof__ __typeof typeof decltype "
                                 "_Static_assert static_assert ";
@@ -97,8 +92,8 @@ static par_declaration **add_source(par_translation *t, const par_source *source
             .source = source, .first = at, .end = read_declaration(at, source->flags & PAR_DEFINED_IN_CXX_)};
         for (; at < declaration->end; at++) {
             if (!at->declared) continue;
-            declarer *entry = par_allocate(t, sizeof *entry);
-            *entry = (declarer){declaration, at->name->declarers};
+            par_declarer *entry = par_allocate(t, sizeof *entry);
+            *entry = (par_declarer){declaration, at->name->declarers};
             at->name->declarers = entry;
         }
     }
@@ -141,9 +136,9 @@ par_declaration *par_reach(par_translation *t) {
         for (const par_token *at = d->first; at < d->end; at++) {
             size += strlen(at->name->text) + at->spaced;
             if (at > d->first && par_is_any(at - 1, " . -> ") && !cxx) continue;
-            for (const declarer *entry = at->name->declarers; entry; entry = entry->next)
+            for (const par_declarer *entry = at->name->declarers; entry && !at->name->reached; entry = entry->next)
                 visit(entry->declaration, &to_visit);
-            at->name->declarers = NULL;
+            at->name->reached = true;
         }
     }
     if (size > PAR_MAX_SOURCE) par_refuse_size(t);

@@ -98,3 +98,14 @@ void par_check_packing(par_translation *t) {
         par_refuse(t,
                    "#pragma pack gives a struct another layout than on the GPU; use __attribute__((packed)) instead");
 }
+
+void par_check_atomics(par_translation *t, const par_name *name) {
+    static const char *const prefixes[] = {"__atomic_", "__sync_", "__c11_atomic_",
+                                           "_Atomic",   "atomic",  "memory_order"};
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(name->text, prefixes[i], strlen(prefixes[i])) == 0)
+            par_refuse(t,
+                       "the GPU has no `%.80s`; use par_atomic_add, par_atomic_cas or another par_atomic_* on a "
+                       "par_table of plain numbers",
+                       name->text);
+}

@@ -8,9 +8,11 @@
 typedef struct par_name {
     const char *text;
     struct par_name *next_in_bucket;
-    struct par_declarer *declarers; /* the top-level declarations that may declare it, until it is reached */
+    struct par_declarer *declarers; /* the top-level declarations that may declare it */
     struct c_symbol *symbol, *tag;  /* what it means in the current scope */
     const par_refusal *refusal;     /* why its declaration was left out */
+    bool reached;                   /* the function uses it, directly or not */
+    bool is_local;                  /* to the declaration that is being searched for undefined names */
 } par_name;
 
 typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_NUMBER, TOKEN_CHARACTER, TOKEN_STRING, TOKEN_PUNCTUATOR } par_token_kind;
@@ -25,12 +27,17 @@ typedef struct {
 typedef struct par_declaration {
     const par_source *source;
     par_token *first, *end;
-    bool reached;
+    bool reached, searched; /* the latter, for undefined names */
     struct par_declaration *next, *next_to_visit;
 } par_declaration;
 
+typedef struct par_declarer {
+    par_declaration *declaration;
+    struct par_declarer *next;
+} par_declarer;
+
 /* Functions of prelude_builtin.cuh that C also knows without __builtin_. */
-#define PAR_UNPREFIXED_BUILTINS " nan nanf memcmp memmove strlen "
+#define PAR_UNPREFIXED_BUILTINS " nan nanf memcmp memmove strlen __assert_fail "
 
 par_name *par_intern(par_translation *t, const char *text, size_t length);
 
@@ -49,6 +56,9 @@ par_token *par_skip_group(par_token *open);
 
 /* Refuses a struct of the source being read, if a pragma may have changed its layout. */
 void par_check_packing(par_translation *t);
+
+/* Refuses the name if it is one of the compiler's or the standard library's atomics. */
+void par_check_atomics(par_translation *t, const par_name *name);
 
 /* The declarations that the function may use, and itself, in source order. */
 par_declaration *par_reach(par_translation *t);

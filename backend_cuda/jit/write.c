@@ -5,21 +5,32 @@
 #include <fenv.h>
 #include <stdlib.h>
 
+/* Whether the declarations have a word that starts with `prefix`, if that is not NULL, or that is one of `words`. */
 static bool mentions(const par_declaration *declarations, const char *prefix, const char *words) {
-    size_t length = strlen(prefix);
     for (const par_declaration *d = declarations; d; d = d->next)
         for (const par_token *at = d->first; at < d->end; at++)
-            if (at->kind == TOKEN_WORD && (strncmp(at->name->text, prefix, length) == 0 || par_is_any(at, words)))
+            if (at->kind == TOKEN_WORD &&
+                ((prefix && strncmp(at->name->text, prefix, strlen(prefix)) == 0) || par_is_any(at, words)))
                 return true;
     return false;
 }
 
-static void write_includes(par_translation *t, const par_declaration *declarations, bool cxx, par_text *out) {
+/* NVRTC reads only the parts of the prelude that the function may need, since each costs it time. */
+static void open_namespace(par_translation *t, const par_declaration *declarations, int index, par_text *out) {
+    const bool cxx = t->function->source.flags & PAR_DEFINED_IN_CXX_;
+    const bool arrays = cxx && mentions(declarations, NULL, " array pair make_pair ");
     par_append(t, out, "#include \"prelude.cuh\"\n");
     if (cxx || mentions(declarations, "__builtin_", PAR_UNPREFIXED_BUILTINS))
         par_append(t, out, "#include \"prelude_builtin.cuh\"\n");
     if (mentions(declarations, "par_atomic_", " ")) par_append(t, out, "#include \"prelude_atomic.cuh\"\n");
     if (mentions(declarations, "par_random_", " ")) par_append(t, out, "#include \"prelude_random.cuh\"\n");
+    if (arrays) par_append(t, out, "#include \"prelude_cxx_bindings.cuh\"\n");
+
+    par_append(t, out, "namespace par_user::unit%d {\n", index);
+    if (cxx) par_append(t, out, "#include \"prelude_cxx.cuh\"\n");
+    if (arrays) par_append(t, out, "#include \"prelude_cxx_array.cuh\"\n");
+    if (cxx && mentions(declarations, NULL, " numeric_limits "))
+        par_append(t, out, "#include \"prelude_cxx_limits.cuh\"\n");
 }
 
 /* Position 0 is the result. */
@@ -40,8 +51,7 @@ static void write_function(par_translation *t, int index, par_text *text) {
     const bool cxx = function->source.flags & PAR_DEFINED_IN_CXX_;
     const par_declaration *declarations = par_reach(t);
     par_text out = {0};
-    write_includes(t, declarations, cxx, &out);
-    par_append(t, &out, "namespace par_user::unit%d {\n", index);
+    open_namespace(t, declarations, index, &out);
     const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
     par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return &par_user::unit%d::%s; } }\n", index, index,
                name);
@@ -68,6 +78,7 @@ par_status par_write_function(const par_definition *function, int index, par_tex
     fesetenv(&callers);
     par_status status = t->status;
     *refusal = t->refusal;
+    refusal->undefined = NULL;
     par_arena_free(&t->arena);
     free(t);
     return status;

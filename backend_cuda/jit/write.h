@@ -11,7 +11,8 @@ enum { PAR_MAX_SOURCE = 1 << 20 };
 
 typedef struct {
     const par_source *where; /* the PAR_FUNCTION or PAR_CODE at fault */
-    char text[400];          /* the cause and the remedy */
+    char text[1000];         /* the cause and the remedy */
+    const char *undefined;   /* during the translation, the name if the cause is that it has no definition */
 } par_refusal;
 
 /* Appends a namespace that holds the function and what it uses, and `par::f<index>()`, its address. Lines that start

@@ -19,12 +19,7 @@ PAR_FUNCTION(double, plus_0, (double x), { return x * 1.5; });
 PAR_FUNCTION(double, plus_1, (double x), { return x * 1.5 + 1; });
 PAR_FUNCTION(double, plus_2, (double x), { return x * 1.5 + 2; });
 
-static const char *mock_path(void) {
-    static char path[PATH_MAX + 32];
-    if (!realpath("/proc/self/exe", path)) return "";
-    snprintf(strrchr(path, '/'), 32, "/mock-nvrtc.so");
-    return path;
-}
+static const char *mock_path(void) { return beside_this_program("mock-nvrtc.so"); }
 
 const char *child_role(void) {
     if (target.backend == USING_CUDA) return "PAR_TEST_ROLE=gpu";

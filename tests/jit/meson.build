@@ -21,16 +21,19 @@ corpus = static_library('corpus',
   include_directories: public_includes,
   override_options: 'optimization=0',
 )
-refusals = static_library('refusals', 'refusals.c', have_cxx ? 'refusals_cxx.cpp' : [],
+refusals = static_library('refusals', 'promised.c', 'refusals.c', have_cxx ? ['promised_cxx.cpp', 'refusals_cxx.cpp'] : [],
   c_args: sloppy,
   cpp_args: sloppy,
   include_directories: [public_includes, test_includes],
   override_options: 'optimization=0',
 )
 
+eager_plugin = shared_module('eager-plugin', 'eager_plugin.c', dependencies: parallel_dep, name_prefix: '')
+
 programs = {
-  'jit': executable('test-jit', 'agreement.c', 'fast_math.c', 'functions.c', 'shared.c',
-    dependencies: harness_dep,
+  'jit': executable('test-jit', 'agreement.c', 'fast_math.c', 'functions.c', 'process.c', 'shared.c',
+    dependencies: [harness_dep, cc.find_library('dl', required: false)],
+    link_depends: eager_plugin,
     link_whole: [corpus, unsigned_char, refusals],
     override_options: test_options,
   ),

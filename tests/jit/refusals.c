@@ -2,15 +2,16 @@
 #include "refusals.h"
 #include "shared.h"
 
-#include <assert.h>
 #include <complex.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <wchar.h>
 
 // clang-format off
 // NOLINTBEGIN
 static int outside(int x) { return x; }
+static const int outside_scale = 2;
 typedef int outside_type;
 enum { OUTSIDE_CONSTANT = 3 };
 struct outside_struct { int n; };
@@ -48,7 +49,7 @@ REFUSAL(long_double_helper, "long double", { return precise(x); });
 REFUSAL(long_double_member, "long double", { precise_record r = {0}; return x + sizeof r; });
 REFUSAL(long_double_math, "long double", { return sqrtl(x); });
 REFUSAL(complex_number, "_Complex", { double complex z = x; return z * z; });
-REFUSAL(atomic_type, "_Atomic", { _Atomic int n = x; return n; });
+REFUSAL(atomic_type, "`_Atomic`; use par_atomic_", { _Atomic int n = x; return n; });
 REFUSAL(vector_type, "vector_size", { four v = {x}; return v[0]; });
 REFUSAL(variable_length, "variable-length", { int v[x + 1]; v[0] = x; return v[0]; });
 REFUSAL(flexible_member, "flexible array", { return x + sizeof(flexible); });
@@ -70,9 +71,31 @@ REFUSAL(table_that_points_to_itself, "Circular", { return ring[x & 1].next->valu
 REFUSAL(printf_result, "printf returns", { return printf("%d", x); });
 REFUSAL(printf_conversion, "%hhd", { printf("%hhd", x); return x; });
 REFUSAL(printf_variable_format, "string literal", { printf(x ? "%d" : "%x", x); return x; });
-#ifndef NDEBUG
-REFUSAL(assertion, "assert", { assert(x); return x; });
-#endif
+REFUSAL(compiler_atomic, "`__atomic_fetch_or`; use par_atomic_", { return __atomic_fetch_or(&x, 1, __ATOMIC_RELAXED); });
+REFUSAL(legacy_atomic, "par_atomic_", { return __sync_fetch_and_add(&x, 1); });
+REFUSAL(standard_atomic, "par_atomic_", { atomic_int n = x; return atomic_fetch_add(&n, 1); });
+REFUSAL(standard_fence, "par_atomic_", { atomic_thread_fence(memory_order_acquire); return x; });
+
+/* The lists are exact: no local, member, label or library name is among them. */
+PAR_CODE(
+    static int uses_outside(const outside_type *restrict first, int n, int (*map)(int value)) {
+        enum { LOW, HIGH = 2 };
+        struct { int sum, count; } total = {.sum = LOW}, *view = &total;
+        for (int k = 0, step = HIGH; k < n; k += step) view->sum += map(first[k]) * outside_scale;
+        return total.sum;
+    }
+);
+REFUSAL(several_missing_names,
+        ": `outside`, `OUTSIDE_CONSTANT`, `outside_type`, `struct outside_struct`, `only_declared` and `outside_scale` "
+        "have no definition that the GPU can see; define them in a PAR_CODE", {
+    int y = outside(x) + OUTSIDE_CONSTANT, pair[2] = {y, abs(x)}, *last = pair + 1;
+    if (y > 0) { outside_type z = y, *w = &z; y = *w * z; }
+    outside_type *none = 0;
+    struct outside_struct s = {sizeof(point)};
+    switch (x) { case 1: { const point p = {x, y}; y = p.x; goto done; } default: break; }
+done:
+    return uses_outside(last, 1, only_declared) + s.n + !none;
+});
 
 #pragma pack(push, 1)
 PAR_CODE(

@@ -30,6 +30,13 @@ void enter_new_folder(void) {
     CHECK(mkdtemp(folder) && chdir(folder) == 0);
 }
 
+const char *beside_this_program(const char *name) {
+    static char path[PATH_MAX + NAME_MAX + 1];
+    if (!realpath("/proc/self/exe", path)) return "";
+    snprintf(strrchr(path, '/') + 1, NAME_MAX, "%s", name);
+    return path;
+}
+
 void write_file(const char *path, const void *bytes, size_t size) {
     FILE *file = fopen(path, "wb");
     CHECK(file);

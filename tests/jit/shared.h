@@ -12,6 +12,9 @@ void need_nvrtc(void);
 /* Makes an empty folder the current one, until the next test does or the program ends. */
 void enter_new_folder(void);
 
+/* The path of a file in this program's folder. It lasts until the next call. */
+const char *beside_this_program(const char *name);
+
 void write_file(const char *path, const void *bytes, size_t size);
 
 /* The first 64 KiB of a file and a NUL; they last until the next call. `size` may be NULL. */

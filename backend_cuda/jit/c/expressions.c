@@ -16,7 +16,7 @@ static c_value read_identifier(c_parser *p) {
     if (par_is_any(token, " true false ")) return c_integer(p->t, c_basic(C_BOOL), par_is(token, "true"));
     if (par_is(token, "nullptr"))
         return c_convert(p, c_integer(p->t, c_basic(C_INT), 0), c_pointer_to(p->t, c_basic(C_VOID)));
-    if (par_is_any(token, " __func__ __FUNCTION__ ") && p->owner && p->owner->body) {
+    if (par_is_any(token, " __func__ __FUNCTION__ __PRETTY_FUNCTION__ ") && p->owner && p->owner->body) {
         par_text *name = par_allocate(p->t, sizeof *name);
         par_append(p->t, name, "%s", p->owner->name->text);
         return c_string(p, name);

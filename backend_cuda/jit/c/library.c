@@ -16,13 +16,21 @@ static const struct {
     {C_ULONG, " uint64_t uint_least64_t uint_fast64_t uintptr_t uintmax_t size_t "},
     {sizeof(int_fast32_t) == 8 ? C_LONG : C_INT, " int_fast16_t int_fast32_t "},
     {sizeof(int_fast32_t) == 8 ? C_ULONG : C_UINT, " uint_fast16_t uint_fast32_t "},
+    {WCHAR_MIN < 0 ? C_INT : C_UINT, " wchar_t "},
     {C_INT128, " __int128_t "},
     {C_UINT128, " __uint128_t "},
     {C_FLOAT, " float_t "},
     {C_DOUBLE, " double_t "},
 };
 
+/* prelude.cuh defines the struct. */
+static c_record most_aligned = {.code = "max_align_t", .complete = true, .size = 32, .alignment = 16};
+static const c_type max_align_type = {.kind = C_RECORD, .record = &most_aligned};
+static const c_type void_type = {.kind = C_VOID}, nullptr_type = {.kind = C_POINTER, .target = &void_type};
+
 const c_type *c_library_type(const par_token *token) {
+    if (par_is(token, "max_align_t")) return &max_align_type;
+    if (par_is(token, "nullptr_t")) return &nullptr_type;
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (par_is_any(token, types[i].names)) return c_basic(types[i].kind);
     return NULL;
@@ -75,16 +83,23 @@ static const family builtin_functions[] = {
     {"LL", " bswap64 "},
     {"lll", " expect "},
     {"v", " unreachable "},
+    {"i", " flt_rounds "},
+    {"v*c*cu*c", " __assert_fail "},
     {"i*c*cL", " memcmp "},
     {"*v*v*cL", " memmove "},
     {"L*c", " strlen "},
     {NULL, NULL},
 };
 
-static const family own_functions[] = {
-    {"LLL", " par_random_bits "}, {"dLL", " par_random_uniform par_random_normal "}, {NULL, NULL}};
+static const family own_functions[] = {{"LLL", " par_random_bits "},
+                                       {"dLL", " par_random_uniform par_random_normal "},
+                                       {"fLL", " par_random_uniformf "},
+                                       {NULL, NULL}};
 static const family atomic_functions[] = {
-    {"T*TT", " par_atomic_add par_atomic_min par_atomic_max "}, {"T*TTT", " par_atomic_cas "}, {NULL, NULL}};
+    {"T*TT",
+     " par_atomic_add par_atomic_min par_atomic_max par_atomic_or par_atomic_and par_atomic_xor par_atomic_exchange "},
+    {"T*TTT", " par_atomic_cas "},
+    {NULL, NULL}};
 
 static const c_type *read_letter(par_translation *t, const char **at, c_kind generic) {
     static const char letters[] = "vcSiulLqQfd";
@@ -134,6 +149,7 @@ bool c_library_function(par_translation *t, const par_token *token, c_value *fun
     if (!type && length && name[length - 1] == 'f') type = find(t, real_functions, name, length - 1, C_FLOAT);
     if (!type && length && name[length - 1] == 'l' && find(t, real_functions, name, length - 1, C_DOUBLE))
         c_refuse_long_double(t);
+    if (par_is_any(token, " nexttoward nexttowardf nexttowardl nanl ")) c_refuse_long_double(t);
     if (!type) type = find(t, other_functions, name, length, C_VOID);
     if (type) return *function = c_make(par_format(t, "::%s", name), type), true;
 

@@ -1,8 +1,6 @@
 /* Tokens, scopes, and the walk from a function to all that it needs. */
 #include "backend_cuda/jit/c/parser.h"
 
-enum { MAX_NESTING = 256 };
-
 typedef struct c_use {
     c_symbol *symbol;
     struct c_use *next;
@@ -25,20 +23,8 @@ void c_unexpected(c_parser *p) {
                p->at->kind == TOKEN_END ? "its end" : p->at->name->text);
 }
 
-void c_undefined(c_parser *p, const par_name *name) {
-    const par_token token = {.name = (par_name *)name};
-    if (name->refusal) par_repeat_refusal(p->t, name->refusal);
-    if (par_is_any(&token, " asm __asm __asm__ ")) par_refuse(p->t, "the GPU cannot run asm; write it in C");
-    if (par_is(&token, "__assert_fail")) par_refuse(p->t, "the GPU has no assert; use printf, or return a flag");
-    if (par_is(&token, "__builtin_tgmath")) par_refuse(p->t, "the GPU has no <tgmath.h>; include <math.h> instead");
-    if (strncmp(name->text, "__", 2) == 0)
-        par_refuse(p->t, "the GPU has no `%.80s`; write it in plain C11, in a PAR_CODE", name->text);
-    par_refuse(p->t, "`%.80s` has no definition that the GPU can see; define it in a PAR_CODE above the function",
-               name->text);
-}
-
 void c_descend(c_parser *p) {
-    if (++p->nesting > MAX_NESTING) par_refuse(p->t, "the code is nested too deeply; split it up");
+    if (++p->nesting > C_MAX_NESTING) par_refuse(p->t, "the code is nested too deeply; split it up");
 }
 
 static c_symbol **binding(par_name *name, c_symbol_kind kind) { return kind == C_TAG ? &name->tag : &name->symbol; }
@@ -145,16 +131,35 @@ static void check_signature(c_parser *p, const c_type *function) {
         c_size(p->t, f->type->kind == C_POINTER ? f->type->target : f->type);
 }
 
-const char *par_write_c(par_translation *t, const par_declaration *declarations, par_text *out) {
-    c_parser *p = par_allocate(t, sizeof *p);
-    *p = (c_parser){.t = t, .defined_end = &p->defined};
+static c_symbol *read_function(c_parser *p, const par_declaration *declarations) {
+    par_translation *t = p->t;
     for (const par_declaration *d = declarations; d; d = d->next) read_file_scope(p, d);
-
     t->source = &t->function->source;
     par_name *name = par_intern(t, t->function->name, strlen(t->function->name));
     if (!name->symbol || !name->symbol->body) c_undefined(p, name);
     check_signature(p, name->symbol->value.type);
     read_needed_bodies(p, name->symbol);
+    return name->symbol;
+}
+
+/* If one name has no definition, the refusal lists them all. */
+static c_symbol *read_function_or_list_undefined(c_parser *p, const par_declaration *declarations) {
+    jmp_buf way_out, *const outer = p->t->way_out;
+    p->t->way_out = &way_out;
+    if (setjmp(way_out) == 0) {
+        c_symbol *function = read_function(p, declarations);
+        p->t->way_out = outer;
+        return function;
+    }
+    p->t->way_out = outer;
+    if (p->t->status == PAR_ERROR_COMPILE && p->t->refusal.undefined) c_refuse_all_undefined(p);
+    par_give_up(p->t, p->t->status);
+}
+
+const char *par_write_c(par_translation *t, const par_declaration *declarations, par_text *out) {
+    c_parser *p = par_allocate(t, sizeof *p);
+    *p = (c_parser){.t = t, .defined_end = &p->defined};
+    const c_symbol *function = read_function_or_list_undefined(p, declarations);
 
     par_append(t, out, "%s", par_contents(&p->records));
     for (const c_symbol *s = p->defined; s; s = s->next_defined)
@@ -162,5 +167,5 @@ const char *par_write_c(par_translation *t, const par_declaration *declarations,
     for (int functions = 0; functions < 2; functions++)
         for (const c_symbol *s = p->defined; s; s = s->next_defined)
             if (s->needed && (s->body != NULL) == functions) par_append(t, out, "%s", s->definition);
-    return name->symbol->value.code;
+    return function->value.code;
 }

@@ -65,9 +65,9 @@ bool c_accept_any(c_parser *p, const char *words);
 void c_expect(c_parser *p, const char *text);
 par_name *c_expect_name(c_parser *p);
 _Noreturn void c_unexpected(c_parser *p);
-_Noreturn void c_undefined(c_parser *p, const par_name *name);
 
 /* Every recursion passes through these, which bounds the stack. */
+enum { C_MAX_NESTING = 256 };
 void c_descend(c_parser *p);
 static inline void c_ascend(c_parser *p) { p->nesting--; }
 
@@ -81,6 +81,13 @@ c_symbol *c_declare(c_parser *p, c_symbol_kind kind, par_name *name, const c_typ
 /* Notes that p->owner refers to the symbol. */
 void c_use(c_parser *p, c_symbol *symbol);
 void c_define_static(c_parser *p, c_symbol *symbol, size_t alignment, const char *initializer);
+
+/* ---- undefined.c ---- */
+
+/* Refuses a name that is not in scope, with the remedy that suits it. */
+_Noreturn void c_undefined(c_parser *p, const par_name *name);
+/* Writes the text of a refusal from c_refuse_undefined, with every other such name that the function uses. */
+_Noreturn void c_refuse_all_undefined(c_parser *p);
 
 /* ---- specifiers.c, records.c, declarations.c ---- */
 
@@ -97,6 +104,8 @@ typedef struct {
 } c_specifiers;
 
 bool c_starts_type(const par_token *token);
+/* Whether it is a qualifier, a storage class or the like, which names no type by itself. */
+bool c_is_modifier(const par_token *token);
 void c_read_attributes(c_parser *p, c_attributes *attributes);
 unsigned c_read_qualifiers(c_parser *p);
 c_specifiers c_read_specifiers(c_parser *p);

@@ -7,8 +7,8 @@ static const char restrict_words[] = " restrict __restrict __restrict__ ";
 static const char attribute_words[] = " __attribute__ __attribute ";
 static const char typeof_words[] = " __typeof__ __typeof typeof ";
 static const char ignored_words[] = " auto register inline __inline __inline__ _Noreturn ";
-static const char other_words[] =
-    " typedef static extern struct union enum _Alignas alignas __auto_type _Static_assert static_assert ";
+static const char other_words[] = " struct union enum __auto_type _Static_assert static_assert ";
+static const char storage_words[] = " typedef static extern _Alignas alignas ";
 static const char missing_words[] =
     " _Complex __complex__ _Imaginary _Atomic _Thread_local __thread _Float16 _Float128 "
     "__float128 __fp16 _BitInt ";
@@ -26,13 +26,20 @@ static const c_type *named_type(const par_token *token) {
     return symbol->kind == C_TYPEDEF ? symbol->value.type : NULL;
 }
 
+bool c_is_modifier(const par_token *token) {
+    static const char *const lists[] = {const_words,     volatile_words, restrict_words,
+                                        attribute_words, ignored_words,  storage_words};
+    for (size_t i = 0; !token->name->symbol && i < sizeof lists / sizeof *lists; i++)
+        if (par_is_any(token, lists[i])) return true;
+    return false;
+}
+
 bool c_starts_type(const par_token *token) {
-    static const char *const lists[] = {number_words, const_words,   volatile_words, restrict_words, attribute_words,
-                                        typeof_words, ignored_words, other_words,    missing_words};
+    static const char *const lists[] = {number_words, typeof_words, other_words, missing_words};
     if (token->kind != TOKEN_WORD) return false;
     for (size_t i = 0; !token->name->symbol && i < sizeof lists / sizeof *lists; i++)
         if (par_is_any(token, lists[i])) return true;
-    return named_type(token) != NULL;
+    return c_is_modifier(token) || named_type(token) != NULL;
 }
 
 static void align(c_parser *p, c_attributes *attributes, int64_t alignment) {
@@ -135,6 +142,7 @@ c_specifiers c_read_specifiers(c_parser *p) {
         deduced |= c_accept(p, "__auto_type");
         if (read_storage(p, &s)) continue;
         if (par_is_any(p->at, missing_words)) {
+            par_check_atomics(p->t, p->at->name);
             par_refuse(p->t, "the GPU has no %s; use plain numbers, or a struct of them", p->at->name->text);
         } else if (par_is_any(p->at, number_words)) {
             add_number_word(p, &number);

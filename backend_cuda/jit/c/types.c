@@ -29,6 +29,11 @@ static const struct {
     BASIC(C_LONG_DOUBLE, 16, NULL),
 };
 
+void c_refuse_undefined(par_translation *t, const char *name) {
+    t->refusal = (par_refusal){.where = t->source, .undefined = name};
+    par_give_up(t, PAR_ERROR_COMPILE);
+}
+
 void c_refuse_long_double(par_translation *t) { par_refuse(t, "the GPU has no long double; use double"); }
 
 void c_refuse_variable_length(par_translation *t) {
@@ -105,8 +110,8 @@ bool c_compatible(const c_type *a, const c_type *b) {
 static const c_record *complete(par_translation *t, const c_record *record) {
     if (record->complete) return record;
     if (record->tag && record->tag->refusal) par_repeat_refusal(t, record->tag->refusal);
-    par_refuse(t, "`%s %.80s` has no definition that the GPU can see; define it in a PAR_CODE above the function",
-               record->is_union ? "union" : "struct", record->tag ? record->tag->text : "");
+    c_refuse_undefined(
+        t, par_format(t, "%s %s", record->is_union ? "union" : "struct", record->tag ? record->tag->text : ""));
 }
 
 size_t c_size(par_translation *t, const c_type *type) {

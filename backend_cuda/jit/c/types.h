@@ -102,6 +102,8 @@ const char *c_spell(par_translation *t, const c_type *type);
 /* Likewise, but without const, which C++ takes to forbid more than C does. */
 const char *c_spell_writable(par_translation *t, const c_type *type);
 
+/* The refusal's text is left for c_refuse_all_undefined. */
+_Noreturn void c_refuse_undefined(par_translation *t, const char *name);
 _Noreturn void c_refuse_long_double(par_translation *t);
 _Noreturn void c_refuse_variable_length(par_translation *t);
 

@@ -5,6 +5,10 @@ namespace par_user {
 
 using size_t = unsigned long;
 
+struct alignas(16) max_align_t {
+    char bytes[32];
+};
+
 /* With these, any type can be written to the left of a name. */
 template <class T, size_t length> using array = T[length];
 template <class Result, class... Parameters> using function = Result(Parameters...);

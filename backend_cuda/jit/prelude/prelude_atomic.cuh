@@ -25,6 +25,17 @@ template <class T> T par_atomic_add(T *p, operand<T> value) {
         return T(atomicAdd((word *)p, word(value)));
 }
 
+#define PAR_ATOMIC_ON_BITS(name, instruction)                                                  \
+    template <class T> T name(T *p, operand<T> value) {                                        \
+        using word = typename atomic_word<sizeof(T)>::type;                                    \
+        return __builtin_bit_cast(T, instruction((word *)p, __builtin_bit_cast(word, value))); \
+    }
+
+PAR_ATOMIC_ON_BITS(par_atomic_or, atomicOr)
+PAR_ATOMIC_ON_BITS(par_atomic_and, atomicAnd)
+PAR_ATOMIC_ON_BITS(par_atomic_xor, atomicXor)
+PAR_ATOMIC_ON_BITS(par_atomic_exchange, atomicExch)
+
 template <bool greatest, class T> T atomic_extreme(T *p, T value) {
     using word = typename atomic_word<sizeof(T)>::type;
     if constexpr (is_real<T>()) {

@@ -1,4 +1,5 @@
-/* The __builtin_ functions of GCC and Clang, to which <math.h>'s macros expand, and a few of <string.h>. */
+/* The __builtin_ functions of GCC and Clang, to which <math.h>'s macros expand, and a few of <string.h> and
+ * <assert.h>. */
 #pragma once
 
 namespace par_user::builtin {
@@ -55,6 +56,12 @@ inline unsigned long bswap64(unsigned long x) {
 
 inline long expect(long x, long) { return x; }
 inline void unreachable() { __builtin_unreachable(); }
+constexpr int flt_rounds() { return 1; }
+
+/* What glibc's assert calls. The driver prints the message, and the launch fails. */
+inline void __assert_fail(const void *condition, const void *file, unsigned line, const void *function) {
+    ::__assertfail((const char *)condition, (const char *)file, line, (const char *)function, sizeof(char));
+}
 
 inline int memcmp(const void *left, const void *right, size_t size) {
     auto a = (const unsigned char *)left, b = (const unsigned char *)right;

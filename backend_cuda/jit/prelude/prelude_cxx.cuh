@@ -20,20 +20,36 @@ PAR_HIDE_VECTORS(float); PAR_HIDE_VECTORS(double);
 namespace file {
 namespace std {
 
-using int8_t = signed char;
-using int16_t = short;
-using int32_t = int;
-using int64_t = long;
-using uint8_t = unsigned char;
-using uint16_t = unsigned short;
-using uint32_t = unsigned;
-using uint64_t = unsigned long;
-using size_t = unsigned long;
-using ptrdiff_t = long;
-using intptr_t = long;
-using uintptr_t = unsigned long;
-using intmax_t = long;
-using uintmax_t = unsigned long;
+// clang-format off
+#define PAR_INTEGER_TYPES(X)                                                                                           \
+    X(int8_t, signed char) X(int16_t, short) X(int32_t, int) X(int64_t, long)                                          \
+    X(int_least8_t, signed char) X(int_least16_t, short) X(int_least32_t, int) X(int_least64_t, long)                  \
+    X(int_fast8_t, signed char) X(int_fast16_t, long) X(int_fast32_t, long) X(int_fast64_t, long)                      \
+    X(uint8_t, unsigned char) X(uint16_t, unsigned short) X(uint32_t, unsigned) X(uint64_t, unsigned long)             \
+    X(uint_least8_t, unsigned char) X(uint_least16_t, unsigned short) X(uint_least32_t, unsigned)                      \
+    X(uint_least64_t, unsigned long) X(uint_fast8_t, unsigned char) X(uint_fast16_t, unsigned long)                    \
+    X(uint_fast32_t, unsigned long) X(uint_fast64_t, unsigned long)                                                    \
+    X(intptr_t, long) X(uintptr_t, unsigned long) X(intmax_t, long) X(uintmax_t, unsigned long)                        \
+    X(ptrdiff_t, long) X(size_t, unsigned long)
+#define PAR_OTHER_TYPES(X)                                                                                             \
+    X(float_t, float) X(double_t, double) X(nullptr_t, decltype(nullptr)) X(max_align_t, par_user::max_align_t)
+#define PAR_DEFINE_TYPE(name, type) using name = type;
+// clang-format on
+
+PAR_INTEGER_TYPES(PAR_DEFINE_TYPE)
+PAR_OTHER_TYPES(PAR_DEFINE_TYPE)
+
+enum class byte : unsigned char {};
+template <class T> constexpr T to_integer(byte b) { return T(b); }
+constexpr byte operator~(byte b) { return byte(~unsigned(b)); }
+#define PAR_BYTE_OPERATOR(op, Right)                                                         \
+    constexpr byte operator op(byte a, Right b) { return byte(unsigned(a) op unsigned(b)); } \
+    constexpr byte &operator op##=(byte &a, Right b) { return a = a op b; }
+PAR_BYTE_OPERATOR(|, byte)
+PAR_BYTE_OPERATOR(&, byte)
+PAR_BYTE_OPERATOR(^, byte)
+PAR_BYTE_OPERATOR(<<, unsigned)
+PAR_BYTE_OPERATOR(>>, unsigned)
 
 /* Float stays float, and any other number makes it double. */
 float par_real_(float);
@@ -59,7 +75,7 @@ template <class... T> using par_common_ = decltype((par_real_(T()) + ...));
     one(log) one(log10) one(log1p) one(log2) one(logb) one(lrint) one(lround) one(nearbyint) one(rint) one(round)      \
     one(sin) one(sinh) one(sqrt) one(tan) one(tanh) one(tgamma) one(trunc)                                             \
     two(atan2) two(copysign) two(fdim) two(fmax) two(fmin) two(fmod) two(hypot) two(nextafter) two(pow) two(remainder) \
-    mixed(frexp) mixed(ldexp) mixed(modf) mixed(scalbn)                                                                \
+    mixed(frexp) mixed(ldexp) mixed(modf) mixed(scalbn) mixed(scalbln)                                                 \
     test(isnan) test(isinf) test(isfinite) test(isnormal) test(signbit) test(isgreater) test(isgreaterequal)           \
     test(isless) test(islessequal) test(islessgreater) test(isunordered)
 // clang-format on
@@ -70,6 +86,17 @@ PAR_MATH_FUNCTIONS(PAR_FLOAT_NAME, PAR_FLOAT_NAME, PAR_FLOAT_NAME, PAR_NO_NAME)
 template <class A, class B, class C, class R = par_common_<A, B, C>> R fma(A a, B b, C c) {
     return ::fma(R(a), R(b), R(c));
 }
+template <class A, class B, class R = par_common_<A, B>> R remquo(A a, B b, int *quotient) {
+    return ::remquo(R(a), R(b), quotient);
+}
+template <class A, class B, class C, class R = par_common_<A, B, C>> R hypot(A a, B b, C c) {
+    if constexpr (sizeof(R) == sizeof(float))
+        return ::norm3df(a, b, c);
+    else
+        return ::norm3d(a, b, c);
+}
+/* The classes have glibc's numbers. */
+template <class A> int fpclassify(A a) { return builtin::fpclassify(0, 1, 4, 3, 2, par_common_<A>(a)); }
 template <class A, class = par_common_<A>> auto abs(A a) {
     if constexpr (A(0.5) == 0.5)
         return ::fabs(a);
@@ -77,34 +104,47 @@ template <class A, class = par_common_<A>> auto abs(A a) {
         return a < 0 ? -a : +a;
 }
 
+struct par_less_ {
+    template <class T> constexpr bool operator()(const T &a, const T &b) const { return a < b; }
+};
+
 template <class T> constexpr const T &min(const T &a, const T &b) { return b < a ? b : a; }
 template <class T> constexpr const T &max(const T &a, const T &b) { return a < b ? b : a; }
-template <class T, size_t n> constexpr T min(const T (&list)[n]) {
+template <class T, class Less> constexpr const T &min(const T &a, const T &b, Less less) { return less(b, a) ? b : a; }
+template <class T, class Less> constexpr const T &max(const T &a, const T &b, Less less) { return less(a, b) ? b : a; }
+template <class T, size_t n, class Less = par_less_> constexpr T min(const T (&list)[n], Less less = {}) {
     T least = list[0];
-    for (const T &x : list) least = min(least, x);
+    for (const T &x : list) least = std::min(least, x, less);
     return least;
 }
-template <class T, size_t n> constexpr T max(const T (&list)[n]) {
+template <class T, size_t n, class Less = par_less_> constexpr T max(const T (&list)[n], Less less = {}) {
     T greatest = list[0];
-    for (const T &x : list) greatest = max(greatest, x);
+    for (const T &x : list) greatest = std::max(greatest, x, less);
     return greatest;
 }
-template <class T> constexpr const T &clamp(const T &x, const T &low, const T &high) {
-    return x < low ? low : high < x ? high : x;
+template <class T, class Less = par_less_>
+constexpr const T &clamp(const T &x, const T &low, const T &high, Less less = {}) {
+    return less(x, low) ? low : less(high, x) ? high : x;
 }
-template <class T> void swap(T &a, T &b) {
+template <class T> constexpr void swap(T &a, T &b) {
     T old = a;
     a = b;
     b = old;
 }
+template <class T, size_t n> constexpr void swap(T (&a)[n], T (&b)[n]) {
+    for (size_t i = 0; i < n; i++) swap(a[i], b[i]);
+}
 
-using ::fmaf, ::memcpy, ::memset, ::printf, builtin::memcmp, builtin::memmove, builtin::strlen;
+using ::fmaf, ::remquof, ::labs, ::llabs, ::memcpy, ::memset, ::printf;
+using builtin::nan, builtin::nanf, builtin::memcmp, builtin::memmove, builtin::strlen;
 
 } // namespace std
 
 PAR_MATH_FUNCTIONS(PAR_IMPORT, PAR_IMPORT, PAR_IMPORT, PAR_IMPORT)
-using std::fma, std::abs, std::memcpy, std::memset, std::printf, std::memcmp, std::memmove, std::strlen;
-using std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t;
-using std::size_t, std::ptrdiff_t, std::intptr_t, std::uintptr_t, std::intmax_t, std::uintmax_t;
+PAR_INTEGER_TYPES(PAR_DEFINE_TYPE)
+PAR_OTHER_TYPES(PAR_DEFINE_TYPE)
+using ssize_t = long;
+using std::fma, std::remquo, std::fpclassify, std::abs, std::nan, std::nanf;
+using std::memcpy, std::memset, std::printf, std::memcmp, std::memmove, std::strlen, builtin::__assert_fail;
 
 } // namespace file

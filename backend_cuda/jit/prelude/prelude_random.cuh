@@ -5,6 +5,7 @@ namespace par_user {
 
 using uint32_t = unsigned;
 using uint64_t = unsigned long;
+using int32_t = int;
 using int64_t = long;
 
 #define PAR_RANDOM_API_ inline

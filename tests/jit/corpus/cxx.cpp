@@ -1,8 +1,12 @@
 /* Definitions made in C++ keep their C++ meaning. */
 #include <algorithm>
+#include <array>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
+#include <utility>
 
 #include "corpus.h"
 
@@ -45,4 +49,23 @@ CASE(cxx_lambdas_and_references, { int n = 0; auto add = [&](const int &v) { n +
 CASE(cxx_null_and_memcpy, { int *p = NULL; std::uint32_t w; std::memcpy(&w, &x, sizeof w); return (p == nullptr) + w + __builtin_popcount(u); });
 CASE(cxx_random, { return par_random_bits(u, 3); });
 CASE(cxx_offsetof, { return offsetof(vec, y); });
+CASE(cxx_remquo_and_labs, { int q; std::int_fast32_t n = std::labs(a); return bits(std::remquo(x, 512.0f, &q)) + q + n + sizeof n; });
+CASE(cxx_assert, { assert(a >= -100 && "in range"); return a; });
+
+PAR_CODE(
+    using triple = std::array<float, 3>;
+    constexpr std::array<int, 4> primes = {2, 3, 5, 7};
+    static triple scaled(triple v, float s) { for (float &e : v) e *= s; return v; }
+    static std::pair<int, int> divide(int n, int d) { return {n / d, n % d}; }
+    template <class T> constexpr T span = std::numeric_limits<T>::max() / 2 - std::numeric_limits<T>::lowest() / 2;
+);
+CASE(cxx_numeric_limits, { using L = std::numeric_limits<float>; return mix(bits(x * L::epsilon() + L::denorm_min()), bits(std::min(L::infinity(), x))) + std::numeric_limits<std::int64_t>::min() + span<short> + bits(span<double>); });
+CASE(cxx_array_elements, { triple v = scaled({x, 2, float(a)}, 0.3f); return mix(bits(v[u % v.size()]), bits(v.front() + v.back())) + primes[u % 4] + sizeof v; });
+CASE(cxx_array_members, { std::array<int, 3> p{}, q = {{a, b}}; p.fill(7); p.swap(q); std::swap(p, q); return mix(*q.data(), *(q.end() - 2)) + std::get<2>(p) + (p.cend() - p.cbegin()) + p.empty(); });
+CASE(cxx_array_order, { std::array p{a % 2, b % 2}, q{b % 2, 0}; return (p == q) + 2 * (p != q) + 4 * (p < q) + 8 * (p <= q) + 16 * (p > q) + 32 * (p >= q); });
+CASE(cxx_array_of_arrays, { std::array<std::array<short, 2>, 2> m = {{{1, 2}, {3, 4}}}; m[a & 1][b & 1] = 9; return m[0][1] + 10 * m[1][0] + sizeof m; });
+CASE(cxx_array_bindings, { triple v{x, 1, 2}; auto &[p, q, r] = v; q = p; const auto [s, t, w] = scaled(v, 2); auto [c, d, e, f] = primes; return bits(t + r) + f; });
+CASE(cxx_pair_members, { auto [q, r] = divide(a, 7); std::pair<long, double> wide = divide(b, 3); std::pair<int, float> zero; return mix(q, r) + bits(wide.second + zero.second) + std::get<0>(wide) + std::get<1>(divide(a, 5)); });
+CASE(cxx_pair_order, { auto p = std::make_pair(a % 2, x); std::pair q{b % 2, 0.0f}; return (p == q) + 2 * (p != q) + 4 * (p < q) + 8 * (p <= q) + 16 * (p > q) + 32 * (p >= q) + bits(std::max(p, q).second); });
+CASE(cxx_pair_assignment, { std::pair<int, int> p{a, b}, q; q = p; q.first++; p.swap(q); std::pair<int &, int &>(a, b) = q; q = {p.second, 1}; return mix(p.first, q.first) + a; });
 // NOLINTEND

@@ -1,0 +1,127 @@
+/* Compiling at the edges of a process's life, and on a small stack. Each test starts this program again, with
+ * PAR_TEST_SCENE naming what it is to do. */
+#include "shared.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define DEEP_1(x) (1 + (x))
+#define DEEP_4(x) DEEP_1(DEEP_1(DEEP_1(DEEP_1(x))))
+#define DEEP_16(x) DEEP_4(DEEP_4(DEEP_4(DEEP_4(x))))
+#define DEEP_48(x) DEEP_16(DEEP_16(DEEP_16(x)))
+
+PAR_FUNCTION(int, plain, (int x), { return x + 1; });
+PAR_FUNCTION(int, deeply_nested, (int x), { return DEEP_48(DEEP_48(x)); });
+
+static void check_and_print(void) {
+    par_status status = par_compile_check(plain);
+    printf("%s %s\n", par_status_name(status), status == PAR_OK ? "" : par_last_error());
+}
+
+static void handler_before_the_first_compile(void) {
+    atexit(check_and_print);
+    check_and_print();
+}
+
+static void handler_after_the_first_compile(void) {
+    OK(par_compile_check(plain));
+    atexit(check_and_print);
+}
+
+static void first_compile_in_a_handler(void) { atexit(check_and_print); }
+
+static void *compile_while_possible(void *unused) {
+    while (par_compile_check(plain) == PAR_OK) continue;
+    return unused;
+}
+
+/* It keeps the process alive after NVRTC's destructors, long enough for a thread that still uses NVRTC to crash. */
+static void linger(void) { usleep(100000); }
+
+static void exit_while_a_thread_compiles(void) {
+    pthread_t thread;
+    atexit(linger);
+    if (pthread_create(&thread, NULL, compile_while_possible, NULL) != 0) exit(EXIT_FAILURE);
+    pthread_detach(thread);
+    usleep((useconds_t)number_from_environment("DELAY_MS", 0) * 1000);
+}
+
+static void *check_deep_nesting(void *unused) {
+    puts(par_status_name(par_compile_check(deeply_nested)));
+    return unused;
+}
+
+static void compile_on_a_small_stack(void) {
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    if (pthread_attr_setstacksize(&attributes, 64 << 10) != 0)
+        pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN);
+    if (pthread_create(&thread, &attributes, check_deep_nesting, NULL) != 0) exit(EXIT_FAILURE);
+    pthread_join(thread, NULL);
+}
+
+static void load_a_plugin_that_compiles(void) {
+    alarm(60);
+    if (!dlopen(beside_this_program("eager-plugin.so"), RTLD_NOW)) exit(EXIT_FAILURE);
+}
+
+__attribute__((constructor)) static void play_scene(void) {
+#define SCENE(name) \
+    { #name, name }
+    static const struct {
+        const char *name;
+        void (*play)(void);
+    } scenes[] = {SCENE(handler_before_the_first_compile), SCENE(handler_after_the_first_compile),
+                  SCENE(first_compile_in_a_handler),       SCENE(exit_while_a_thread_compiles),
+                  SCENE(compile_on_a_small_stack),         SCENE(load_a_plugin_that_compiles)};
+    const char *name = getenv("PAR_TEST_SCENE");
+    for (size_t k = 0; name && k < LENGTH(scenes); k++) {
+        if (strcmp(name, scenes[k].name) != 0) continue;
+        scenes[k].play();
+        exit(EXIT_SUCCESS);
+    }
+}
+
+#define PLAY(...) (run(__VA_ARGS__, "/proc/self/exe") == 0 ? (void)0 : FAIL("the program failed: %s", output()))
+
+CPU_TEST(an_exit_handler_compiles_or_is_told_why_not) {
+    need_nvrtc();
+    enter_new_folder();
+    PLAY("PAR_TEST_SCENE=first_compile_in_a_handler");
+    CHECK_OUTPUT("PAR_OK");
+    PLAY("PAR_TEST_SCENE=handler_after_the_first_compile");
+    CHECK_OUTPUT("PAR_OK");
+    PLAY("PAR_TEST_SCENE=handler_before_the_first_compile");
+    CHECK_OUTPUT("PAR_ERROR_UNAVAILABLE");
+    CHECK_OUTPUT("the process is exiting");
+}
+
+/* The delays fall before NVRTC is loaded, in its loading, in its first compilation and in later ones. */
+CPU_TEST(a_process_may_exit_while_a_thread_compiles) {
+    static const char *const delays[] = {"DELAY_MS=0",  "DELAY_MS=10",  "DELAY_MS=30",  "DELAY_MS=60",
+                                         "DELAY_MS=90", "DELAY_MS=150", "DELAY_MS=300", "DELAY_MS=500"};
+    need_nvrtc();
+    enter_new_folder();
+    for (size_t k = 0; k < LENGTH(delays); k++) {
+        PLAY("PAR_TEST_SCENE=exit_while_a_thread_compiles", delays[k]);
+        if (*output()) CHECK_OUTPUT("the process is exiting");
+    }
+}
+
+CPU_TEST(a_compile_fits_a_64_kib_stack) {
+    need_nvrtc();
+    enter_new_folder();
+    PLAY("PAR_TEST_SCENE=compile_on_a_small_stack");
+    CHECK_OUTPUT("PAR_OK");
+}
+
+CPU_TEST(a_plugin_may_compile_in_its_constructor) {
+    need_nvrtc();
+    if (access(beside_this_program("eager-plugin.so"), R_OK) != 0) skip_test();
+    enter_new_folder();
+    PLAY("PAR_TEST_SCENE=load_a_plugin_that_compiles");
+    CHECK_OUTPUT("PAR_OK");
+}
