@@ -26,46 +26,52 @@
 /* The type of x once arrays and functions have decayed and qualifiers are gone. */
 #define PAR_VALUE_TYPE_(x) __typeof__(((void)0, (x)))
 
-/* What __builtin_classify_type gives. Between an integer and an enum comes a character. */
-enum { PAR_GROUP_INTEGER_ = 1, PAR_GROUP_ENUM_ = 3, PAR_GROUP_POINTER_ = 5, PAR_GROUP_STRUCT_ = 12, PAR_GROUP_UNION_ };
+/* __builtin_classify_type sorts types into groups. Characters, where a compiler tells them apart, come before enums. */
+#define PAR_GROUP_INTEGER_ 1
+#define PAR_GROUP_ENUM_ 3
+#define PAR_GROUP_POINTER_ 5
+#define PAR_GROUP_STRUCT_ 12
+#define PAR_GROUP_UNION_ 13
 #define PAR_GROUP_(T) __builtin_classify_type(PAR_ANY_(T))
-#define PAR_IS_INTEGER_(T) (PAR_GROUP_(T) >= PAR_GROUP_INTEGER_ && PAR_GROUP_(T) <= PAR_GROUP_ENUM_)
-#define PAR_IS_POINTER_(T) (PAR_GROUP_(T) == PAR_GROUP_POINTER_)
-#define PAR_IS_RECORD_(T) (PAR_GROUP_(T) == PAR_GROUP_STRUCT_ || PAR_GROUP_(T) == PAR_GROUP_UNION_)
+#define PAR_IS_INTEGER_(group) (group >= PAR_GROUP_INTEGER_ && group <= PAR_GROUP_ENUM_)
+#define PAR_IS_RECORD_(group) (group == PAR_GROUP_STRUCT_ || group == PAR_GROUP_UNION_)
 #define PAR_IS_CONST_(T) PAR_SAME_(T *, const T *)
 
 /* Only a function decays to a pointer to itself. */
 #define PAR_IS_FUNCTION_(T) PAR_SAME_(PAR_VALUE_TYPE_(PAR_ANY_(T)), T *)
 
 /* The cast of -1 must compile for every T, so int stands in for all but integers. `< 0` would draw a warning. */
-#define PAR_INTEGER_OR_INT_(T)                                                                                         \
-    __typeof__(PAR_IF_(PAR_GROUP_(T) == PAR_GROUP_INTEGER_ && !PAR_SAME_(T, _Bool), PAR_ANY_(T), 0))
-#define PAR_IS_SIGNED_(T) ((PAR_INTEGER_OR_INT_(T))-1 < 1)
+#define PAR_INTEGER_OR_INT_(T, group)                                                                                  \
+    __typeof__(PAR_IF_(group == PAR_GROUP_INTEGER_ && !PAR_SAME_(T, _Bool), PAR_ANY_(T), 0))
+#define PAR_IS_SIGNED_(T, group) ((PAR_INTEGER_OR_INT_(T, group))-1 < 1)
 
-#define PAR_CLASS_OF_(T)                                                                                               \
+#define PAR_CLASS_OF_(T, group)                                                                                        \
     (uint64_t) _Generic(PAR_ANY_(T), _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,        \
                         par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                             \
                         par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                  \
                         par_shape: PAR_CLASS_SHAPE_,                                                                   \
-                        default: PAR_IS_RECORD_(T)     ? PAR_CLASS_STRUCT_                                             \
-                                 : !PAR_IS_INTEGER_(T) ? PAR_CLASS_OTHER_                                              \
-                                 : PAR_IS_SIGNED_(T)   ? PAR_CLASS_SIGNED_                                             \
-                                                       : PAR_CLASS_UNSIGNED_)
+                        default: PAR_IS_RECORD_(group)      ? PAR_CLASS_STRUCT_                                        \
+                                 : !PAR_IS_INTEGER_(group)  ? PAR_CLASS_OTHER_                                         \
+                                 : PAR_IS_SIGNED_(T, group) ? PAR_CLASS_SIGNED_                                        \
+                                                            : PAR_CLASS_UNSIGNED_)
 
 /* The par_type_code of a complete object type. */
-#define PAR_ELEMENT_(T)                                                                                                \
+#define PAR_ELEMENT_(T) PAR_ELEMENT_IN_(T, PAR_GROUP_(T))
+#define PAR_ELEMENT_IN_(T, group)                                                                                      \
     (PAR_SIZE_AND_ALIGN_(sizeof(T), __alignof__(T)) | (PAR_IS_CONST_(T) ? PAR_CONST_ : 0) |                            \
-     (PAR_SAME_(T, char) ? PAR_PLAIN_CHAR_ : 0) | PAR_CLASS_OF_(T))
+     (PAR_SAME_(T, char) ? PAR_PLAIN_CHAR_ : 0) | PAR_CLASS_OF_(T, group))
 
-/* The par_type_code of x, which is not evaluated. `check` may look at its type, par_x_.
+/* The par_type_code of x, which is not evaluated. `check` may look at its type par_x_, and at par_x_group_
+ * and par_pointer_.
  *
  * par_to_ is x's type if that is a pointer, and else a pointer to it. What it points to is the element. Void, a queue
  * and a function have no size, so char stands in for them, and they are described by their class alone. */
 #define PAR_DESCRIBE_(x, check)                                                                                        \
     __extension__({                                                                                                    \
         typedef PAR_VALUE_TYPE_(x) par_x_;                                                                             \
+        enum { par_x_group_ = PAR_GROUP_(par_x_), par_pointer_ = par_x_group_ == PAR_GROUP_POINTER_ };                 \
         check;                                                                                                         \
-        typedef __typeof__(PAR_IF_(PAR_IS_POINTER_(par_x_), PAR_ANY_(par_x_), (par_x_ *)0)) par_to_;                   \
+        typedef __typeof__(PAR_IF_(par_pointer_ != 0, PAR_ANY_(par_x_), (par_x_ *)0)) par_to_;                         \
         enum {                                                                                                         \
             par_void_ = PAR_SAME_(par_to_, void *) || PAR_SAME_(par_to_, const void *),                                \
             par_queue_ = PAR_SAME_(par_to_, struct par_queue *)                                                        \
@@ -73,11 +79,12 @@ enum { PAR_GROUP_INTEGER_ = 1, PAR_GROUP_ENUM_ = 3, PAR_GROUP_POINTER_ = 5, PAR_
         typedef __typeof__(*PAR_IF_(par_void_ || par_queue_, (char *)64, (par_to_)64)) par_target_;                    \
         enum { par_code_ = PAR_IS_FUNCTION_(par_target_) };                                                            \
         typedef __typeof__(*PAR_IF_(par_code_, (char *)64, (par_target_ *)64)) par_element_;                           \
-        (par_type_code)((PAR_IS_POINTER_(par_x_) ? PAR_POINTER_ : 0) |                                                 \
+        enum { par_group_ = PAR_GROUP_(par_element_) };                                                                \
+        (par_type_code)((par_pointer_ != 0 ? PAR_POINTER_ : 0) |                                                       \
                         (par_void_ != 0    ? (uint64_t)PAR_CLASS_VOID_                                                 \
                          : par_queue_ != 0 ? (uint64_t)PAR_CLASS_QUEUE_                                                \
                          : par_code_ != 0  ? (uint64_t)PAR_CLASS_FUNCTION_                                             \
-                                           : PAR_ELEMENT_(par_element_)));                                             \
+                                           : PAR_ELEMENT_IN_(par_element_, par_group_)));                              \
     })
 
 /* ---- Arguments ---- */
@@ -86,7 +93,9 @@ enum { PAR_GROUP_INTEGER_ = 1, PAR_GROUP_ENUM_ = 3, PAR_GROUP_POINTER_ = 5, PAR_
  *
  * That spells x three times, twice for its type. So that the text does not triple with each level of nested maps and
  * bindings, those begin with a mark by which the preprocessor knows their type, and are spelled once. */
-#define PAR_CHECKED_ARG_(x, check) PAR_PICK_SECOND_(PAR_MARKED_(x), PAR_ANY_ARG_, ~)(x, check)
+#define PAR_CHECKED_ARG_(x, check) PAR_PICK_SECOND_(PAR_IF_PARENTHESES_ x, PAR_ANY_ARG_, ~)(x, check)
+#define PAR_IF_PARENTHESES_(...) ~, PAR_MAYBE_MARKED_ARG_,
+#define PAR_MAYBE_MARKED_ARG_(x, check) PAR_PICK_SECOND_(PAR_MARKED_(x), PAR_ANY_ARG_, ~)(x, check)
 #define PAR_ANY_ARG_(x, check) {(PAR_VALUE_TYPE_(x)[1]){(x)}, PAR_DESCRIBE_(x, check)}
 #define PAR_MAP_ARG_(x, check) PAR_TYPED_ARG_(par_map_needs_par_keep, x, check)
 #define PAR_BINDING_ARG_(x, check) PAR_TYPED_ARG_(par_bind_needs_par_keep, x, check)
@@ -106,9 +115,11 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
 
 #define PAR_ARG_(x) (__extension__(par_arg) PAR_CHECKED_ARG_(x, (void)0))
 #define PAR_LIST_ARG_(k, x) PAR_CHECKED_ARG_(x, (void)0),
-#define PAR_CALL_ARG_(k, x) PAR_CHECKED_ARG_(x, PAR_CHECK_BACKEND_(k)),
-#define PAR_CHECK_BACKEND_(k)                                                                                          \
-    PAR_ASSERT_(k > 1 || PAR_IS_INTEGER_(par_x_) || PAR_SAME_(par_x_, struct par_queue *), PAR_BACKEND_COMES_LAST_)
+
+/* The last argument of a call, whose k is 1, must be a backend or a queue. */
+#define PAR_CALL_ARG_(k, x) PAR_CHECKED_ARG_(x, PAR_PICK_SECOND_(PAR_CHECK_ARG_##k##_, (void)0, ~)),
+#define PAR_CHECK_ARG_1_                                                                                               \
+    ~, PAR_ASSERT_(PAR_IS_INTEGER_(par_x_group_) || PAR_SAME_(par_x_, struct par_queue *), PAR_BACKEND_COMES_LAST_)
 
 /* An array of n par_args, made by `describe`. */
 #define PAR_ARGS_(n, describe, ...) (__extension__(const par_arg[]){PAR_EACH_(n, describe, __VA_ARGS__)})
@@ -118,7 +129,7 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
 #define PAR_LIST_(type, n, ...) PAR_WITH_MARK_(type, ((type){{PAR_ARGS_(n, PAR_LIST_ARG_, __VA_ARGS__), n}}))
 
 #define PAR_VIEW_(kind, p, a, b)                                                                                       \
-    par_make_view_(kind, PAR_DESCRIBE_(p, PAR_ASSERT_(PAR_IS_POINTER_(par_x_), PAR_VIEW_NEEDS_POINTER_)), (p),         \
+    par_make_view_(kind, PAR_DESCRIBE_(p, PAR_ASSERT_(par_pointer_ != 0, PAR_VIEW_NEEDS_POINTER_)), (p),               \
                    (int64_t)(a), (int64_t)(b))
 
 #define PAR_FIELD_(p, member)                                                                                          \
