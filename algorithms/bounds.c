@@ -1,8 +1,5 @@
 /* Binary searches of a sorted range, for many queries at once. */
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/temporary.h"
+#include "algorithms/algorithm.h"
 
 typedef enum { LOWER, UPPER, PRESENT } question;
 
@@ -29,27 +26,33 @@ static par_expr *answers_by_parts(par_frame *f, const search *s, int64_t n, int6
     return sums;
 }
 
-static void answer(par_frame *f, question asked) {
-    int64_t n = par_length(f, f->args), queries = par_length(f, f->args + 2);
-    search s = {.sorted = par_input(f, &f->args[0], n, "the sorted range")};
-    s.queries = par_input(f, &f->args[2], queries, "the queries");
-    par_expr *out = par_output(f, &f->args[4], queries, "the output");
-    if (!out || !queries) return;
+static void answer(par_frame *f, question asked, par_sequence sorted, par_sequence queries, const par_arg *output,
+                   const par_arg *less) {
+    int64_t n = sorted.n;
+    search s = {sorted.x, queries.x, NULL, NULL};
+    par_expr *out = par_read_output(f, output, queries.grid, "the output");
+    if (!out || !queries.n) return;
     if (asked != PRESENT) par_require_index_type(f, out, n, "the positions");
     if (!n) {
-        par_assign(f, out, par_integer(f, PAR_BOOL, 0), queries);
+        par_assign(f, out, par_integer(f, PAR_BOOL, 0), queries.n);
         return;
     }
 
-    const par_arg *less = par_optional(f, 5, 6);
     par_expr *element = par_operand(f, s.sorted->type, 0), *query = par_operand(f, s.queries->type, 1);
     if (asked != UPPER) s.precedes = par_ordered(f, less, element, query);
     if (asked != LOWER) *(asked == UPPER ? &s.precedes : &s.matches) = par_not(f, par_ordered(f, less, query, element));
     int64_t part = par_room_for(f, par_staged_bytes(f, s.sorted), 2);
-    par_assign(f, out, n <= part ? answers_within(f, &s, (par_range){0, n}) : answers_by_parts(f, &s, n, part, queries),
-               queries);
+    par_assign(f, out,
+               n <= part ? answers_within(f, &s, (par_range){0, n}) : answers_by_parts(f, &s, n, part, queries.n),
+               queries.n);
 }
 
-PAR_ALGORITHM(lower_bound) { answer(f, LOWER); }
-PAR_ALGORITHM(upper_bound) { answer(f, UPPER); }
-PAR_ALGORITHM(binary_search) { answer(f, PRESENT); }
+#define BINARY_SEARCH(name, asked)                                                                               \
+    PAR_ALGORITHM(name) {                                                                                        \
+        par_sequence sorted = par_read_sequence(f, a.first, a.last, "the sorted range");                         \
+        answer(f, asked, sorted, par_read_sequence(f, a.queries, a.queries_last, "the queries"), a.out, a.less); \
+    }
+
+BINARY_SEARCH(lower_bound, LOWER)
+BINARY_SEARCH(upper_bound, UPPER)
+BINARY_SEARCH(binary_search, PRESENT)

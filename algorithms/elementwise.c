@@ -1,49 +1,28 @@
-#include "core/tuning.h"
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/arguments/overlap.h"
-#include "dispatch/primitive.h"
-#include "dispatch/temporary.h"
+#include "algorithms/algorithm.h"
 
-static int64_t begin(par_frame *f) {
+static const par_grid *begin(par_frame *f, const par_arg *first, const par_arg *last) {
     f->facts.element_wise = f->facts.may_write = true;
-    return par_length(f, f->args);
+    return par_read_grid(f, first, last);
 }
 
 /* Converts and stores, once the types have been checked even for an empty range. */
-static void store(par_frame *f, par_expr *out, par_expr *value, int64_t n) {
-    if (out && (n || out->layout.base)) value = par_convert(f, value, out->type, "the output");
-    par_assign(f, out, value, n);
-}
-
-/* out[i] = value[i] through scratch, a piece at a time, for a value that reads `out` on one side of i. */
-static void detour(par_frame *f, par_expr *out, par_expr *value, par_range range, bool backwards) {
-    int64_t piece = par_min64(par_ceil_div(PAR_DETOUR_BYTES, out->type.size), par_room_for(f, out->type.size, 4));
-    piece = par_min64(piece, range.count);
-    par_expr *buffer = par_temporary(f, out->type, piece);
-    const par_layout start = buffer->layout;
-    for (int64_t done = 0; done < range.count && !(done && f->call.rehearsal); done += piece) {
-        int64_t count = par_min64(piece, range.count - done);
-        par_range part = {range.first + (backwards ? range.count - done - count : done), count};
-        buffer->layout = par_advance(start, -part.first);
-        par_run_map(f, (par_map_job){part, .store = {{buffer, value}}});
-        par_run_map(f, (par_map_job){part, .store = {{out, buffer}}});
-    }
+static void store(par_frame *f, par_expr *out, par_expr *value, const par_grid *grid) {
+    if (out && (grid->count || out->layout.base)) value = par_convert(f, value, out->type, "the output");
+    par_assign(f, out, value, grid->count);
 }
 
 PAR_ALGORITHM(fill) {
-    int64_t n = begin(f);
-    par_expr *out = par_output(f, &f->args[0], n, "the range");
-    store(f, out, par_value(f, &f->args[2], "the value"), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *out = par_read_output(f, a.first, grid, "the range");
+    store(f, out, par_read_value(f, a.value, "the value"), grid);
 }
 
 PAR_ALGORITHM(transform) {
-    int64_t n = begin(f);
-    const par_arg *second = par_optional(f, 2, 5);
-    par_expr *a = par_input(f, &f->args[0], n, "the input");
-    par_expr *b = second ? par_second_input(f, second, n, a) : NULL;
-    par_expr *out = par_output(f, par_from_end(f, 1), n, "the output");
-    store(f, out, par_apply(f, par_from_end(f, 0), n, a, b), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *x = par_read_input(f, a.first, grid, "the input");
+    par_expr *y = a.first2 ? par_read_second_input(f, a.first2, (par_sequence){grid, grid->count, x}) : NULL;
+    par_expr *out = par_read_output(f, a.out, grid, "the output");
+    store(f, out, par_apply(f, a.fn, grid, x, y), grid);
 }
 
 static bool writes_its_element(const par_definition *function) {
@@ -51,94 +30,93 @@ static bool writes_its_element(const par_definition *function) {
 }
 
 PAR_ALGORITHM(for_each) {
-    int64_t n = begin(f);
+    const par_grid *grid = begin(f, a.first, a.last);
     par_callee callee;
-    par_read_callee(f, &f->args[2], &callee);
+    par_read_callee(f, a.fn, &callee);
     if (callee.function && callee.function->result != PAR_CLASS_VOID_)
         par_throw(f, PAR_ERROR_TYPE, "%s returns a value, which for_each_p would drop; use transform_p, or return void",
                   callee.function->name);
     bool writes = !callee.function || writes_its_element(callee.function);
-    par_expr *x = (writes ? par_in_place : par_input)(f, &f->args[0], n, "the range");
-    store(f, callee.function ? NULL : x, par_apply_in_place(f, &callee, n, x), n);
+    par_expr *x = (writes ? par_read_in_place : par_read_input)(f, a.first, grid, "the range");
+    store(f, callee.function ? NULL : x, par_apply_in_place(f, &callee, grid, x), grid);
 }
 
 PAR_ALGORITHM(generate) {
-    int64_t n = begin(f);
-    par_expr *out = par_output(f, &f->args[0], n, "the range");
-    store(f, out, par_apply(f, &f->args[2], n, par_position(f), NULL), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *out = par_read_output(f, a.first, grid, "the range");
+    store(f, out, par_apply(f, a.fn, grid, par_position(f), NULL), grid);
 }
 
 PAR_ALGORITHM(iota) {
-    int64_t n = begin(f);
-    par_expr *out = par_output(f, &f->args[0], n, "the range");
-    par_number_from(f, out, par_value(f, &f->args[2], "the start"), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *out = par_read_output(f, a.first, grid, "the range");
+    par_number_from(f, out, par_read_value(f, a.start, "the start"), grid->count);
 }
 
 static bool is_plain_copy(const par_arg *from, const par_arg *to) {
     return (from->type & to->type & PAR_POINTER_) && par_same_type(par_decode(from->type), par_decode(to->type));
 }
 
-static void move_like_memmove(par_frame *f, int64_t n) {
-    par_expr *from = par_storage(f, &f->args[0], n, "the input"), *to = par_storage(f, &f->args[2], n, "the output");
+static void move_like_memmove(par_frame *f, par_expr *to, par_expr *from, int64_t n) {
     par_require_writable(f, to, n, "the output");
     if (to->layout.base == from->layout.base) return;
-    if (!par_shares_bytes(from, to, n))
-        par_assign(f, to, from, n);
+    if (par_shares_bytes(from, to, n))
+        par_assign_by_pieces(f, to, from, (par_range){0, n}, to->layout.base > from->layout.base);
     else
-        PAR_ALL_OR_NOTHING(f) detour(f, to, from, (par_range){0, n}, to->layout.base > from->layout.base);
+        par_assign(f, to, from, n);
 }
 
 PAR_ALGORITHM(copy) {
-    int64_t n = begin(f);
-    if (is_plain_copy(&f->args[0], &f->args[2])) {
-        move_like_memmove(f, n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    if (is_plain_copy(a.first, a.out)) {
+        par_expr *from = par_read_storage(f, a.first, grid, "the input");
+        move_like_memmove(f, par_read_storage(f, a.out, grid, "the output"), from, grid->count);
         return;
     }
-    par_expr *from = par_input(f, &f->args[0], n, "the input");
-    store(f, par_output(f, &f->args[2], n, "the output"), from, n);
+    par_expr *from = par_read_input(f, a.first, grid, "the input");
+    store(f, par_read_output(f, a.out, grid, "the output"), from, grid);
 }
 
 PAR_ALGORITHM(swap_ranges) {
-    int64_t n = begin(f);
-    par_expr *a = par_in_place(f, &f->args[0], n, "the first range"),
-             *b = par_in_place(f, &f->args[2], n, "the second range");
-    if (!n) return;
-    par_run_map(f, (par_map_job){{0, n},
-                                 .store = {{a, par_convert(f, b, a->type, "the first range")},
-                                           {b, par_convert(f, a, b->type, "the second range")}}});
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *x = par_read_in_place(f, a.first, grid, "the first range");
+    par_expr *y = par_read_in_place(f, a.first2, grid, "the second range");
+    if (!grid->count) return;
+    par_store to_x = {x, par_convert(f, y, x->type, "the first range")};
+    par_store to_y = {y, par_convert(f, x, y->type, "the second range")};
+    par_add_map(f, (par_range){0, grid->count}, PAR_STORES(f, to_x, to_y));
 }
 
-static void replace_where(par_frame *f, par_expr *x, par_expr *test, int64_t n) {
-    par_expr *value = par_convert(f, par_value(f, &f->args[3], "the new value"), x->type, "the range");
-    par_assign(f, x, par_choose(f, test, value, x), n);
+static void replace_where(par_frame *f, par_expr *x, par_expr *test, const par_arg *new_value, const par_grid *grid) {
+    par_expr *value = par_convert(f, par_read_value(f, new_value, "the new value"), x->type, "the range");
+    par_assign(f, x, par_choose(f, test, value, x), grid->count);
 }
 
 PAR_ALGORITHM(replace) {
-    int64_t n = begin(f);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    replace_where(f, x, par_equals_value(f, x, &f->args[2]), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *x = par_read_in_place(f, a.first, grid, "the range");
+    replace_where(f, x, par_equals_value(f, x, a.old_value), a.new_value, grid);
 }
 
 PAR_ALGORITHM(replace_if) {
-    int64_t n = begin(f);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    replace_where(f, x, par_predicate(f, &f->args[2], n, x), n);
+    const par_grid *grid = begin(f, a.first, a.last);
+    par_expr *x = par_read_in_place(f, a.first, grid, "the range");
+    replace_where(f, x, par_predicate(f, a.pred, grid, x), a.new_value, grid);
 }
 
 PAR_ALGORITHM(adjacent_difference) {
-    int64_t n = begin(f);
+    const par_grid *grid = begin(f, a.first, a.last);
     f->facts.may_write = false; /* each element of the input is evaluated twice */
-    par_expr *x = par_input(f, &f->args[0], n, "the input");
+    par_expr *x = par_read_input(f, a.first, grid, "the input");
     f->facts.may_write = true;
-    par_expr *out = par_output(f, &f->args[2], n, "the output");
-    par_expr *difference = par_apply(f, &f->args[3], PAR_NO_WALKING, x, par_previous(f, x));
-    if (!n) return;
+    par_expr *out = par_read_output(f, a.out, grid, "the output");
+    par_expr *difference = par_apply(f, a.op, PAR_NO_WALKING, x, par_previous(f, x));
+    if (!grid->count) return;
     if (out) difference = par_convert(f, difference, out->type, "the output");
-    PAR_ALL_OR_NOTHING(f) {
-        if (out && par_shares_bytes(x, out, n))
-            detour(f, out, difference, (par_range){1, n - 1}, true);
-        else
-            par_run_map(f, (par_map_job){{1, n - 1}, .store = {{out, difference}}});
-        par_assign(f, out, x, 1);
-    }
+    par_range rest = {1, grid->count - 1};
+    if (out && par_shares_bytes(x, out, grid->count))
+        par_assign_by_pieces(f, out, difference, rest, true);
+    else
+        par_add_map(f, rest, PAR_STORES(f, {out, difference}));
+    par_assign(f, out, x, 1);
 }

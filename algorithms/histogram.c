@@ -1,8 +1,5 @@
 /* histogram_p: the backends count, and this file works out each element's bin. */
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/temporary.h"
+#include "algorithms/algorithm.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -44,11 +41,7 @@ PAR_FUNCTION(uint32_t, bin_of_real, (double x, const ruler *r), {
 });
 // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
-static par_expr *real(par_frame *f, double value) {
-    double *copy = par_new(f, sizeof *copy, alignof(double));
-    *copy = value;
-    return par_constant(f, par_number(PAR_F64), copy);
-}
+static par_expr *real(par_frame *f, double value) { return par_constant(f, par_number(PAR_F64), PAR_NEW(f, value)); }
 
 static par_expr *bounded(par_frame *f, par_expr *x, double low, double high) {
     return PAR_APPLY_OWN(f, within_bounds, x, real(f, low), real(f, high));
@@ -96,7 +89,7 @@ static par_expr *bins_of_reals(par_frame *f, par_expr *x, double low, double hig
 static par_expr *bins_by_search(par_frame *f, par_expr *x, wide_integer low, wide_integer span, int64_t bins) {
     par_type type = par_number(x->type.id == PAR_U64 ? PAR_U64 : PAR_I64);
     wide_integer least = type.id == PAR_U64 ? 0 : INT64_MIN, most = least + UINT64_MAX;
-    uint64_t *edges = par_take(f, PAR_HOST, bins + 1, sizeof *edges);
+    uint64_t *edges = par_new(f, (size_t)(bins + 1) * sizeof *edges, alignof(uint64_t));
     int64_t length = 0;
     for (; length <= bins; length++) {
         wide_integer edge = low + (length * span + bins - 1) / bins;
@@ -142,14 +135,16 @@ static bool is_plain_char(const par_arg *arg, const par_expr *x) {
 }
 
 PAR_ALGORITHM(histogram) {
-    int64_t n = par_length(f, f->args), bins = par_count(f, &f->args[5], "the number of bins");
+    const par_grid *grid = par_read_grid(f, a.first, a.last);
+    int64_t n = grid->count, bins = par_read_count(f, a.bins, "the number of bins");
     if (!bins || bins > INT32_MAX)
         par_throw(f, PAR_ERROR_ARGUMENT, "there are %" PRId64 " bins; ask for 1 to %d", bins, INT32_MAX);
-    par_expr *x = par_input(f, &f->args[0], n, "the input"), *counts = par_output(f, &f->args[4], bins, "the counts");
+    par_expr *x = par_read_input(f, a.first, grid, "the input");
+    par_expr *counts = par_read_output(f, a.counts, par_line(f, bins), "the counts");
     if (x->type.id == PAR_STRUCT) par_throw(f, PAR_ERROR_TYPE, "structs have no bins; pick a member with par_field");
     if (counts) par_require_index_type(f, counts, n, "the counts");
 
-    par_wide low = par_number_value(f, &f->args[2], "`low`"), high = par_number_value(f, &f->args[3], "`high`");
+    par_wide low = par_read_number(f, a.low, "`low`"), high = par_read_number(f, a.high, "`high`");
     double from = par_as_double(low), to = par_as_double(high);
     bool exact = par_is_integer(x->type) && is_whole(low) && is_whole(high);
     if (exact ? whole(low) >= whole(high) : !(from < to && isfinite(from) && isfinite(to)))
@@ -161,10 +156,10 @@ PAR_ALGORITHM(histogram) {
         return;
     }
 
-    if (from == 0 && to == 256 && is_plain_char(&f->args[0], x)) x = par_cast(f, x, PAR_U8);
+    if (from == 0 && to == 256 && is_plain_char(a.first, x)) x = par_cast(f, x, PAR_U8);
     par_expr *bin = exact ? bins_of_integers(f, x, whole(low), whole(high), bins) : bins_of_reals(f, x, from, to, bins);
     bool direct = counts->type.size == 8 && par_is_ready(f, counts);
     par_expr *totals = direct ? counts : par_temporary(f, par_number(PAR_U64), bins);
-    par_run_histogram(f, (par_histogram_job){{0, n}, bin, bins, .counts = (uint64_t *)totals->layout.base});
+    par_add_histogram(f, (par_histogram_job){{0, n}, bin, .bins = bins}, totals);
     if (!direct) par_assign(f, counts, totals, bins);
 }

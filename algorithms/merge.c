@@ -1,12 +1,9 @@
 /* Merges and set operations on two sorted ranges. */
-#include "dispatch/arguments/argument.h"
+#include "algorithms/algorithm.h"
 #include "dispatch/arguments/builtin.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/result.h"
-#include "dispatch/temporary.h"
 
 typedef struct {
+    const par_grid *grid[2];
     int64_t count[2], total;
     par_expr *keys[2], *order;
     par_type common; /* of the two sides */
@@ -14,16 +11,18 @@ typedef struct {
     bool exact;      /* whether that holds them all */
 } ranges;
 
-static ranges read_ranges(par_frame *f, const par_arg *less) {
+static ranges read_ranges(par_frame *f, const par_arg *const first[2], const par_arg *const last[2],
+                          const par_arg *less) {
     ranges r;
     for (size_t side = 0; side < 2; side++) {
-        r.count[side] = par_length(f, &f->args[2 * side]);
-        r.keys[side] = par_input(f, &f->args[2 * side], r.count[side], side ? "the second range" : "the first range");
+        r.grid[side] = par_read_grid(f, first[side], last[side]);
+        r.count[side] = r.grid[side]->count;
+        r.keys[side] = par_read_input(f, first[side], r.grid[side], side ? "the second range" : "the first range");
     }
     r.total = r.count[0] + r.count[1];
     /* An empty range takes the other's type, and so does a value that this type holds. */
     for (size_t side = 0; side < 2; side++) {
-        if (!r.count[side] && (r.total || par_is_bare_null(&f->args[2 * side])))
+        if (!r.count[side] && (r.total || par_is_bare_null(first[side])))
             r.keys[side] = r.keys[!side];
         else if (r.count[!side] && par_constant_fits(r.keys[side], r.keys[!side]->type))
             r.keys[side] = par_cast(f, r.keys[side], r.keys[!side]->type.id);
@@ -40,6 +39,9 @@ static ranges read_ranges(par_frame *f, const par_arg *less) {
     for (int side = 0; side < 2; side++) par_convert(f, r.keys[side], r.type, "the comparison with the other range");
     return r;
 }
+
+#define READ_RANGES(first, last, first2, last2, less) \
+    read_ranges(f, (const par_arg *[]){first, first2}, (const par_arg *[]){last, last2}, less)
 
 /* Both sides as dense arrays of `type`, within the backend's reach. */
 static void make_ready(par_frame *f, const ranges *r, par_expr *const sides[2], par_type type, bool words,
@@ -76,8 +78,8 @@ static void merge(par_frame *f, const ranges *r, par_expr *keys_out, par_expr *c
     if (!n || (!keys_out && !values_out)) return;
     par_merge_job job = {{r->count[0], r->count[1]}, .key_type = r->type, .order = r->order};
     make_ready(f, r, r->keys, r->type, false, job.keys);
-    par_expr *merged_keys = target(f, r->exact ? keys_out : NULL, r->type, n), *merged_values = NULL, *riders = NULL;
-    job.keys_out = merged_keys->layout.base;
+    par_expr *compared = target(f, r->exact ? keys_out : NULL, r->type, n);
+    par_expr *merged_keys = compared, *merged_values = NULL, *riders = NULL;
 
     par_expr *words = values_out && r->exact ? par_as_words(f, values_out) : NULL;
     if (words) {
@@ -93,27 +95,25 @@ static void merge(par_frame *f, const ranges *r, par_expr *keys_out, par_expr *c
         if (values_out) merged_values = by_index(f, r, values, values_out->type, riders);
         if (keys_out && !r->exact) merged_keys = by_index(f, r, r->keys, keys_out->type, riders);
     }
-    if (riders) job.values_out = riders->layout.base, job.value_size = riders->type.size;
 
-    PAR_ALL_OR_NOTHING(f) {
-        par_run_merge(f, job);
-        if (keys_out && keys_out != merged_keys) par_assign(f, keys_out, restored(f, r, merged_keys), n);
-        if (values_out != merged_values) par_assign(f, values_out, merged_values, n);
-    }
+    par_add_merge(f, job, compared, riders);
+    if (keys_out && keys_out != merged_keys) par_assign(f, keys_out, restored(f, r, merged_keys), n);
+    if (values_out != merged_values) par_assign(f, values_out, merged_values, n);
 }
 
 PAR_ALGORITHM(merge) {
-    ranges r = read_ranges(f, par_optional(f, 5, 6));
-    merge(f, &r, par_output(f, &f->args[4], r.total, "the output"), NULL, NULL);
+    ranges r = READ_RANGES(a.first, a.last, a.first2, a.last2, a.less);
+    merge(f, &r, par_read_output(f, a.out, par_line(f, r.total), "the output"), NULL, NULL);
 }
 
 PAR_ALGORITHM(merge_by_key) {
-    ranges r = read_ranges(f, par_optional(f, 8, 9));
+    ranges r = READ_RANGES(a.keys, a.keys_last, a.keys2, a.keys2_last, a.less);
+    const par_grid *merged = par_line(f, r.total);
     par_expr *values[2];
-    values[0] = par_input(f, &f->args[4], r.count[0], "the first values");
-    values[1] = par_input(f, &f->args[5], r.count[1], "the second values");
-    par_expr *keys_out = par_output(f, &f->args[6], r.total, "`keys_out`");
-    merge(f, &r, keys_out, values, par_output(f, &f->args[7], r.total, "`values_out`"));
+    values[0] = par_read_input(f, a.values, r.grid[0], "the first values");
+    values[1] = par_read_input(f, a.values2, r.grid[1], "the second values");
+    par_expr *keys_out = par_read_output(f, a.keys_out, merged, "`keys_out`");
+    merge(f, &r, keys_out, values, par_read_output(f, a.values_out, merged, "`values_out`"));
 }
 
 static int64_t room_for(const ranges *r, int keep) {
@@ -121,37 +121,56 @@ static int64_t room_for(const ranges *r, int keep) {
     return (keep & PAR_KEEP_FIRST_ONLY ? r->count[0] : 0) + (keep & PAR_KEEP_SECOND_ONLY ? r->count[1] : 0);
 }
 
-static int64_t combine(par_frame *f, const ranges *r, int keep, par_expr *out) {
+static par_set_job set_job(par_frame *f, const ranges *r, int keep) {
     par_set_job job = {{r->count[0], r->count[1]}, .room = room_for(r, keep), r->type, r->order, keep, NULL};
-    if (!job.room) return 0;
-    if (out && !r->exact)
+    make_ready(f, r, r->keys, r->type, false, job.keys);
+    return job;
+}
+
+/* Runs a job now, and returns how many keys it kept. */
+static int64_t combine_now(par_frame *f, par_set_job job, const par_expr *out) {
+    int64_t kept;
+    par_add_set(f, job, out, par_local_result(f, &kept));
+    par_catch_up(f);
+    return kept;
+}
+
+static void set_operation(par_frame *f, ranges r, int keep, const par_arg *output, const par_arg *count) {
+    int64_t room = room_for(&r, keep);
+    par_expr *out = par_read_growing_output(f, output, room, "the output"), *result = par_read_size_result(f, count);
+    if (!room) {
+        par_set_size(f, result, 0);
+        return;
+    }
+    if (out && !r.exact)
         par_throw(f, PAR_ERROR_TYPE,
                   "the ranges are compared as %s, which does not hold their values; give the ranges and the comparator "
                   "one type",
-                  par_type_name(f, r->type));
-    make_ready(f, r, r->keys, r->type, false, job.keys);
-    par_expr *kept = out ? target(f, out, r->type, job.room) : NULL;
-    par_expr *converted = out ? par_convert(f, restored(f, r, kept), out->type, "the output") : NULL;
-    job.out = kept ? kept->layout.base : NULL;
-    int64_t count = par_run_set(f, job);
-    if (kept != out) par_assign(f, out, converted, count);
-    return count;
+                  par_type_name(f, r.type));
+    par_set_job job = set_job(f, &r, keep);
+    par_expr *kept = out ? target(f, par_growth_of(f, out) == PAR_STAYS_CLEAR ? out : NULL, r.type, room) : NULL;
+    if (kept == out) {
+        par_add_set(f, job, out, result);
+        return;
+    }
+    par_expr *converted = par_convert(f, restored(f, &r, kept), out->type, "the output");
+    int64_t n = combine_now(f, job, kept);
+    par_assign(f, out, converted, n);
+    par_set_size(f, result, n);
 }
 
-static void set_operation(par_frame *f, int keep) {
-    ranges r = read_ranges(f, par_optional(f, 5, 7));
-    par_expr *out = par_growing_output(f, &f->args[4], room_for(&r, keep), "the output");
-    const par_expr *result = par_size_result(f, par_from_end(f, 0));
-    par_set_size(f, result, combine(f, &r, keep, out));
-}
+#define SET_OPERATION(name, keep)                                                                        \
+    PAR_ALGORITHM(name) {                                                                                \
+        set_operation(f, READ_RANGES(a.first, a.last, a.first2, a.last2, a.less), keep, a.out, a.count); \
+    }
 
-PAR_ALGORITHM(set_union) { set_operation(f, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY | PAR_KEEP_PAIRED); }
-PAR_ALGORITHM(set_intersection) { set_operation(f, PAR_KEEP_PAIRED); }
-PAR_ALGORITHM(set_difference) { set_operation(f, PAR_KEEP_FIRST_ONLY); }
-PAR_ALGORITHM(set_symmetric_difference) { set_operation(f, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY); }
+SET_OPERATION(set_union, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY | PAR_KEEP_PAIRED)
+SET_OPERATION(set_intersection, PAR_KEEP_PAIRED)
+SET_OPERATION(set_difference, PAR_KEEP_FIRST_ONLY)
+SET_OPERATION(set_symmetric_difference, PAR_KEEP_FIRST_ONLY | PAR_KEEP_SECOND_ONLY)
 
 PAR_ALGORITHM(includes) {
-    ranges r = read_ranges(f, par_optional(f, 4, 6));
-    const par_expr *result = par_bool_result(f, par_from_end(f, 0));
-    par_set_answer(f, result, !combine(f, &r, PAR_KEEP_SECOND_ONLY, NULL));
+    ranges r = READ_RANGES(a.first, a.last, a.first2, a.last2, a.less);
+    const par_expr *result = par_read_bool_result(f, a.yes);
+    par_set_answer(f, result, !r.count[1] || !combine_now(f, set_job(f, &r, PAR_KEEP_SECOND_ONLY), NULL));
 }

@@ -2,14 +2,10 @@
  *
  * Two pivots from a sorted sample enclose element k, almost surely. Two selections split the range at them, and only
  * the small part in the middle needs more work. The parts lie in scratch until all of that is done. */
+#include "algorithms/algorithm.h"
 #include "algorithms/select.h"
 #include "algorithms/sort.h"
 #include "core/tuning.h"
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/result.h"
-#include "dispatch/temporary.h"
 
 #include <math.h>
 
@@ -31,7 +27,7 @@ typedef struct {
 
 static void write_part(par_frame *f, part p, par_expr *out) {
     if (p.test)
-        par_run_select(f, par_selection(f, p.among, p.array, out, p.test), NULL);
+        par_add_select(f, par_selection(f, p.among, p.array, out, p.test), NULL);
     else
         par_assign(f, out, p.array, p.count);
 }
@@ -64,14 +60,13 @@ static void split(par_frame *f, part from, par_expr *test, part *yes, part *no) 
     par_select_job job = par_selection(f, from.count, from.array, yes->array, test);
     job.rejected = no->array;
     job.in_place |= no->array == from.array;
-    par_run_select(f, job, par_local_result(f, &yes->count));
+    yes->count = par_select_now(f, job);
     no->count = from.count - yes->count;
 }
 
 /* Copies the elements of `from` that pass `test` to taken->array, and moves no other. */
 static void take(par_frame *f, part *from, par_expr *test, part *taken) {
-    par_run_select(f, par_selection(f, from->count, from->array, taken->array, test),
-                   par_local_result(f, &taken->count));
+    taken->count = par_select_now(f, par_selection(f, from->count, from->array, taken->array, test));
     *from = (part){from->array, from->count - taken->count, par_not(f, test), from->count};
 }
 
@@ -114,22 +109,18 @@ static void place_nth(par_frame *f, const task *t, part all, int64_t k, int leve
         else if (t->sort_front)
             sort_part(f, t, parts[p]);
     }
-    PAR_ALL_OR_NOTHING(f) {
-        int64_t first = 0;
-        for (int p = 0; p < 3; first += parts[p++].count) write_part(f, parts[p], par_slice(f, all.array, first));
-    }
-    par_go_back(f, start);
+    int64_t first = 0;
+    for (int p = 0; p < 3; first += parts[p++].count) write_part(f, parts[p], par_slice(f, all.array, first));
+    par_release_since(f, start);
 }
 
-static void select_nth(par_frame *f, bool sort_front) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    int64_t k = par_position_in(f, &f->args[2], n, "k") - sort_front;
-    task t = {par_order(f, par_optional(f, 3, 4), x->type), .sort_front = sort_front};
+static void select_nth(par_frame *f, par_sequence r, const par_arg *position, const par_arg *less, bool sort_front) {
+    int64_t k = par_read_position(f, position, r.n, "k") - sort_front;
+    task t = {par_order(f, less, r.x->type), .sort_front = sort_front};
     /* A user's comparator might answer otherwise the second time, and elements would be lost. */
-    t.tests_twice = t.order->kind == PAR_COMPARE && !sort_front && par_is_ready(f, x);
-    if (k >= 0 && k < n) place_nth(f, &t, (part){x, .count = n}, k, 0, false);
+    t.tests_twice = t.order->kind == PAR_COMPARE && !sort_front && par_is_ready(f, r.x);
+    if (k >= 0 && k < r.n) place_nth(f, &t, (part){r.x, .count = r.n}, k, 0, false);
 }
 
-PAR_ALGORITHM(nth_element) { select_nth(f, false); }
-PAR_ALGORITHM(partial_sort) { select_nth(f, true); }
+PAR_ALGORITHM(nth_element) { select_nth(f, par_read_mutable(f, a.first, a.last, "the range"), a.k, a.less, false); }
+PAR_ALGORITHM(partial_sort) { select_nth(f, par_read_mutable(f, a.first, a.last, "the range"), a.k, a.less, true); }

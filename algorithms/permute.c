@@ -1,8 +1,4 @@
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/result.h"
-#include "dispatch/temporary.h"
+#include "algorithms/algorithm.h"
 
 #include <inttypes.h>
 
@@ -25,44 +21,59 @@ PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, uint64_t n, int bits, uint64_
     return (int64_t)(i < 2 ? i ^ (key & 1) : i);
 });
 
-static par_expr *read_indices(par_frame *f, const par_arg *arg, int64_t n) {
-    par_expr *indices = par_input(f, arg, n, "the indices");
+static par_expr *read_indices(par_frame *f, const par_arg *arg, const par_grid *grid) {
+    par_expr *indices = par_read_input(f, arg, grid, "the indices");
     par_require_index_type(f, indices, 0, "the indices");
     return indices;
 }
 
-static void refuse_index(par_frame *f, int64_t length) {
-    par_throw(f, PAR_ERROR_RANGE,
-              "an index is negative, or not below the count of %" PRId64 "; check the indices and the count", length);
+static par_status refuse_index(const par_call *call, int64_t length) {
+    return par_fail(call, PAR_ERROR_RANGE,
+                    "an index is negative, or not below the count of %" PRId64 "; check the indices and the count",
+                    length);
 }
 
-/* Indices that say when they leave [0, length). */
+/* Indices that raise a flag when they leave [0, length). No step may have been added yet. */
 static par_expr *watched(par_frame *f, par_expr *indices, int64_t length) {
     int *flag = par_shared_cells(f, 1, par_number(PAR_I32));
-    if (!length) refuse_index(f, length);
+    if (!length) par_rethrow(f, refuse_index(&f->call, length));
     *flag = 0;
     return par_checked(f, indices, length, flag);
 }
 
+typedef struct {
+    par_step step;
+    const par_expr *indices;
+} index_check;
+
+static par_status run_index_check(par_call *call, par_step *step) {
+    const par_expr *indices = ((index_check *)step)->indices;
+    PAR_CHECK(par_wait(call));
+    if (!*indices->flag) return PAR_OK;
+    *indices->flag = 0;
+    return refuse_index(call, indices->length);
+}
+
 static void check_watched(par_frame *f, const par_expr *indices) {
-    par_wait(f);
-    if (*indices->flag) refuse_index(f, indices->length);
+    par_add_step(f, &PAR_NEW(f, (index_check){{run_index_check}, indices})->step, false);
 }
 
 PAR_ALGORITHM(gather) {
-    int64_t n = par_length(f, f->args), length = par_count(f, &f->args[3], "the source's count");
-    par_expr *indices = read_indices(f, &f->args[0], n), *source = par_input(f, &f->args[2], length, "the source");
-    par_expr *out = par_output(f, &f->args[4], n, "the output");
-    if (!n) return;
+    const par_grid *grid = par_read_grid(f, a.indices, a.indices_last);
+    int64_t length = par_read_count(f, a.source_count, "the source's count");
+    par_expr *indices = read_indices(f, a.indices, grid);
+    par_expr *source = par_read_input(f, a.source, par_line(f, length), "the source");
+    par_expr *out = par_read_output(f, a.out, grid, "the output");
+    if (!grid->count) return;
     if (out) source = par_convert(f, source, out->type, "the output");
     indices = watched(f, indices, length);
-    par_assign(f, out, par_at(f, source, length, indices), n);
+    par_assign(f, out, par_at(f, source, length, indices), grid->count);
     check_watched(f, indices);
 }
 
 static bool stored_in_one_piece(const par_expr *array) {
-    par_type word = {array->type.id, array->type.size, array->type.size};
-    return word.size <= 8 && !(word.size & (word.size - 1)) && par_alignment_of(&array->layout, word) == word.size;
+    par_type word = par_word_of(array->type.size);
+    return word.id != PAR_VOID && par_alignment_of(&array->layout, word) == word.size;
 }
 
 /* The indices, with -1 for all but one of each set of duplicates: each element signs its slot, and one name stays. */
@@ -76,9 +87,10 @@ static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
 }
 
 PAR_ALGORITHM(scatter) {
-    int64_t n = par_length(f, f->args), length = par_count(f, &f->args[4], "the output's count");
-    par_expr *x = par_input(f, &f->args[0], n, "the input"), *indices = read_indices(f, &f->args[2], n);
-    par_expr *out = par_output(f, &f->args[3], length, "the output");
+    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
+    int64_t n = in.n, length = par_read_count(f, a.out_count, "the output's count");
+    par_expr *x = in.x, *indices = read_indices(f, a.indices, in.grid);
+    par_expr *out = par_read_output(f, a.out, par_line(f, length), "the output");
     if (!n) return;
     if (out && length) x = par_convert(f, x, out->type, "the output");
     indices = watched(f, indices, length);
@@ -90,34 +102,30 @@ PAR_ALGORITHM(scatter) {
 }
 
 PAR_ALGORITHM(reverse) {
-    int64_t n = par_length(f, f->args);
-    par_expr *front = par_in_place(f, &f->args[0], n, "the range");
-    if (n < 2) return;
-    par_expr *back = par_reversed(f, front, n);
-    par_run_map(f, (par_map_job){{0, n / 2}, .store = {{front, back}, {back, front}}});
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    if (r.n < 2) return;
+    par_expr *front = r.x, *back = par_reversed(f, front, r.n);
+    par_add_map(f, (par_range){0, r.n / 2}, PAR_STORES(f, {front, back}, {back, front}));
 }
 
 PAR_ALGORITHM(rotate) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    int64_t middle = par_position_in(f, &f->args[2], n, "the middle index");
-    if (middle == 0 || middle == n) return;
-    par_expr *old = par_stored(f, x, n);
-    PAR_ALL_OR_NOTHING(f) {
-        par_assign(f, x, par_slice(f, old, middle), n - middle);
-        par_assign(f, par_slice(f, x, n - middle), old, middle);
-    }
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    int64_t middle = par_read_position(f, a.middle_index, r.n, "the middle index");
+    if (middle == 0 || middle == r.n) return;
+    par_expr *old = par_stored(f, r.x, r.n);
+    par_assign(f, r.x, par_slice(f, old, middle), r.n - middle);
+    par_assign(f, par_slice(f, r.x, r.n - middle), old, middle);
 }
 
 PAR_ALGORITHM(shuffle) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    par_wide seed = par_number_value(f, &f->args[2], "the seed");
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    int64_t n = r.n;
+    par_wide seed = par_read_number(f, a.seed, "the seed");
     if (seed.id == PAR_F64) par_throw(f, PAR_ERROR_TYPE, "the seed is a floating-point number; pass an integer");
     if (n < 2) return;
     int bits = 64 - __builtin_clzll((uint64_t)(n - 1) | 0xff);
     par_expr *index =
         PAR_APPLY_OWN(f, shuffled_index, par_position(f), par_integer(f, PAR_U64, n), par_integer(f, PAR_I32, bits),
                       par_integer(f, PAR_U64, (int64_t)par_random_bits(0, seed.u)));
-    par_assign(f, x, par_at(f, par_stored(f, x, n), n, index), n);
+    par_assign(f, r.x, par_at(f, par_stored(f, r.x, n), n, index), n);
 }

@@ -1,11 +1,7 @@
 /* Algorithms on segments that offsets mark out. */
+#include "algorithms/algorithm.h"
 #include "algorithms/scan.h"
 #include "algorithms/sort.h"
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/result.h"
-#include "dispatch/temporary.h"
 
 #include <inttypes.h>
 
@@ -15,9 +11,9 @@ typedef struct {
     par_range covered;
 } segments;
 
-static segments read_segments(par_frame *f) {
-    segments s = {.count = par_count(f, &f->args[3], "the number of segments")};
-    s.offsets = par_input(f, &f->args[2], s.count ? s.count + 1 : 0, "the offsets");
+static segments read_segments(par_frame *f, const par_arg *offsets, const par_arg *count) {
+    segments s = {.count = par_read_count(f, count, "the number of segments")};
+    s.offsets = par_read_input(f, offsets, par_line(f, s.count ? s.count + 1 : 0), "the offsets");
     par_require_index_type(f, s.offsets, 0, "the offsets");
     return s;
 }
@@ -31,7 +27,7 @@ static void settle(par_frame *f, segments *s, int64_t n) {
     par_expr *offsets = par_stored(f, par_cast(f, s->offsets, PAR_I64), s->count + 1);
     int64_t first = offset_at(f, offsets, 0), end = offset_at(f, offsets, s->count);
     int64_t fall =
-        par_run_find(f, (par_range){1, s->count}, par_comparison(f, PAR_BELOW, offsets, par_previous(f, offsets)));
+        par_find_now(f, (par_range){1, s->count}, par_comparison(f, PAR_BELOW, offsets, par_previous(f, offsets)));
     if (fall <= s->count)
         par_throw(f, PAR_ERROR_RANGE, "offset %" PRId64 " is below the one before it; offsets must not decrease", fall);
     if (first < 0 || end > n)
@@ -56,16 +52,18 @@ static par_expr *heads_of(par_frame *f, const segments *s, par_expr *filled) {
 /* For each segment, how many before it are `filled`. */
 static par_expr *ranks_of(par_frame *f, const segments *s, par_expr *filled) {
     par_expr *ranks = par_temporary(f, par_index_type(s->count), s->count);
-    par_run_scan(f, par_read_scan(f, PAR_EXCLUSIVE, s->count, filled, ranks, &PAR_ARG_(0), &PAR_ARG_(par_plus)), NULL);
+    par_add_scan(f, par_read_scan(f, PAR_EXCLUSIVE, s->count, filled, ranks, &PAR_ARG_(0), &PAR_ARG_(par_plus)), NULL);
     return ranks;
 }
 
 /* The segments that have elements are runs, whose cost does not depend on their lengths. */
 PAR_ALGORITHM(segmented_reduce) {
-    int64_t n = par_length(f, f->args);
-    segments s = read_segments(f);
-    par_expr *x = par_input(f, &f->args[0], n, "the input"), *out = par_output(f, &f->args[4], s.count, "the output");
-    par_scan_job job = par_read_scan(f, PAR_RUNS, n, n || !out ? x : out, out, &f->args[5], &f->args[6]);
+    const par_grid *grid = par_read_grid(f, a.first, a.last);
+    int64_t n = grid->count;
+    segments s = read_segments(f, a.offsets, a.segments);
+    par_expr *x = par_read_input(f, a.first, grid, "the input"),
+             *out = par_read_output(f, a.out, par_line(f, s.count), "the output");
+    par_scan_job job = par_read_scan(f, PAR_RUNS, n, n || !out ? x : out, out, a.init, a.op);
     if (!s.count) return;
     settle(f, &s, n);
     if (!out) return;
@@ -78,15 +76,16 @@ PAR_ALGORITHM(segmented_reduce) {
     job.value = par_slice(f, job.value, s.covered.first);
     job.heads = heads_of(f, &s, filled);
     job.out = par_temporary(f, out->type, s.count);
-    par_run_scan(f, job, NULL);
+    par_add_scan(f, job, NULL);
     par_assign(f, out, par_choose(f, filled, par_at(f, job.out, s.count, ranks_of(f, &s, filled)), job.init), s.count);
 }
 
 PAR_ALGORITHM(segmented_sort) {
-    int64_t n = par_length(f, f->args);
-    segments s = read_segments(f);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    par_sort_job job = {.order = par_order(f, par_optional(f, 4, 5), x->type), .stable = true, .segments = s.count};
+    const par_grid *grid = par_read_grid(f, a.first, a.last);
+    int64_t n = grid->count;
+    segments s = read_segments(f, a.offsets, a.segments);
+    par_expr *x = par_read_in_place(f, a.first, grid, "the range");
+    par_sort_job job = {.order = par_order(f, a.less, x->type), .stable = true, .segments = s.count};
     if (!s.count) return;
     settle(f, &s, n);
     job.count = s.covered.count;

@@ -1,104 +1,111 @@
 #include "algorithms/select.h"
 
-#include "dispatch/arguments/argument.h"
-#include "dispatch/arguments/functor.h"
-#include "dispatch/primitive.h"
-#include "dispatch/result.h"
-#include "dispatch/temporary.h"
+#include "algorithms/algorithm.h"
 
 par_select_job par_selection(par_frame *f, int64_t n, par_expr *x, par_expr *out, par_expr *test) {
-    par_select_job job = {{0, n}, {{NULL, x}}, test, .in_place = out == x};
-    if (out && par_same_type(out->type, x->type))
-        job.kept[0].out = out;
-    else if (out)
-        job.kept[1] = (par_store){out, par_convert(f, x, out->type, "the output")};
-    return job;
+    par_stores kept = out && !par_same_type(out->type, x->type)
+                          ? PAR_STORES(f, {NULL, x}, {out, par_convert(f, x, out->type, "the output")})
+                          : PAR_STORES(f, {out, x});
+    return (par_select_job){{0, n}, kept, test, .in_place = out == x};
 }
 
 static par_expr *candidate(par_frame *f, const par_expr *x) { return par_operand(f, x->type, 0); }
 
-par_select_job par_selection_of_heads(par_frame *f, int64_t n, par_expr *x, par_expr *out, const par_arg *eq) {
-    par_select_job job =
-        par_selection(f, n, x, out, par_not(f, par_equivalent(f, eq, par_previous(f, x), candidate(f, x))));
+par_select_job par_selection_of_heads(par_frame *f, par_sequence in, par_expr *out, const par_arg *eq) {
+    par_expr *differs = par_not(f, par_equivalent(f, eq, par_previous(f, in.x), candidate(f, in.x)));
+    par_select_job job = par_selection(f, in.n, in.x, out, differs);
     job.keep_first = true;
     return job;
 }
 
-static void run(par_frame *f, par_select_job job) { par_run_select(f, job, par_size_result(f, par_from_end(f, 0))); }
+/* Adds a job, then a copy of what it left in `aside` to the front or the rest of `to`, and then the count. */
+static void select_and_copy(par_frame *f, par_select_job job, par_expr *to, par_expr *aside, bool rest,
+                            par_expr *result) {
+    int64_t *kept = par_new(f, sizeof *kept, alignof(int64_t));
+    par_add_select(f, job, par_local_result(f, kept));
+    par_add_counted_copy(f, to, aside, job.range.count, kept, rest);
+    par_deliver(f, result, kept);
+}
+
+void par_select_to(par_frame *f, par_select_job job, par_expr *out, par_expr *result) {
+    par_growth growth = par_growth_of(f, out);
+    if (growth != PAR_MAY_COLLIDE) {
+        job.in_place = growth == PAR_TRAILS_INPUT;
+        par_add_select(f, job, result);
+        return;
+    }
+    par_expr *aside = par_temporary_beside(f, out, out->type, job.range.count);
+    job.kept.store[job.kept.count - 1].out = aside;
+    select_and_copy(f, job, out, aside, false, result);
+}
+
+static par_expr *passes(par_frame *f, par_sequence in, const par_arg *pred) {
+    return par_predicate(f, pred, in.grid, candidate(f, in.x));
+}
 
 PAR_ALGORITHM(copy_if) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_input(f, &f->args[0], n, "the input"), *out = par_growing_output(f, &f->args[2], n, "the output");
+    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
+    par_expr *out = par_read_growing_output(f, a.out, in.n, "the output");
     f->facts.may_write = true;
-    run(f, par_selection(f, n, x, out, par_predicate(f, &f->args[3], n, candidate(f, x))));
+    par_select_job job = par_selection(f, in.n, in.x, out, passes(f, in, a.pred));
+    par_select_to(f, job, out, par_read_size_result(f, a.count));
+}
+
+static void remove_where(par_frame *f, par_sequence r, par_expr *test, const par_arg *count) {
+    par_add_select(f, par_selection(f, r.n, r.x, r.x, par_not(f, test)), par_read_size_result(f, count));
 }
 
 PAR_ALGORITHM(remove) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    run(f, par_selection(f, n, x, x, par_not(f, par_equals_value(f, candidate(f, x), &f->args[2]))));
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    remove_where(f, r, par_equals_value(f, candidate(f, r.x), a.value), a.count);
 }
 
 PAR_ALGORITHM(remove_if) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    run(f, par_selection(f, n, x, x, par_not(f, par_predicate(f, &f->args[2], n, candidate(f, x)))));
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    remove_where(f, r, passes(f, r, a.pred), a.count);
 }
 
 PAR_ALGORITHM(unique) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    run(f, par_selection_of_heads(f, n, x, x, par_optional(f, 2, 4)));
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    par_select_job job = par_selection_of_heads(f, r, r.x, a.eq);
+    par_add_select(f, job, par_read_size_result(f, a.count));
 }
 
 PAR_ALGORITHM(unique_copy) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_input(f, &f->args[0], n, "the input"), *out = par_growing_output(f, &f->args[2], n, "the output");
-    run(f, par_selection_of_heads(f, n, x, out, par_optional(f, 3, 5)));
+    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
+    par_expr *out = par_read_growing_output(f, a.out, in.n, "the output");
+    par_select_job job = par_selection_of_heads(f, in, out, a.eq);
+    par_select_to(f, job, out, par_read_size_result(f, a.count));
 }
 
 PAR_ALGORITHM(partition) {
-    int64_t n = par_length(f, f->args), kept = 0;
-    par_expr *x = par_in_place(f, &f->args[0], n, "the range");
-    par_select_job job = par_selection(f, n, x, x, par_predicate(f, &f->args[2], n, candidate(f, x)));
-    const par_expr *result = par_size_result(f, &f->args[3]);
-    job.rejected = par_temporary_beside(f, x, x->type, n);
-    PAR_ALL_OR_NOTHING(f) {
-        par_run_select(f, job, par_local_result(f, &kept));
-        par_assign(f, par_slice(f, x, kept), job.rejected, n - kept);
-    }
-    par_set_size(f, result, kept);
+    par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
+    par_select_job job = par_selection(f, r.n, r.x, r.x, passes(f, r, a.pred));
+    par_expr *result = par_read_size_result(f, a.count);
+    job.rejected = par_temporary_beside(f, r.x, r.x->type, r.n);
+    select_and_copy(f, job, r.x, job.rejected, true, result);
 }
 
-/* Exactly sized outputs that lie end to end start at one place if the first gets no element. */
-static bool start_together(const par_expr *a, const par_expr *b) {
-    return a && b && a->layout.base == b->layout.base && a->type.size == b->type.size;
-}
-
-static void require_one_side(par_frame *f, int64_t n, par_expr *x, par_expr *test) {
-    int64_t kept = 0;
-    par_run_select(f, par_selection(f, n, x, NULL, test), par_local_result(f, &kept));
-    if (kept && kept < n) par_throw(f, PAR_ERROR_OVERLAP, "`out_false` overlaps `out_true`; write to a separate array");
+/* Two outputs may lie end to end, or even start at one place if the first gets no element. Counting first tells. */
+static void check_both_lengths(par_frame *f, par_sequence in, par_expr *test, par_expr *yes, par_expr *no) {
+    if (yes && no && yes->layout.base == no->layout.base) par_note_length(f, no, 0);
+    int64_t kept = par_select_now(f, par_selection(f, in.n, in.x, NULL, test));
+    par_note_length(f, yes, kept);
+    par_note_length(f, no, in.n - kept);
+    par_check_overlaps(f);
 }
 
 PAR_ALGORITHM(partition_copy) {
-    int64_t n = par_length(f, f->args);
-    par_expr *x = par_input(f, &f->args[0], n, "the input");
-    par_expr *yes = par_growing_output(f, &f->args[2], n, "`out_true`");
-    struct par_access *without_no = f->facts.accesses;
-    par_expr *no = par_growing_output(f, &f->args[3], n, "`out_false`");
-    if (start_together(yes, no)) f->facts.accesses = without_no;
-    par_expr *result = par_size_result(f, &f->args[5]);
-    par_select_job job = par_selection(f, n, x, yes, par_predicate(f, &f->args[4], n, candidate(f, x)));
-    if (start_together(yes, no)) require_one_side(f, n, x, job.test);
-    if (!no || par_same_type(no->type, x->type)) {
+    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
+    par_expr *yes = par_read_growing_output(f, a.out_true, in.n, "`out_true`");
+    par_expr *no = par_read_growing_output(f, a.out_false, in.n, "`out_false`");
+    par_expr *result = par_read_size_result(f, a.count);
+    par_select_job job = par_selection(f, in.n, in.x, yes, passes(f, in, a.pred));
+    if (par_growth_of(f, yes) != PAR_STAYS_CLEAR || par_growth_of(f, no) != PAR_STAYS_CLEAR)
+        check_both_lengths(f, in, job.test, yes, no);
+    if (!no || par_same_type(no->type, in.x->type))
         job.rejected = no;
-        par_run_select(f, job, result);
-        return;
-    }
-    par_select_job others = par_selection(f, n, x, no, par_not(f, job.test));
-    PAR_ALL_OR_NOTHING(f) {
-        par_run_select(f, others, NULL);
-        par_run_select(f, job, result);
-    }
+    else
+        par_add_select(f, par_selection(f, in.n, in.x, no, par_not(f, job.test)), NULL);
+    par_add_select(f, job, result);
 }

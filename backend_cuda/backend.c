@@ -1,10 +1,41 @@
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/primitives.h"
+#include "backend_cuda/runtime/device.h"
 #include "backend_cuda/runtime/driver.h"
-#include "core/device.h"
+
+static par_status compile_check(par_call *call, par_definition *function) {
+    return par_compile_function(call, function);
+}
+
+static const par_device_table device = {
+    .memory_exists = par_gpu_memory_exists,
+    .place = par_gpu_place,
+    .alloc = par_gpu_alloc,
+    .free = par_gpu_free,
+    .trim = par_gpu_trim,
+    .capacity = par_gpu_capacity,
+    .pool = par_gpu_pool,
+    .create_queue = par_gpu_create_queue,
+    .wait_for_queue = par_gpu_wait_for_queue,
+    .destroy_queue = par_gpu_destroy_queue,
+    .wait_for_all_queues = par_gpu_wait_for_all_queues,
+    .in_use = par_gpu_in_use,
+    .open = par_gpu_open,
+    .ordinal = par_gpu_ordinal,
+    .wait = par_gpu_wait,
+    .close = par_gpu_close,
+    .prepare_move = par_cuda_move,
+    .prepare_streams = par_gpu_prepare_streams,
+    .copy = par_gpu_copy,
+    .mark = par_gpu_mark,
+    .await = par_gpu_await,
+    .follow = par_gpu_follow,
+    .compile_check = compile_check,
+};
 
 const par_backend_table par_cuda_backend = {
     .id = USING_CUDA,
+    .device = &device,
     .absence = par_driver_absence,
     .map = par_cuda_map,
     .stencil = par_cuda_stencil,
@@ -18,7 +49,3 @@ const par_backend_table par_cuda_backend = {
     .merge = par_cuda_merge,
     .set = par_cuda_set,
 };
-
-par_status par_gpu_compile_check(par_call *call, par_definition *function) {
-    return par_compile_function(call, function);
-}

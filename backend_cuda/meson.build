@@ -43,6 +43,7 @@ kernel_headers = files(
   'kernels/set.cuh',
   'kernels/sort.cuh',
   'kernels/stencil.cuh',
+  'kernels/stores.cuh',
   'kernels/tuning.h',
   'kernels/warp.cuh',
 )
@@ -52,6 +53,7 @@ library_sources += files(
   'histogram.c',
   'map.c',
   'merge.c',
+  'move.c',
   'reduce.c',
   'runtime/context.c',
   'runtime/driver.c',

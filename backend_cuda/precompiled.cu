@@ -22,7 +22,7 @@ struct instance {
 #define NUMBERS(X) INTEGERS(X) FLOATS(X)
 #define WORDS(X) X(u8, 1) X(u16, 2) X(u32, 4) X(u64, 8)
 
-#define MAP(T, size, ...) KERNEL(map<dense_map<size>, array<T>, __VA_ARGS__, nothing, nothing>)
+#define MAP(T, size, ...) KERNEL(map<dense_map<size>, stores<array<T>, __VA_ARGS__>>)
 #define UNARY(T, size, op) MAP(T, size, unary<op, array<T>>)
 #define BINARY(T, size, op) MAP(T, size, binary<op, array<T>, array<T>>) MAP(T, size, binary<op, array<T>, constant<T>>)
 #define FILL(T, size) MAP(T, size, constant<T>)
@@ -38,11 +38,11 @@ struct instance {
 
 #define REDUCE(T, size, op, ...) KERNEL(reduce<reduce_shape<size>, __VA_ARGS__, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>>)
 #define SCAN(T, size, op)                                                                                              \
-    KERNEL(scan<scan_shape<size>, false, array<T>, array<T>, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>, nothing, nothing, nothing>)
+    KERNEL(scan<scan_shape<size>, false, array<T>, array<T>, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>, nothing, stores<>>)
 #define FOLD(T, size, op) REDUCE(T, size, op, array<T>) SCAN(T, size, op)
 #define EXTREME(T, size, order) KERNEL(extreme<search_shape<size>, false, array<T>, compare<order, operand<T, 0>, operand<T, 1>>>)
 #define SELECT(T, size, ...)                                                                                           \
-    KERNEL(select<select_shape<size>, array<T>, array<T>, nothing, nothing, compare<0, operand<T, 0>, constant<T>>, __VA_ARGS__>)
+    KERNEL(select<select_shape<size>, stores<array<T>, array<T>>, compare<0, operand<T, 0>, constant<T>>, __VA_ARGS__>)
 #define WHOLE_RANGE(T, size)                                                                                           \
     FOLD(T, size, plus) FOLD(T, size, minimum) FOLD(T, size, maximum)                                                  \
     EXTREME(T, size, 17) EXTREME(T, size, 20)                                                                          \
@@ -53,7 +53,7 @@ struct instance {
 static_assert((below | right_nan) == 17 && (above | right_nan) == 20, "the built-in orders");
 
 static const instance instances[] = {
-    KERNEL(move<1>) KERNEL(move<2>) KERNEL(move<4>) KERNEL(move<8>) KERNEL(move<16>)
+    KERNEL(move<PAR_MOVE_THREADS>)
     WORDS(FILL) NUMBERS(ARITHMETIC) INTEGERS(BITWISE) NUMBERS(CONVERTED) FLOATS(FLOAT_IOTA) NUMBERS(WHOLE_RANGE)
     // With no conversion:
     MAP(bool, 1, compare<0, array<bool>, array<bool>>) MAP(bool, 1, compare<0, array<bool>, constant<bool>>)
@@ -72,11 +72,9 @@ static bool same_but_for_spaces(const char *spaced, const char *name) {
 
 } // namespace par
 
-CUkernel par_find_precompiled(const char *name) {
-    for (const par::instance &instance : par::instances) {
-        if (!par::same_but_for_spaces(instance.name, name)) continue;
-        cudaKernel_t kernel;
-        return cudaGetKernel(&kernel, instance.stub) == cudaSuccess ? kernel : nullptr;
-    }
-    return nullptr;
+cudaError_t par_find_precompiled(const char *name, CUkernel *kernel) {
+    *kernel = nullptr;
+    for (const par::instance &instance : par::instances)
+        if (par::same_but_for_spaces(instance.name, name)) return cudaGetKernel(kernel, instance.stub);
+    return cudaSuccess;
 }

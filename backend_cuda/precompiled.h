@@ -2,13 +2,15 @@
 #define PAR_CUDA_PRECOMPILED_H
 
 #include <cuda.h>
+#include <driver_types.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* The kernel of this name that nvcc built into the library, or NULL. A context must be current. */
-CUkernel par_find_precompiled(const char *name);
+/* Sets *kernel to the one of this name that nvcc built into the library, or to NULL if there is none. A context must
+ * be current. */
+cudaError_t par_find_precompiled(const char *name, CUkernel *kernel);
 
 #ifdef __cplusplus
 }

@@ -4,16 +4,19 @@
 
 #include "core/backend.h"
 
-par_status par_cuda_map(par_call *call, const par_map_job *job);
-par_status par_cuda_stencil(par_call *call, const par_stencil_job *job);
-par_status par_cuda_reduce(par_call *call, const par_reduce_job *job);
-par_status par_cuda_extreme(par_call *call, const par_extreme_job *job);
-par_status par_cuda_find(par_call *call, const par_find_job *job);
-par_status par_cuda_histogram(par_call *call, const par_histogram_job *job);
-par_status par_cuda_scan(par_call *call, const par_scan_job *job);
-par_status par_cuda_select(par_call *call, const par_select_job *job);
-par_status par_cuda_sort(par_call *call, const par_sort_job *job);
-par_status par_cuda_merge(par_call *call, const par_merge_job *job);
-par_status par_cuda_set(par_call *call, const par_set_job *job);
+par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step);
+par_status par_cuda_stencil(par_call *call, const par_stencil_job *job, par_step **step);
+par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step **step);
+par_status par_cuda_extreme(par_call *call, const par_extreme_job *job, par_step **step);
+par_status par_cuda_find(par_call *call, const par_find_job *job, par_step **step);
+par_status par_cuda_histogram(par_call *call, const par_histogram_job *job, par_step **step);
+par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **step);
+par_status par_cuda_select(par_call *call, const par_select_job *job, par_step **step);
+par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step);
+par_status par_cuda_merge(par_call *call, const par_merge_job *job, par_step **step);
+par_status par_cuda_set(par_call *call, const par_set_job *job, par_step **step);
+
+/* And the one slot of its device table that launches a kernel. */
+par_status par_cuda_move(par_call *call, const par_move_job *job, par_step **step);
 
 #endif

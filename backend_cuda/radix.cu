@@ -107,10 +107,11 @@ cudaError_t sort_any_keys(par_radix_task &task) {
 
 } // namespace
 
-/* CUB takes any error that is pending in the runtime for its own. The runtime numbers errors as the driver does. */
-CUresult par_cub_sort(par_radix_task *task) {
+/* CUB takes any error that is pending in the runtime for its own. It would also report a runtime that cannot start as a
+ * wrong device number, so the runtime is asked first. */
+cudaError_t par_cub_sort(par_radix_task *task) {
+    int device;
     (void)cudaGetLastError();
-    const cudaError_t error = sort_any_keys(*task);
-    (void)cudaGetLastError();
-    return static_cast<CUresult>(error);
+    const cudaError_t error = cudaGetDevice(&device);
+    return error == cudaSuccess ? sort_any_keys(*task) : error;
 }

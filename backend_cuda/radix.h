@@ -3,6 +3,7 @@
 #define PAR_CUDA_RADIX_H
 
 #include <cuda.h>
+#include <driver_types.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -23,7 +24,7 @@ typedef struct {
 } par_radix_task;
 
 /* Enqueues a stable sort in the current context. Without a workspace, it only sets workspace_size. */
-CUresult par_cub_sort(par_radix_task *task);
+cudaError_t par_cub_sort(par_radix_task *task);
 
 #ifdef __cplusplus
 }

@@ -3,37 +3,72 @@
 
 enum { MOST_ROUNDS = 32 };
 
-par_status par_cuda_reduce(par_call *call, const par_reduce_job *job) {
-    par_type type = job->value->type;
-    int size = par_shaping_size(job->value);
-    par_kernel k;
-    par_name_kernel(&k, call, "reduce<reduce_shape<%d>", size);
-    par_spell(&k, job->value);
-    par_spell(&k, job->op);
-    par_spell_init(&k, job->init, type);
-    PAR_CHECK(par_load_kernel(&k, "reduce.cuh"));
+/* Where the blocks' partial results are too many for the last block to join, they are a job of their own. */
+typedef struct {
+    par_expr partials;
+    par_reduce_job job;
+    par_step *step;
+} second_pass;
 
-    int64_t tile = par_tile(PAR_REDUCE_THREADS, PAR_REDUCE_BYTES, size), tiles = par_ceil_div(job->range.count, tile);
+typedef struct {
+    par_step step;
+    const par_reduce_job *job;
+    par_kernel kernel;
+    int64_t tile;
+    void *partials;
+    second_pass *second;
+} reduce_step;
+
+static bool needs_second_pass(const reduce_step *s, int64_t blocks) { return blocks > MOST_ROUNDS * s->tile; }
+
+static par_status run_reduce(par_call *call, par_step *step) {
+    const reduce_step *s = (reduce_step *)step;
+    const par_reduce_job *job = s->job;
     par_gpu_reduce_job gpu = {
-        job->range.first, job->range.first + job->range.count, NULL, job->result, par_counters(call), 1,
-        job->init != NULL};
+        job->range.first, job->range.first + job->range.count, s->partials, job->result, par_counters(call),
+        .rounds = 1,      .has_init = job->init != NULL};
+    int64_t tiles = par_ceil_div(job->range.count, s->tile);
     while (gpu.rounds < MOST_ROUNDS && tiles > (int64_t)gpu.rounds * PAR_REDUCE_BLOCKS) gpu.rounds *= 2;
     int64_t blocks = par_ceil_div(tiles, gpu.rounds);
-    if (blocks > 1) {
-        gpu.partials = par_scratch(call, PAR_DEVICE, (size_t)blocks * type.size);
-        if (!gpu.partials) return PAR_ERROR_MEMORY;
-    }
-    if (blocks <= MOST_ROUNDS * tile) return par_launch(&k, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu);
+    if (!needs_second_pass(s, blocks))
+        return par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu);
 
-    /* The partials are too many for the last block, so they are a job of their own. */
-    par_expr partials = {PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(gpu.partials, type)};
-    const par_reduce_job rest = {{0, blocks}, &partials, job->op, job->init, job->result};
-    bool rehearsal = call->rehearsal;
-    call->rehearsal = true;
-    par_status status = par_cuda_reduce(call, &rest);
-    call->rehearsal = rehearsal;
-    PAR_CHECK(status);
     gpu.result = NULL;
-    PAR_CHECK(par_launch(&k, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu));
-    return par_cuda_reduce(call, &rest);
+    PAR_CHECK(par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu));
+    s->second->job.range.count = blocks;
+    s->second->job.result = job->result;
+    return s->second->step->run(call, s->second->step);
+}
+
+static par_status prepare_second_pass(par_call *call, reduce_step *s, int64_t blocks) {
+    const par_reduce_job *job = s->job;
+    second_pass *p = s->second = par_call_memory(call, sizeof *p, _Alignof(second_pass));
+    if (!p) return PAR_ERROR_MEMORY;
+    par_type type = job->value->type;
+    p->partials = (par_expr){PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(s->partials, type)};
+    p->job = (par_reduce_job){.range = {0, blocks}, .value = &p->partials, .op = job->op, .init = job->init};
+    return par_cuda_reduce(call, &p->job, &p->step);
+}
+
+par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step **step) {
+    reduce_step *s = par_new_step(call, sizeof *s, run_reduce, step);
+    if (!s) return PAR_ERROR_MEMORY;
+    par_type type = job->value->type;
+    int size = par_shaping_size(job->value);
+    s->job = job;
+    s->tile = par_tile_elements(PAR_REDUCE_THREADS, PAR_REDUCE_BYTES, size);
+    par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
+    par_spell(&s->kernel, job->value);
+    par_spell(&s->kernel, job->op);
+    par_spell_init(&s->kernel, job->init, type);
+    PAR_CHECK(par_load_kernel(call, &s->kernel, "reduce.cuh"));
+
+    /* A shorter range may take more blocks, of fewer rounds each. */
+    int64_t tiles = par_ceil_div(job->range.count, s->tile);
+    int64_t most_blocks = par_max64(par_min64(tiles, PAR_REDUCE_BLOCKS), par_ceil_div(tiles, MOST_ROUNDS));
+    if (most_blocks == 1) return PAR_OK;
+    PAR_CHECK(par_check_blocks(call, most_blocks));
+    s->partials = par_scratch(call, PAR_DEVICE, (size_t)most_blocks * type.size);
+    if (!s->partials) return PAR_ERROR_MEMORY;
+    return needs_second_pass(s, most_blocks) ? prepare_second_pass(call, s, most_blocks) : PAR_OK;
 }

@@ -1,27 +1,54 @@
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/runtime/launch.h"
 
-par_status par_cuda_scan(par_call *call, const par_scan_job *job) {
+typedef struct {
+    par_step step;
+    const par_scan_job *job;
+    par_kernel kernel;
+    int64_t tile;
+    par_board board;
+} scan_step;
+
+static par_status run_scan(par_call *call, par_step *step) {
+    const scan_step *s = (scan_step *)step;
+    const par_scan_job *job = s->job;
+    par_gpu_scan_job gpu = {.first = job->range.first,
+                            .end = job->range.first + job->range.count,
+                            .carry_in = job->carry_in,
+                            .carry_out = job->carry_out,
+                            .runs = (long long *)job->runs,
+                            .exclusive = job->mode == PAR_EXCLUSIVE,
+                            .has_init = job->init != NULL};
+    int64_t tiles = par_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
+    PAR_CHECK(par_take_board(call, &s->board, tiles, &gpu.board));
+    return par_launch(call, &s->kernel, tiles, PAR_SCAN_THREADS, &gpu, sizeof gpu);
+}
+
+/* The size of a total together with a count of heads. */
+static size_t size_with_count(par_type type) {
+    return par_round_up(par_round_up(type.size, sizeof(int64_t)) + sizeof(int64_t), type.align);
+}
+
+par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **step) {
+    scan_step *s = par_new_step(call, sizeof *s, run_scan, step);
+    if (!s) return PAR_ERROR_MEMORY;
     par_type type = job->value->type;
     bool runs = job->mode == PAR_RUNS, keyed = runs || job->heads;
-    int size = par_widest(par_widest(type.size, job->value), job->heads);
-    size = par_widest(size, job->keys.value);
-    par_kernel k;
-    par_name_kernel(&k, call, "scan<%sscan_shape<%d>,%s", keyed ? "keyed_" : "", size, runs ? "true" : "false");
-    par_spell(&k, job->out);
-    par_spell(&k, job->value);
-    par_spell(&k, job->op);
-    par_spell_init(&k, job->init, type);
-    par_spell(&k, job->heads);
-    par_spell(&k, job->keys.out);
-    par_spell(&k, job->keys.value);
-    PAR_CHECK(par_load_kernel(&k, "scan.cuh"));
+    int size = par_widest_of_stores(par_widest(par_widest(type.size, job->value), job->heads), job->keys);
+    s->job = job;
+    s->tile = par_tile_elements(PAR_SCAN_THREADS, keyed ? PAR_KEYED_SCAN_BYTES : PAR_SCAN_BYTES, size);
 
-    int64_t tiles = par_tiles(job->range.count, PAR_SCAN_THREADS, keyed ? PAR_KEYED_SCAN_BYTES : PAR_SCAN_BYTES, size);
-    par_gpu_scan_job gpu = {
-        job->range.first,       job->range.first + job->range.count, .carry_in = job->carry_in, job->carry_out,
-        (long long *)job->runs, job->mode == PAR_EXCLUSIVE,          job->init != NULL};
-    size_t with_count = par_round_up(par_round_up(type.size, 8) + 8, type.align);
-    PAR_CHECK(par_take_board(call, tiles, keyed ? with_count : type.size, &gpu.board));
-    return par_launch(&k, tiles, PAR_SCAN_THREADS, &gpu, sizeof gpu);
+    par_kernel *k = &s->kernel;
+    par_name_kernel(k, call, "scan<%sscan_shape<%d>,%s", keyed ? "keyed_" : "", size, runs ? "true" : "false");
+    par_spell(k, job->out);
+    par_spell(k, job->value);
+    par_spell(k, job->op);
+    par_spell_init(k, job->init, type);
+    par_spell(k, job->heads);
+    par_spell_stores(k, job->keys);
+    PAR_CHECK(par_load_kernel(call, k, "scan.cuh"));
+
+    int64_t tiles = par_most_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
+    PAR_CHECK(par_check_blocks(call, tiles));
+    return par_prepare_board(call, &s->board, tiles, keyed ? size_with_count(type) : type.size);
 }

@@ -3,8 +3,6 @@
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/radix.h"
 
-#include <cuda_runtime_api.h>
-
 /* The data, then spare arrays of its size. */
 typedef struct {
     void *keys[2], *values[2];
@@ -26,36 +24,87 @@ static par_status take_spares(par_call *call, buffers *b) {
     return b->values[1] ? PAR_OK : PAR_ERROR_MEMORY;
 }
 
-static par_status radix_sort(par_call *call, const par_sort_job *job) {
-    buffers b = buffers_of(job);
-    PAR_CHECK(take_spares(call, &b));
-    par_radix_task task = {.count = job->count,
-                           .keys = {b.keys[0], b.keys[1]},
-                           .values = {b.values[0], b.values[1]},
-                           .key_size = job->key_type.size,
-                           .value_size = value_size(job),
-                           .is_signed = par_is_signed(job->key_type),
-                           .is_float = par_is_float(job->key_type),
-                           .descending = job->order->relations == PAR_DESCENDING};
-    /* CUB would report a runtime that cannot start as a wrong device number. */
-    PAR_CHECK(par_runtime_check(call, cudaGetDevice(&(int){0}), "starting the CUDA runtime"));
-    PAR_CHECK(par_runtime_check(call, (cudaError_t)par_cub_sort(&task), "planning a sort"));
-    task.workspace = par_scratch(call, PAR_DEVICE, task.workspace_size);
-    if (!task.workspace) return PAR_ERROR_MEMORY;
-    if (call->rehearsal) return PAR_OK;
+/* ---- The radix sort ---- */
 
-    task.stream = par_stream(call);
-    PAR_CHECK(par_runtime_check(call, (cudaError_t)par_cub_sort(&task), "sorting"));
-    if (!task.in_spare) return PAR_OK;
-    if (b.value_bytes) PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, b.values[0], b.values[1], b.value_bytes));
-    return par_gpu_copy(call, PAR_COMPUTE, b.keys[0], b.keys[1], b.key_bytes);
+/* Too many for CUB's path that sorts in one block. */
+enum { KEYS_OF_SEVERAL_TILES = 1 << 16 };
+
+typedef struct {
+    par_step step;
+    buffers buffers;
+    par_radix_task task;
+} radix_step;
+
+static par_status enqueue_radix(par_call *call, par_radix_task *task) {
+    task->stream = par_enqueue_on(call, PAR_COMPUTE);
+    return par_runtime_check(call, par_cub_sort(task), "sorting");
 }
 
-static par_status prepare_passes(par_merger *m, buffers *b) {
-    PAR_CHECK(take_spares(m->call, b));
-    m->plan.settled = par_scratch(m->call, PAR_DEVICE, par_round_up((size_t)m->tiles, PAR_MERGE_TILES_PER_SORT_TILE));
+static par_status run_radix(par_call *call, par_step *step) {
+    radix_step *s = (radix_step *)step;
+    const buffers *b = &s->buffers;
+    PAR_CHECK(enqueue_radix(call, &s->task));
+    if (!s->task.in_spare) return PAR_OK;
+    if (b->value_bytes) PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, b->values[0], b->values[1], b->value_bytes));
+    return par_gpu_copy(call, PAR_COMPUTE, b->keys[0], b->keys[1], b->key_bytes);
+}
+
+/* A number below 64 for the set of CUB's kernels that a task uses. One block needs no workspace. */
+static unsigned kind_of(const par_radix_task *task) {
+    unsigned keys = (unsigned)__builtin_ctz(task->key_size) + 4 * task->is_float, values = task->value_size / 4;
+    return (keys * 3 + values) * 2 + (task->workspace_size > 1);
+}
+
+/* CUB loads its kernels only by launching them, so the first sort of a kind in a context is tried on some zeros in the
+ * spare arrays. Equal keys stay where they are, so both of its buffers can be the same memory. */
+static par_status load_radix_kernels(par_call *call, par_radix_task task) {
+    _Atomic uint64_t *loaded = &call->lane->context->loaded_sorts;
+    uint64_t bit = UINT64_C(1) << kind_of(&task);
+    if (*loaded & bit) return PAR_OK;
+    task.count = par_min64(task.count, KEYS_OF_SEVERAL_TILES);
+    task.keys[0] = task.keys[1];
+    task.values[0] = task.values[1];
+    PAR_CHECK(par_clear(call, task.keys[0], (size_t)task.count * task.key_size));
+    PAR_CHECK(enqueue_radix(call, &task));
+    *loaded |= bit;
+    return PAR_OK;
+}
+
+static par_status prepare_radix(par_call *call, const par_sort_job *job, par_step **step) {
+    radix_step *s = par_new_step(call, sizeof *s, run_radix, step);
+    if (!s) return PAR_ERROR_MEMORY;
+    buffers *b = &s->buffers;
+    *b = buffers_of(job);
+    PAR_CHECK(take_spares(call, b));
+    s->task = (par_radix_task){.count = job->count,
+                               .keys = {b->keys[0], b->keys[1]},
+                               .values = {b->values[0], b->values[1]},
+                               .key_size = job->key_type.size,
+                               .value_size = value_size(job),
+                               .is_signed = par_is_signed(job->key_type),
+                               .is_float = par_is_float(job->key_type),
+                               .descending = job->order->relations == PAR_DESCENDING};
+    PAR_CHECK(par_runtime_check(call, par_cub_sort(&s->task), "planning a sort"));
+    s->task.workspace = par_scratch(call, PAR_DEVICE, s->task.workspace_size);
+    return s->task.workspace ? load_radix_kernels(call, s->task) : PAR_ERROR_MEMORY;
+}
+
+/* ---- The merge sort ---- */
+
+typedef struct {
+    par_step step;
+    buffers buffers;
+    par_merger merger;
+    par_kernel sort_tiles;
+    int threads, passes;
+    int64_t runs; /* that the first kernel leaves */
+} merge_sort_step;
+
+static par_status prepare_passes(par_call *call, par_merger *m, buffers *b) {
+    PAR_CHECK(take_spares(call, b));
+    m->plan.settled = par_scratch(call, PAR_DEVICE, par_round_up((size_t)m->tiles, PAR_MERGE_TILES_PER_SORT_TILE));
     if (!m->plan.settled) return PAR_ERROR_MEMORY;
-    return par_prepare_passes(m);
+    return par_prepare_passes(call, m);
 }
 
 /* Points the plan from one buffer to another, with the second side `run` elements on. */
@@ -71,39 +120,43 @@ static void aim(par_merger *m, const buffers *b, int from, int to, int64_t run) 
     plan->stamp = from ? PAR_RESTORE_SOURCE : PAR_SOURCE_IS_RESULT;
 }
 
-static par_status merge_sort(par_call *call, const par_sort_job *job, bool segmented) {
-    par_merger m = {.call = call,
-                    .key_type = job->key_type,
-                    .value_size = value_size(job),
-                    .order = job->order,
-                    .records = job->records,
-                    .plan = {.count = job->count,
-                             .offsets = segmented ? (const long long *)job->offsets : NULL,
-                             .segments = job->segments}};
-    par_shape_tiles(&m);
-    const int threads = m.threads * PAR_MERGE_TILES_PER_SORT_TILE;
-    const int64_t runs = par_ceil_div(m.tiles, PAR_MERGE_TILES_PER_SORT_TILE);
-    int passes = 0;
-    while (INT64_C(1) << passes < runs) passes++;
-
-    buffers b = buffers_of(job);
-    par_kernel sort_tiles;
-    if (passes) PAR_CHECK(prepare_passes(&m, &b));
-    PAR_CHECK(par_load_merging(&m, &sort_tiles, "sort_tiles", threads, "sort.cuh"));
-
+static par_status run_merge_sort(par_call *call, par_step *step) {
+    merge_sort_step *s = (merge_sort_step *)step;
+    par_merger *m = &s->merger;
     /* The tiles go to whichever buffer makes the last pass end in the data. */
-    int side = passes % 2;
-    aim(&m, &b, 0, side, 0);
-    PAR_CHECK(par_launch(&sort_tiles, runs, threads, &m.plan, sizeof m.plan));
-    for (int pass = 0; pass < passes; pass++, side = !side) {
-        aim(&m, &b, side, !side, (int64_t)threads * m.items << pass);
-        m.plan.level = __builtin_ctz(PAR_MERGE_TILES_PER_SORT_TILE) + pass + 1;
-        PAR_CHECK(par_run_pass(&m));
+    int side = s->passes % 2;
+    aim(m, &s->buffers, 0, side, 0);
+    PAR_CHECK(par_launch(call, &s->sort_tiles, s->runs, s->threads, &m->plan, sizeof m->plan));
+    for (int pass = 0; pass < s->passes; pass++, side = !side) {
+        aim(m, &s->buffers, side, !side, (int64_t)s->threads * m->items << pass);
+        m->plan.level = __builtin_ctz(PAR_MERGE_TILES_PER_SORT_TILE) + pass + 1;
+        PAR_CHECK(par_run_pass(call, m));
     }
-    return par_end_passes(&m);
+    return par_end_passes(call, m);
 }
 
-par_status par_cuda_sort(par_call *call, const par_sort_job *job) {
+static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bool segmented, par_step **step) {
+    merge_sort_step *s = par_new_step(call, sizeof *s, run_merge_sort, step);
+    if (!s) return PAR_ERROR_MEMORY;
+    par_merger *m = &s->merger;
+    *m = (par_merger){.key_type = job->key_type,
+                      .value_size = value_size(job),
+                      .order = job->order,
+                      .records = job->records,
+                      .plan = {.count = job->count,
+                               .offsets = segmented ? (const long long *)job->offsets : NULL,
+                               .segments = job->segments}};
+    par_shape_tiles(m);
+    s->buffers = buffers_of(job);
+    s->threads = m->threads * PAR_MERGE_TILES_PER_SORT_TILE;
+    s->runs = par_ceil_div(m->tiles, PAR_MERGE_TILES_PER_SORT_TILE);
+    while (INT64_C(1) << s->passes < s->runs) s->passes++;
+    if (s->passes) PAR_CHECK(prepare_passes(call, m, &s->buffers));
+    return par_load_merging(call, m, &s->sort_tiles, "sort_tiles", s->threads, "sort.cuh");
+}
+
+par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step) {
     bool segmented = job->offsets && job->segments > 1;
-    return job->order->kind == PAR_COMPARE && !segmented ? radix_sort(call, job) : merge_sort(call, job, segmented);
+    if (job->order->kind == PAR_COMPARE && !segmented) return prepare_radix(call, job, step);
+    return prepare_merge_sort(call, job, segmented, step);
 }

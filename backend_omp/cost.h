@@ -23,6 +23,19 @@ static inline double par_cost_of(int64_t ticks, int64_t count) {
     return (double)par_max64(ticks, 1) * PAR_COST_SCALE / (double)count;
 }
 
+static inline bool par_takes(double cost, int64_t count, int64_t ticks) {
+    return cost * (double)count >= (double)ticks * PAR_COST_SCALE;
+}
+
+static inline int64_t par_elements_in(int64_t ticks, double cost) {
+    return (int64_t)((double)(ticks * PAR_COST_SCALE) / cost);
+}
+
+/* Whether a part that took `ticks`, at that cost, says that `left` more elements are worth a team. */
+static inline bool par_promises_a_team(int64_t ticks, double cost, int64_t left) {
+    return ticks >= PAR_OMP_TRIAL_TICKS && par_takes(cost, left, PAR_OMP_TIMED_TICKS);
+}
+
 /* 0 if the function is new. */
 static inline double par_known_cost(const par_definition *function) {
     return (double)(int64_t)__atomic_load_n(&function->state.cost, __ATOMIC_RELAXED);
@@ -43,13 +56,14 @@ static inline double par_recall_cost(const par_cpu_plan *plan) {
 }
 
 /* Small changes are not stored, so that threads which share a function do not fight over its cache line. */
+static inline void par_note_cost(par_definition *function, double cost) {
+    double old = par_known_cost(function);
+    if (cost + 1 > 1.5 * old || 1.5 * (cost + 1) < old)
+        __atomic_store_n(&function->state.cost, (uint64_t)cost + 1, __ATOMIC_RELAXED);
+}
+
 static inline void par_remember_cost(const par_cpu_plan *plan, double cost) {
-    for (int k = 0; k < plan->function_count; k++) {
-        uint64_t *known = &plan->functions[k]->state.cost;
-        double old = par_known_cost(plan->functions[k]);
-        if (cost + 1 > 1.5 * old || 1.5 * (cost + 1) < old)
-            __atomic_store_n(known, (uint64_t)cost + 1, __ATOMIC_RELAXED);
-    }
+    for (int k = 0; k < plan->function_count; k++) par_note_cost(plan->functions[k], cost);
 }
 
 #endif

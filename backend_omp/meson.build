@@ -7,9 +7,11 @@ endif
 library_dependencies += openmp
 library_sources += files(
   'backend.c',
-  'crew.c',
+  'chain.c',
+  'estimate.c',
   'fork.c',
   'quota.c',
+  'sharing.c',
   'sort/merge.c',
   'sort/set.c',
   'sort/sort.c',

@@ -40,7 +40,7 @@ static int work_in(const fenv_t *environment, par_team_work *work, void *context
 }
 
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context) {
-    if (threads <= 1) {
+    if (threads <= 1 || par_omp_absence()) { /* a step may run again after a fork */
         work(context, 0, 1);
         return;
     }

@@ -5,87 +5,38 @@
 
 static const char *absence(void) { return NULL; }
 
-static par_status map(par_call *call, const par_map_job *job) {
-    par_short_map few;
-    if (par_short_map_init(&few, call, job)) {
-        par_short_map_run(&few, 0, job->range.count);
-        return PAR_OK;
-    }
-    par_map_task t;
-    par_status status = par_map_task_init(&t, call, job);
-    if (par_task_ready(call, status)) par_task_run(&t.task);
-    return status;
-}
-
-static par_status stencil(par_call *call, const par_stencil_job *job) {
-    par_stencil_task t;
-    par_status status = par_stencil_task_init(&t, call, job);
-    if (par_task_ready(call, status)) par_task_run(&t.task);
-    return status;
-}
-
-static par_status reduce(par_call *call, const par_reduce_job *job) {
-    par_reduce_task t;
-    par_status status = par_reduce_task_init(&t, call, job);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    par_reduce_finish(&t);
+static par_status run_short_map(par_call *call, par_step *step) {
+    (void)call;
+    const par_map_job *job = ((par_short_map *)step)->job;
+    par_short_map_work(job, 0, job->range.count);
     return PAR_OK;
 }
 
-static par_status extreme(par_call *call, const par_extreme_job *job) {
-    par_extreme_task t;
-    par_status status = par_extreme_task_init(&t, call, job);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    par_extreme_finish(&t);
-    return PAR_OK;
+static par_status map(par_call *call, const par_map_job *job, par_step **step) {
+    if (par_is_short_map(job)) return par_prepare_short_map(call, job, run_short_map, step);
+    return par_prepare_map_task(call, job, step);
 }
 
-static par_status find(par_call *call, const par_find_job *job) {
-    par_find_task t;
-    par_status status = par_find_task_init(&t, call, job);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    *job->index = t.found;
-    return PAR_OK;
+static par_status histogram(par_call *call, const par_histogram_job *job, par_step **step) {
+    return par_prepare_histogram_task(call, job, false, step);
 }
 
-static par_status histogram(par_call *call, const par_histogram_job *job) {
-    par_histogram_task t;
-    par_status status = par_histogram_task_init(&t, call, job, false);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    par_histogram_collect(&t, &t.task.worker, (par_range){0, job->bins});
-    return PAR_OK;
+static par_status scan(par_call *call, const par_scan_job *job, par_step **step) {
+    return par_prepare_scan_task(call, job, false, step);
 }
 
-static par_status scan(par_call *call, const par_scan_job *job) {
-    par_scan_task t;
-    par_status status = par_scan_task_init(&t, call, job, false);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    par_scan_finish(&t);
-    return PAR_OK;
-}
-
-static par_status select_elements(par_call *call, const par_select_job *job) {
-    par_select_task t;
-    par_status status = par_select_task_init(&t, call, job, false);
-    if (!par_task_ready(call, status)) return status;
-    par_task_run(&t.task);
-    if (job->count) *job->count = t.kept;
-    return PAR_OK;
+static par_status select_elements(par_call *call, const par_select_job *job, par_step **step) {
+    return par_prepare_select_task(call, job, false, step);
 }
 
 const par_backend_table par_serial_backend = {
     .id = USING_SERIAL,
     .absence = absence,
     .map = map,
-    .stencil = stencil,
-    .reduce = reduce,
-    .extreme = extreme,
-    .find = find,
+    .stencil = par_prepare_stencil_task,
+    .reduce = par_prepare_reduce_task,
+    .extreme = par_prepare_extreme_task,
+    .find = par_prepare_find_task,
     .histogram = histogram,
     .scan = scan,
     .select = select_elements,

@@ -25,7 +25,7 @@ static const bool *which_beat(const par_extreme_task *t, const par_worker *w, si
 /* Most blocks hold nothing better, so the place is looked for only in those that do. */
 static void visit_numbers(const par_extreme_task *t, const par_worker *w, const par_batch *batch, const char *in,
                           record r) {
-    void *winner = par_lane(w, t->rivals);
+    void *winner = par_strip(w, t->rivals);
     t->kernels->fold[t->job->order->relations == PAR_ASCENDING ? PAR_OP_MIN_ : PAR_OP_MAX_](batch->count, in, winner);
     if (!*which_beat(t, w, 1, winner, r.value)) return;
     set_record(t, r, batch->first + (int64_t)t->kernels->locate(batch->count, in, winner), winner);
@@ -35,7 +35,7 @@ static void visit_numbers(const par_extreme_task *t, const par_worker *w, const 
 static void visit_by_order(const par_extreme_task *t, const par_worker *w, const par_batch *batch, const char *in,
                            record r) {
     size_t n = batch->count, size = t->value->size;
-    char *rivals = par_lane(w, t->rivals);
+    char *rivals = par_strip(w, t->rivals);
     w->move->fill(n, size, rivals, r.value);
     const bool *hopeful = which_beat(t, w, n, in, rivals), *first = memchr(hopeful, true, n);
     if (!first) return;
@@ -83,24 +83,28 @@ void par_extreme_collect(par_extreme_task *t, const par_worker *other) {
     challenge(t, w, record_of(t, w, OF_WORKER), record_of(t, other, OF_WORKER));
 }
 
-void par_extreme_finish(par_extreme_task *t) {
+static void end(par_task *task) {
+    const par_extreme_task *t = (par_extreme_task *)task;
     record r = record_of(t, &t->task.worker, OF_WORKER);
     *t->job->index = *r.place - 1;
     if (t->job->best) memcpy(t->job->best, r.value, t->value->size);
 }
 
-par_status par_extreme_task_init(par_extreme_task *t, par_call *call, const par_extreme_job *job) {
-    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, extreme);
+par_status par_prepare_extreme_task(par_call *call, const par_extreme_job *job, par_step **step) {
+    static const par_task_parts parts = {.work = extreme, .end = end};
+    par_extreme_task *t = PAR_NEW_TASK(par_extreme_task, call, &parts, &job->range);
+    if (!t) return PAR_ERROR_MEMORY;
+    par_cpu_plan *plan = &t->task.plan;
     par_type type = job->value->type;
     t->job = job;
-    t->value = par_plan_add(plan, job->value);
-    t->order = par_plan_add(plan, job->order);
+    t->value = par_add_term(plan, job->value);
+    t->order = par_add_term(plan, job->order);
     t->kernels = job->order->kind == PAR_COMPARE ? par_kernels_of(plan, type) : NULL;
-    t->rivals = par_plan_lane(plan, type);
+    t->rivals = par_reserve_strip(plan, type);
     for (int k = 0; k < 2; k++) {
-        t->place[k] = par_plan_state(plan, sizeof(int64_t), alignof(int64_t));
-        t->best[k] = par_plan_state(plan, type.size, type.align);
+        t->place[k] = par_reserve_state(plan, sizeof(int64_t), alignof(int64_t));
+        t->best[k] = par_reserve_state(plan, type.size, type.align);
     }
-    par_plan_blocks(plan, job->range.count);
-    return par_plan_finish(plan, &t->task.worker);
+    par_choose_block(plan, job->range.count);
+    return par_task_to_step(&t->task, step);
 }

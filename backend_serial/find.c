@@ -2,13 +2,20 @@
 
 #include <stdatomic.h>
 
-static void note_match(par_find_task *t, int64_t index) {
+typedef struct {
+    par_task task;
+    const par_find_job *job;
+    const par_term *test;
+    _Atomic int64_t found;
+} find_task;
+
+static void note_match(find_task *t, int64_t index) {
     int64_t known = atomic_load(&t->found);
     while (index < known && !atomic_compare_exchange_weak(&t->found, &known, index)) continue;
 }
 
 static bool find(par_task *task, const par_worker *w, par_range piece) {
-    par_find_task *t = (par_find_task *)task;
+    find_task *t = (find_task *)task;
     for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
          batch.first += (int64_t)batch.count) {
         if (atomic_load_explicit(&t->found, memory_order_relaxed) < batch.first) return false;
@@ -23,10 +30,20 @@ static bool find(par_task *task, const par_worker *w, par_range piece) {
     return true;
 }
 
-par_status par_find_task_init(par_find_task *t, par_call *call, const par_find_job *job) {
-    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, find);
-    t->test = par_plan_add(plan, job->test);
-    atomic_init(&t->found, par_end_of(job->range));
-    par_plan_blocks(plan, job->range.count);
-    return par_plan_finish(plan, &t->task.worker);
+static void begin(par_task *task) { atomic_init(&((find_task *)task)->found, par_end_of(task->range)); }
+
+static void end(par_task *task) {
+    find_task *t = (find_task *)task;
+    *t->job->index = t->found;
+}
+
+par_status par_prepare_find_task(par_call *call, const par_find_job *job, par_step **step) {
+    static const par_task_parts parts = {begin, find, end};
+    find_task *t = PAR_NEW_TASK(find_task, call, &parts, &job->range);
+    if (!t) return PAR_ERROR_MEMORY;
+    par_cpu_plan *plan = &t->task.plan;
+    t->test = par_add_term(plan, job->test);
+    t->job = job;
+    par_choose_block(plan, job->range.count);
+    return par_task_to_step(&t->task, step);
 }

@@ -62,25 +62,37 @@ void par_histogram_collect(const par_histogram_task *t, const par_worker *w, par
     }
 }
 
+static void begin(par_task *task) {
+    par_histogram_task *t = (par_histogram_task *)task;
+    t->shared = false;
+    if (t->job->restart) memset(t->job->counts, 0, (size_t)t->job->bins * sizeof(uint64_t));
+}
+
+/* A team collects its own counts. */
+static void end(par_task *task) {
+    const par_histogram_task *t = (par_histogram_task *)task;
+    if (!t->shared) par_histogram_collect(t, &task->worker, (par_range){0, t->job->bins});
+}
+
 /* Copies must be cleared and added up, which pays only if there are many more elements than places. */
 static size_t copies_for(int64_t places, int64_t count, bool for_team) {
     if (places <= PAR_HISTOGRAM_CACHED_BINS && count >= places * COPIES * PAR_HISTOGRAM_USES) return COPIES;
     return for_team && count >= places * PAR_HISTOGRAM_USES;
 }
 
-par_status par_histogram_task_init(par_histogram_task *t, par_call *call, const par_histogram_job *job, bool for_team) {
-    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, histogram);
+par_status par_prepare_histogram_task(par_call *call, const par_histogram_job *job, bool for_team, par_step **step) {
+    static const par_task_parts parts = {begin, histogram, end};
+    par_histogram_task *t = PAR_NEW_TASK(par_histogram_task, call, &parts, &job->range);
+    if (!t) return PAR_ERROR_MEMORY;
+    par_cpu_plan *plan = &t->task.plan;
     t->job = job;
-    t->shared = false;
-    t->bin = par_plan_add(plan, job->bin);
+    t->bin = par_add_term(plan, job->bin);
     /* An odd number of cache lines keeps the copies of a bin in different cache sets. */
     size_t line = PAR_LINE / sizeof(uint64_t);
     t->stride = par_round_up((size_t)par_max64(job->bins, BYTE_VALUES), 2 * line) + line;
     t->copies = copies_for((int64_t)t->stride, job->range.count, for_team);
-    t->counts = par_plan_state(plan, t->copies * t->stride * sizeof(uint64_t), alignof(uint64_t));
+    t->counts = par_reserve_state(plan, t->copies * t->stride * sizeof(uint64_t), alignof(uint64_t));
     plan->cost += PAR_COST_SCALAR;
-    par_plan_blocks(plan, job->range.count);
-    par_status status = par_plan_finish(plan, &t->task.worker);
-    if (par_task_ready(call, status) && job->restart) memset(job->counts, 0, (size_t)job->bins * sizeof(uint64_t));
-    return status;
+    par_choose_block(plan, job->range.count);
+    return par_task_to_step(&t->task, step);
 }

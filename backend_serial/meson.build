@@ -18,6 +18,7 @@ library_sources += files(
   'sort/sort_merge.c',
   'sort/sort_radix.c',
   'stencil.c',
+  'task.c',
 )
 
 # Compiled once for each instruction set: see isa.h.

@@ -3,7 +3,7 @@
 /* Joins neighbours level by level, which lets a user's operator be vectorised. */
 static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, void *total) {
     size_t size = t->size;
-    char *left = par_lane(w, t->halves), *right = left + w->block / 2 * size, *level = par_lane(w, t->op->lane);
+    char *left = par_strip(w, t->halves), *right = left + w->block / 2 * size, *level = par_strip(w, t->op->strip);
     for (; n > 1; n -= n / 2, in = level) {
         w->move->gather(n / 2, size, left, in, 2 * (int64_t)size);
         w->move->gather(n / 2, size, right, in + size, 2 * (int64_t)size);
@@ -40,7 +40,7 @@ static void push(const par_reduce_task *t, const par_worker *w, par_subtrees *s,
 
 static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtrees *s, par_range piece) {
     bool last = par_end_of(piece) == par_end_of(t->task.range);
-    bool whole = t->value->base && (t->fold || t->counts); /* no lane is used, so there is no need for blocks */
+    bool whole = t->value->base && (t->fold || t->counts); /* no strip is used, so there is no need for blocks */
     while (piece.count) {
         int64_t width = last ? par_ceil_power(piece.count) : par_floor_power(piece.count);
         if (!whole) width = par_min64(width, (int64_t)w->block);
@@ -74,7 +74,13 @@ void par_reduce_append(par_reduce_task *t, const void *total, int64_t width) {
     push(t, &t->task.worker, &t->so_far, width);
 }
 
-void par_reduce_finish(par_reduce_task *t) {
+static void begin(par_task *task) {
+    par_reduce_task *t = (par_reduce_task *)task;
+    t->so_far = (par_subtrees){.totals = task->worker.room + t->own_totals};
+}
+
+static void end(par_task *task) {
+    par_reduce_task *t = (par_reduce_task *)task;
     const par_worker *w = &t->task.worker;
     const void *total = collapse(t, w, &t->so_far);
     if (t->job->init) par_join(t->op, w, t->so_far.totals, t->job->init->value, total);
@@ -87,21 +93,22 @@ static bool is_count(const par_reduce_job *job) {
            value->type.size == sizeof(uint64_t) && value->kind == PAR_CONVERT && value->child[0]->type.id == PAR_BOOL;
 }
 
-par_status par_reduce_task_init(par_reduce_task *t, par_call *call, const par_reduce_job *job) {
-    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, reduce);
+par_status par_prepare_reduce_task(par_call *call, const par_reduce_job *job, par_step **step) {
+    static const par_task_parts parts = {begin, reduce, end};
+    par_reduce_task *t = PAR_NEW_TASK(par_reduce_task, call, &parts, &job->range);
+    if (!t) return PAR_ERROR_MEMORY;
+    par_cpu_plan *plan = &t->task.plan;
     par_type type = job->value->type;
     t->job = job;
     t->size = type.size;
     t->counts = is_count(job);
-    t->value = par_plan_add(plan, t->counts ? job->value->child[0] : job->value);
-    t->op = par_plan_add(plan, job->op);
+    t->value = par_add_term(plan, t->counts ? job->value->child[0] : job->value);
+    t->op = par_add_term(plan, job->op);
     t->fold = job->op->kind == PAR_OPERATOR ? par_kernels_of(plan, type)->fold[job->op->op] : NULL;
-    if (!t->fold) t->halves = par_plan_lane(plan, type);
+    if (!t->fold) t->halves = par_reserve_strip(plan, type);
     size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
-    size_t so_far = par_plan_room(plan, bytes, type.align);
-    t->totals = par_plan_room(plan, bytes, type.align);
-    par_plan_blocks(plan, job->range.count);
-    par_status status = par_plan_finish(plan, &t->task.worker);
-    if (par_task_ready(call, status)) t->so_far = (par_subtrees){.totals = t->task.worker.room + so_far};
-    return status;
+    t->own_totals = par_reserve_room(plan, bytes, type.align);
+    t->totals = par_reserve_room(plan, bytes, type.align);
+    par_choose_block(plan, job->range.count);
+    return par_task_to_step(&t->task, step);
 }

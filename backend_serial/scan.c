@@ -49,11 +49,11 @@ static void scan_range(const par_scan_task *t, const par_worker *w, par_range ra
     }
 }
 
-static void count_runs(const par_scan_task *t, const par_worker *w, par_tile *tile) {
+static void count_runs(const par_scan_task *t, const par_worker *w, par_chained_tile *tile) {
     tile->marked = t->job->mode == PAR_RUNS ? (int64_t)w->move->count((size_t)tile->range.count, flags_of(t, w)) : 0;
 }
 
-static void load(par_task *task, const par_worker *w, par_tile *tile) {
+static void load(par_task *task, const par_worker *w, par_chained_tile *tile) {
     const par_scan_task *t = (par_scan_task *)task;
     scan_range(t, w, tile->range, totals_of(t, w), w->room + t->running, true);
     const bool *flags = flags_of(t, w), *head = t->keyed ? next_head(flags, flags + tile->range.count) : NULL;
@@ -62,12 +62,12 @@ static void load(par_task *task, const par_worker *w, par_tile *tile) {
 }
 
 /* The total before the tile goes just before its totals. */
-static void take_carry(par_scan_task *t, const par_worker *w, par_tile *tile) {
+static void take_carry(par_scan_task *t, const par_worker *w, par_chained_tile *tile) {
     if (has_carry(t, tile->range.first)) memcpy(totals_of(t, w) - t->size, t->carry, t->size);
     tile->place = t->runs;
 }
 
-static void link_tile(par_task *task, const par_worker *w, par_tile *tile) {
+static void link_tile(par_task *task, const par_worker *w, par_chained_tile *tile) {
     par_scan_task *t = (par_scan_task *)task;
     take_carry(t, w, tile);
     if (tile->marked) t->runs += tile->marked;
@@ -78,7 +78,7 @@ static void link_tile(par_task *task, const par_worker *w, par_tile *tile) {
 }
 
 static void join_carry(const par_scan_task *t, const par_worker *w, size_t open) {
-    char *totals = totals_of(t, w), *carries = par_lane(w, t->repeated);
+    char *totals = totals_of(t, w), *carries = par_strip(w, t->repeated);
     if (open) w->move->fill(open < w->block ? open : w->block, t->size, carries, totals - t->size);
     for (size_t done = 0; done < open; done += w->block) {
         char *block = totals + done * t->size;
@@ -88,7 +88,7 @@ static void join_carry(const par_scan_task *t, const par_worker *w, size_t open)
 }
 
 /* Each start of a run but the very first ends the run before it. */
-static void store_runs(const par_scan_task *t, const par_worker *w, const par_tile *tile) {
+static void store_runs(const par_scan_task *t, const par_worker *w, const par_chained_tile *tile) {
     const char *before = totals_of(t, w) - t->size;
     char *packed = w->room + t->packed;
     int64_t run = tile->place, end = par_end_of(tile->range);
@@ -98,16 +98,18 @@ static void store_runs(const par_scan_task *t, const par_worker *w, const par_ti
         const bool *heads = flags_of(t, w) + done;
         size_t ends =
             w->move->compress(n - skip, t->size, packed, before + (done + skip) * t->size, heads + skip, true);
-        if (t->job->out) par_write_array(w, t->job->out, run - 1 + (int64_t)skip, ends, packed, false);
-        if (t->keys && ends + skip) {
-            w->move->compress(n, t->keys->size, packed, par_evaluate(t->keys, w, &batch, NULL), heads, true);
-            par_write_array(w, t->job->keys.out, run, ends + skip, packed, false);
+        par_store_range(t->out, w, run - 1 + (int64_t)skip, ends, packed);
+        for (int k = 0; k < t->job->keys.count && ends + skip; k++) {
+            const par_outlet *key = &t->keys[k];
+            if (!key->out) continue;
+            w->move->compress(n, key->value->size, packed, par_evaluate(key->value, w, &batch, NULL), heads, true);
+            par_store_range(key->out, w, run, ends + skip, packed);
         }
         run += (int64_t)(ends + skip);
     }
 }
 
-static void store(par_task *task, const par_worker *w, const par_tile *tile) {
+static void store(par_task *task, const par_worker *w, const par_chained_tile *tile) {
     const par_scan_task *t = (par_scan_task *)task;
     const par_scan_job *job = t->job;
     size_t n = (size_t)tile->range.count;
@@ -121,15 +123,15 @@ static void store(par_task *task, const par_worker *w, const par_tile *tile) {
     if (job->mode == PAR_EXCLUSIVE && t->keyed)
         for (const bool *head = heads; (head = next_head(head, heads + n)); head++)
             memcpy(totals + (size_t)(head - heads) * t->size, job->init->value, t->size);
-    if (job->out) par_write_array(w, job->out, tile->range.first, n, totals, t->streaming);
+    par_store_range(t->out, w, tile->range.first, n, totals);
 }
 
 const par_tile_phases par_scan_phases = {load, link_tile, store};
 
-static void scan_straight_on(par_scan_task *t, const par_worker *w, par_tile *tile) {
+static void scan_straight_on(par_scan_task *t, const par_worker *w, par_chained_tile *tile) {
     par_range range = tile->range;
-    bool direct = t->job->mode == PAR_INCLUSIVE && t->job->out && !t->streaming;
-    char *out = direct ? par_dense_at(t->job->out, range.first, (size_t)range.count) : NULL;
+    bool direct = t->job->mode == PAR_INCLUSIVE && !t->streaming;
+    char *out = direct ? par_dense_output_at(t->out, range.first, (size_t)range.count) : NULL;
     take_carry(t, w, tile);
     scan_range(t, w, range, out ? out : totals_of(t, w), t->carry, !has_carry(t, range.first));
     if (out) return;
@@ -143,7 +145,7 @@ static bool scan(par_task *task, const par_worker *w, par_range piece) {
     int64_t length = t->by_tiles ? t->tile : (int64_t)w->block;
     for (int64_t first = piece.first, count; first < par_end_of(piece); first += count) {
         count = par_min64(length, par_end_of(piece) - first);
-        par_tile tile = {.range = {first, count}};
+        par_chained_tile tile = {.range = {first, count}};
         if (t->by_tiles && has_carry(t, first)) {
             load(task, w, &tile);
             link_tile(task, w, &tile);
@@ -156,11 +158,20 @@ static bool scan(par_task *task, const par_worker *w, par_range piece) {
     return true;
 }
 
-void par_scan_finish(par_scan_task *t) {
+static void begin(par_task *task) {
+    par_scan_task *t = (par_scan_task *)task;
+    int64_t first = task->range.first;
+    t->runs = 0;
+    t->carry = task->worker.state + t->carry_place;
+    if (has_carry(t, first)) memcpy(t->carry, first ? t->job->carry_in : t->job->init->value, t->size);
+}
+
+static void finish(par_task *task) {
+    const par_scan_task *t = (par_scan_task *)task;
     const par_scan_job *job = t->job;
     if (job->carry_out) memcpy(job->carry_out, t->carry, t->size);
     if (job->mode != PAR_RUNS) return;
-    if (job->out) par_write_array(&t->task.worker, job->out, t->runs - 1, 1, t->carry, false);
+    par_store_range(t->out, &task->worker, t->runs - 1, 1, t->carry);
     if (job->runs) *job->runs = t->runs;
 }
 
@@ -176,50 +187,53 @@ static const void *zero_of(const par_expr *op) {
 /* Tiles keep the rounding error of a long sum small, so built-in operators always use them. */
 static bool needs_tiles(const par_expr *op, bool for_team) {
     if (par_is_integer(op->type)) return false;
-    return op->kind == PAR_CALL ? for_team : op->op == PAR_OP_PLUS_ || op->op == PAR_OP_MULTIPLIES_;
+    return op->kind == PAR_CALL ? for_team : !par_operators[op->op].selects;
 }
 
 static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     const par_scan_job *job = t->job;
     par_type type = job->value->type;
-    t->repeated = par_plan_lane(plan, type);
-    par_plan_blocks(plan, job->range.count);
+    t->repeated = par_reserve_strip(plan, type);
+    par_choose_block(plan, job->range.count);
     t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
     size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;
     size_t align = type.align > PAR_LINE ? type.align : PAR_LINE, before = (type.size + align - 1) & -align;
-    t->totals = par_plan_room(plan, before + most * type.size, align) + before;
-    t->flags = par_plan_room(plan, t->keyed ? most : 0, 1);
-    t->running = par_plan_room(plan, type.size, type.align);
+    t->totals = par_reserve_room(plan, before + most * type.size, align) + before;
+    t->flags = par_reserve_room(plan, t->keyed ? most : 0, 1);
+    t->running = par_reserve_room(plan, type.size, type.align);
     if (job->mode != PAR_RUNS) return;
-    size_t widest = job->keys.out && job->keys.value->type.size > type.size ? job->keys.value->type.size : type.size;
-    t->packed = par_plan_room(plan, (plan->block + 1) * widest + PAR_LINE, 1);
+    size_t widest = type.size;
+    for (int k = 0; k < job->keys.count; k++)
+        if (job->keys.store[k].out && job->keys.store[k].value->type.size > widest)
+            widest = job->keys.store[k].value->type.size;
+    t->packed = par_reserve_room(plan, (plan->block + 1) * widest + PAR_LINE, 1);
 }
 
-par_status par_scan_task_init(par_scan_task *t, par_call *call, const par_scan_job *job, bool for_team) {
-    par_cpu_plan *plan = par_task_init(&t->task, call, job->range, scan);
+par_status par_prepare_scan_task(par_call *call, const par_scan_job *job, bool for_team, par_step **step) {
+    static const par_task_parts parts = {begin, scan, finish};
+    par_scan_task *t = PAR_NEW_TASK(par_scan_task, call, &parts, &job->range);
+    if (!t) return PAR_ERROR_MEMORY;
+    par_cpu_plan *plan = &t->task.plan;
     par_type type = job->value->type;
     t->job = job;
     t->size = type.size;
-    t->runs = 0;
     t->keyed = job->heads || job->mode == PAR_RUNS;
     t->by_tiles = needs_tiles(job->op, for_team);
     t->streaming = job->mode != PAR_RUNS && par_streaming_pays(job->out, job->range.count, job->value);
     t->zero = zero_of(job->op);
     t->scan = job->op->kind == PAR_CALL ? job->op->function->scan : par_kernels_of(plan, type)->scan[job->op->op];
-    t->value = par_plan_add(plan, job->value);
-    t->op = par_plan_add(plan, job->op);
-    t->heads = par_plan_add(plan, job->heads);
-    t->keys = par_plan_add(plan, job->keys.out ? job->keys.value : NULL);
-    par_plan_output(plan, job->out);
+    t->value = par_add_term(plan, job->value);
+    t->op = par_add_term(plan, job->op);
+    t->heads = par_add_term(plan, job->heads);
+    t->out = par_add_output(plan, job->out, t->streaming);
+    t->keys = par_call_memory(call, (size_t)job->keys.count * sizeof *t->keys, alignof(par_outlet));
+    if (!t->keys) return PAR_ERROR_MEMORY;
+    for (int k = 0; k < job->keys.count; k++)
+        par_outlet_init(&t->keys[k], plan, job->keys.store[k].out ? job->keys.store[k] : (par_store){0}, false);
     if (t->by_tiles) plan->cost += 4 * type.size * PAR_COST_BYTE;
     if (t->keyed || !t->zero) plan->cost += PAR_COST_SCALAR;
     plan_memory(t, plan, for_team);
-    size_t carry = par_plan_state(plan, type.size, type.align);
+    t->carry_place = par_reserve_state(plan, type.size, type.align);
 
-    par_status status = par_plan_finish(plan, &t->task.worker);
-    if (!par_task_ready(call, status)) return status;
-    t->carry = t->task.worker.state + carry;
-    if (has_carry(t, job->range.first))
-        memcpy(t->carry, job->range.first ? job->carry_in : job->init->value, type.size);
-    return PAR_OK;
+    return par_task_to_step(&t->task, step);
 }

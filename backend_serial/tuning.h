@@ -3,14 +3,14 @@
 #define PAR_SERIAL_TUNING_H
 
 /* Blocks and tiles. Measured with floats on a 16-core Xeon that has 2 MiB of L2 cache a core:
- *     lanes of 4, 8, 16 KiB            saxpy on 2^16 takes 10.2, 9.0, 9.0 us, and count_if_p 10.2, 8.5, 7.6 us
+ *     strips of 4, 8, 16 KiB            saxpy on 2^16 takes 10.2, 9.0, 9.0 us, and count_if_p 10.2, 8.5, 7.6 us
  *     tiles of 16, 64, 128, 512 KiB    a scan of 2^26 takes 11.2, 6.8, 6.0, 5.7 ms; past 128, scratch is over 1%
  *     outputs of 16, 32, 64, 256 MiB   a map takes 0.09, 0.24, 0.50, 5.8 ms, and streamed 0.13, 0.25, 0.48, 4.0 ms */
 enum {
     PAR_SHORT_MAP = 32,               /* elements that a scalar loop does in less time than a plan takes... */
     PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments */
-    PAR_PLAN_PAGE = 3072,             /* bytes of a plan that live on the stack */
-    PAR_BLOCK_BYTES = 16 << 10,       /* of all a worker's lanes, half of the L1 cache... */
+    PAR_SMALL_WORKER_BYTES = 3072,    /* up to here, a worker lies in the call's arena and takes no scratch */
+    PAR_BLOCK_BYTES = 16 << 10,       /* of all a worker's strips, half of the L1 cache... */
     PAR_SHORT_BLOCK = 256,            /* ...unless a block would then have fewer elements than this... */
     PAR_LARGE_BLOCK_BYTES = 32 << 10, /* ...in which case they may take this much */
     PAR_LONG_BLOCK = 4096,            /* the most elements in a block */

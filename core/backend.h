@@ -1,11 +1,19 @@
-/* The primitives that a backend provides, and from which dispatch builds every algorithm.
+/* The primitives that a backend provides, and from which every algorithm is built.
+ *
+ * A primitive works in two parts. Its slot in the table prepares a job: it takes all that can fail (scratch, loaded
+ * kernels, streams), touches none of the job's arrays, and gives back a step. The step then runs, any number of times,
+ * and needs nothing more; only the device itself can make it fail. A CPU step has finished when its run returns, and a
+ * CUDA step has enqueued its work. Other steps of the call may be prepared or run in between.
+ *
+ * The job and its expressions outlive the step, which keeps a pointer to them and reads them anew at each run. Before
+ * any run, the job of a primitive that has a `range` may be re-aimed, to serve the next chunk or a length that the data
+ * has decided:
+ *   - the range may move, and its count may be anything from 1 to what it was when the job was prepared;
+ *   - an array's `base` and `skip` may change, by whole elements or to memory that is as well aligned;
+ *   - the pointers to results and carries, and `restart`, may change.
  *
  * A primitive trusts its job. Every array, table and result in it lies where the backend can reach it: dispatch has
- * staged the rest, which is why a job may be a chunk that starts past element 0. No job is empty. A CPU primitive has
- * finished when it returns; a CUDA primitive has enqueued its work.
- *
- * A primitive first gets all that it needs (scratch, kernels), so that it fails before it writes. If call->rehearsal
- * is set it stops there, and the same job cannot fail that way later in the call.
+ * staged the rest, which is why a job may be a chunk that starts past element 0. No job is empty.
  *
  * An `op` is a PAR_OPERATOR or a PAR_CALL, and an `order` is a PAR_COMPARE or a PAR_CALL that returns bool. Their first
  * two children are operands 0 and 1, perhaps behind a PAR_ADDRESS. A call's other children are constants, tables or,
@@ -14,23 +22,31 @@
 #define PAR_BACKEND_H
 
 #include "core/call.h"
-#include "core/expr.h"
+#include "core/device.h"
 
 typedef struct {
     int64_t first, count;
 } par_range;
 
-/* `out` is a PAR_ARRAY of the value's type, a PAR_AT of one, or NULL to drop the value, which may then be void. Under
- * a PAR_AT, elements of 1, 2, 4 or 8 bytes that are aligned to their size are stored in one piece. */
+/* An output is a tree too, of the value's type. It is one of:
+ *   - a PAR_ARRAY;
+ *   - a PAR_AT of an output, under which an element of 1, 2, 4 or 8 bytes that is aligned to its size is stored in one
+ *     piece. Only a map has these;
+ *   - NULL, to drop the value, which may then be void. */
 typedef struct {
     par_expr *out, *value;
 } par_store;
 
-/* For each i: evaluates the values, each function exactly once, and then stores them. An output may share bytes with
- * its own element of any input. The second store is absent if its value is NULL. */
+typedef struct {
+    int count;
+    par_store *store;
+} par_stores;
+
+/* For each i: evaluates the values, each function exactly once, and then stores them in order. An output may share
+ * bytes with its own element of any input. There is at least one store. */
 typedef struct {
     par_range range;
-    par_store store[2];
+    par_stores stores;
     bool bypass_cache; /* a hint: the output is part of something large that the CPU will not read soon */
 } par_map_job;
 
@@ -94,27 +110,27 @@ typedef struct {
 typedef enum {
     PAR_INCLUSIVE, /* out[i] = t[i] */
     PAR_EXCLUSIVE, /* out[i] = a run starts at i ? init : t[i - 1] */
-    PAR_RUNS,      /* out[r] = t[the end of run r]; keys.out[r] = keys.value[its start]; *runs = how many. No chunks. */
+    PAR_RUNS,      /* out[r] = t[the end of run r]; `keys` store their values at its start to r; *runs = how many */
 } par_scan_mode;
 
 typedef struct {
     par_range range;
     par_scan_mode mode;
     par_expr *value, *op, *init, *heads;
-    par_expr *out;        /* a PAR_ARRAY of the value's type that may overlap it element for element, but not `heads` */
+    par_expr *out;        /* it may overlap the value element for element, but not `heads` */
     const void *carry_in; /* t[range.first - 1], in a chunk that starts past 0 */
     void *carry_out;      /* gets the last t, unless NULL */
-    par_store keys;       /* optional */
+    par_stores keys;      /* only with PAR_RUNS, which is never cut into chunks */
     int64_t *runs;
 } par_scan_job;
 
-/* A stable compaction. The PAR_BOOL `test` gets kept[0].value as operand 0, and runs once per element. Where it holds,
- * the values of `kept` go to the next places of their outputs; elsewhere kept[0].value goes to the next place of
- * `rejected`. Outputs are filled from their element 0, and any may be NULL. With `in_place`, an output may be the very
- * array that is being read, also through a PAR_PREVIOUS. */
+/* A stable compaction. The PAR_BOOL `test` gets the first value of `kept` as operand 0, and runs once per element.
+ * Where it holds, the values of `kept` go to the next places of their outputs; elsewhere that first value goes to the
+ * next place of `rejected`. Outputs are filled from their element 0, and any may be NULL. With `in_place`, an output
+ * may be the very array that is being read, also through a PAR_PREVIOUS. */
 typedef struct {
     par_range range;
-    par_store kept[2];
+    par_stores kept; /* at least one */
     par_expr *test, *rejected;
     bool keep_first; /* element 0 passes, whatever the test says */
     bool in_place;
@@ -170,19 +186,20 @@ typedef struct {
 
 typedef struct par_backend_table {
     par_backend id;
+    const par_device_table *device; /* NULL for the CPU backends, and for one that was not built */
     /* NULL if the backend can run here and now, else why not. */
     const char *(*absence)(void);
-    par_status (*map)(par_call *, const par_map_job *);
-    par_status (*stencil)(par_call *, const par_stencil_job *);
-    par_status (*reduce)(par_call *, const par_reduce_job *);
-    par_status (*extreme)(par_call *, const par_extreme_job *);
-    par_status (*find)(par_call *, const par_find_job *);
-    par_status (*histogram)(par_call *, const par_histogram_job *);
-    par_status (*scan)(par_call *, const par_scan_job *);
-    par_status (*select)(par_call *, const par_select_job *);
-    par_status (*sort)(par_call *, const par_sort_job *);
-    par_status (*merge)(par_call *, const par_merge_job *);
-    par_status (*set)(par_call *, const par_set_job *);
+    par_status (*map)(par_call *, const par_map_job *, par_step **);
+    par_status (*stencil)(par_call *, const par_stencil_job *, par_step **);
+    par_status (*reduce)(par_call *, const par_reduce_job *, par_step **);
+    par_status (*extreme)(par_call *, const par_extreme_job *, par_step **);
+    par_status (*find)(par_call *, const par_find_job *, par_step **);
+    par_status (*histogram)(par_call *, const par_histogram_job *, par_step **);
+    par_status (*scan)(par_call *, const par_scan_job *, par_step **);
+    par_status (*select)(par_call *, const par_select_job *, par_step **);
+    par_status (*sort)(par_call *, const par_sort_job *, par_step **);
+    par_status (*merge)(par_call *, const par_merge_job *, par_step **);
+    par_status (*set)(par_call *, const par_set_job *, par_step **);
 } par_backend_table;
 
 extern const par_backend_table par_serial_backend, par_omp_backend, par_cuda_backend;

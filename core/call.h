@@ -1,31 +1,56 @@
-/* One call in progress, as the backends see it: its errors, its scratch and its options. */
+/* One call in progress, as the backends see it: its errors, its memory and its options. */
 #ifndef PAR_CALL_H
 #define PAR_CALL_H
 
+#include "core/arena.h"
 #include "core/expr.h"
 
 typedef struct par_call {
     par_site site;
     const char *algorithm;
     const struct par_backend_table *backend;
-    int threads;             /* what the queue asked for, or 0 */
-    bool rehearsal;          /* see backend.h */
-    bool spread;             /* set by the multi-core backend once it has used more than the calling thread */
-    struct par_lane *lane;   /* the stream and its belongings, when the GPU is involved */
-    struct par_block *held;  /* scratch in use, newest first */
-    struct par_block *spare; /* scratch that this call has finished with, and may take again */
+    const struct par_device_table *device; /* set while the call has a lane */
+    struct par_lane *lane;                 /* the stream and its belongings, when the GPU is involved */
+    int threads;                           /* what the queue asked for, or 0 */
+    bool spread;                           /* set by the multi-core backend once it has used a second thread */
+    unsigned enqueued;                     /* counts the launches and copies that the device may have accepted */
+    par_arena arena;                       /* holds the call's expressions, jobs and steps */
+    struct par_block *held;                /* scratch in use, newest first */
+    struct par_block *spare;               /* scratch that a later step may use too */
 } par_call;
 
-/* Records the cause and the remedy as this thread's error, after the call's file, line and algorithm. Returns status.
- */
+/* A job that is ready to run. It is the first member of a struct of the backend's own, in the call's arena. */
+typedef struct par_step {
+    par_status (*run)(par_call *call, struct par_step *step);
+} par_step;
+
+/* Records the cause and the remedy as this thread's error, after the call's place and algorithm. Returns status. */
 __attribute__((format(printf, 3, 4))) par_status par_fail(const par_call *call, par_status status, const char *format,
                                                           ...);
+
+/* Returns the status of a call that failed. */
+#define PAR_CHECK(...)                         \
+    do {                                       \
+        par_status status_ = (__VA_ARGS__);    \
+        if (status_ != PAR_OK) return status_; \
+    } while (0)
 
 /* Prints a line on stderr if PAR_LOG is set. */
 __attribute__((format(printf, 1, 2))) void par_log(const char *format, ...);
 
-/* Uninitialised memory from a pool, aligned to 256 bytes, or NULL after par_fail(PAR_ERROR_MEMORY). Dispatch takes it
- * back when the primitive returns. For the calling thread only. */
+/* Records that the arena is full, and returns PAR_ERROR_MEMORY. */
+__attribute__((cold)) par_status par_arena_is_full(const par_call *call);
+
+/* Small uninitialised host memory that lasts as long as the call, or NULL after par_fail(PAR_ERROR_MEMORY). */
+static inline void *par_call_memory(par_call *call, size_t bytes, size_t align) {
+    void *memory = par_arena_alloc(&call->arena, bytes, align);
+    if (!memory) par_arena_is_full(call);
+    return memory;
+}
+
+/* Memory from a pool for the step that is being prepared, aligned to 256 bytes, or NULL after
+ * par_fail(PAR_ERROR_MEMORY). It is that step's only while the step runs: other steps may use it between runs, so
+ * preparing stores nothing in it, and each run finds it uninitialised. */
 void *par_scratch(par_call *call, par_place place, size_t bytes);
 
 static inline int64_t par_min64(int64_t a, int64_t b) { return a < b ? a : b; }

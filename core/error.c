@@ -30,12 +30,21 @@ void par_record_error(const par_call *call, const char *format, va_list args) {
     vsnprintf(last.text + last.cause, sizeof last.text - last.cause, format, args);
 }
 
+void par_extend_error(const char *more) {
+    size_t length = strlen(last.text);
+    snprintf(last.text + length, sizeof last.text - length, "%s", more);
+}
+
 par_status par_fail(const par_call *call, par_status status, const char *format, ...) {
     va_list args;
     va_start(args, format);
     par_record_error(call, format, args);
     va_end(args);
     return status;
+}
+
+par_status par_arena_is_full(const par_call *call) {
+    return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
 }
 
 par_status par_report(par_status status) {

@@ -8,6 +8,9 @@
 
 __attribute__((format(printf, 2, 0))) void par_record_error(const par_call *call, const char *format, va_list args);
 
+/* Appends to this thread's error. */
+void par_extend_error(const char *more);
+
 /* Hands this thread's error to the handler, unless status is PAR_OK. Returns status. */
 par_status par_report(par_status status);
 

@@ -6,7 +6,8 @@
 #ifndef PAR_EXPR_H
 #define PAR_EXPR_H
 
-#include <parallel.h>
+#include "core/operator.h"
+#include "core/type.h"
 
 enum {
     PAR_MAX_ELEMENT = 4096,    /* bytes */
@@ -16,39 +17,6 @@ enum {
     PAR_MAX_ARGUMENTS = 256, /* of all the maps and bindings in one call */
     PAR_MAX_RADIUS = 32,
 };
-
-typedef enum {
-    PAR_VOID,
-    PAR_BOOL,
-    PAR_I8,
-    PAR_U8,
-    PAR_I16,
-    PAR_U16,
-    PAR_I32,
-    PAR_U32,
-    PAR_I64,
-    PAR_U64,
-    PAR_F32,
-    PAR_F64,
-    PAR_STRUCT,
-} par_type_id;
-
-typedef struct {
-    par_type_id id;
-    uint16_t size, align;
-} par_type;
-
-static inline par_type par_number(par_type_id id) {
-    static const uint8_t sizes[] = {0, 1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 0};
-    return (par_type){id, sizes[id], sizes[id]};
-}
-
-static inline bool par_is_float(par_type t) { return t.id == PAR_F32 || t.id == PAR_F64; }
-static inline bool par_is_integer(par_type t) { return t.id >= PAR_BOOL && t.id <= PAR_U64; }
-static inline bool par_is_signed(par_type t) { return t.id >= PAR_I8 && t.id <= PAR_I64 && t.id % 2 == 0; }
-static inline bool par_same_type(par_type a, par_type b) {
-    return a.id == b.id && a.size == b.size && a.align == b.align;
-}
 
 /* Where the elements of an array lie. Steps and pitches are in bytes, and may be negative. A field of a packed struct
  * may lie at less than its type's alignment. */
@@ -67,6 +35,14 @@ static inline char *par_address_of(const par_layout *l, int64_t i) {
     return (char *)((uintptr_t)l->base + (uintptr_t)offset);
 }
 
+/* The layout without its first `count` elements. Only one that has no rows can go back. */
+static inline par_layout par_advance(par_layout layout, int64_t count) {
+    int64_t skip = layout.width ? (layout.skip + count) % layout.width : 0;
+    layout.base = par_address_of(&layout, count - skip);
+    layout.skip = skip;
+    return layout;
+}
+
 static inline par_layout par_dense_layout(const void *base, par_type type) {
     return (par_layout){.base = (char *)base, .step = type.size};
 }
@@ -79,18 +55,10 @@ static inline unsigned par_alignment_of(const par_layout *l, par_type type) {
 
 typedef enum { PAR_HOST, PAR_PINNED, PAR_MANAGED, PAR_DEVICE } par_place;
 
-/* How two numbers can stand to each other. A comparison is the set of relations for which it is true. */
-enum {
-    PAR_BELOW = 1,
-    PAR_EQUAL = 2,
-    PAR_ABOVE = 4,
-    PAR_LEFT_NAN = 8,
-    PAR_RIGHT_NAN = 16,
-    PAR_BOTH_NAN = 32,
-    PAR_ANY_RELATION = 63,
-    PAR_ASCENDING = PAR_BELOW | PAR_RIGHT_NAN, /* the built-in orders, with NaNs last */
-    PAR_DESCENDING = PAR_ABOVE | PAR_RIGHT_NAN,
-};
+/* Whether the GPU, or else the CPU, works on such memory in place. */
+static inline bool par_reaches(bool on_gpu, par_place place) {
+    return on_gpu ? place == PAR_MANAGED || place == PAR_DEVICE : place != PAR_DEVICE;
+}
 
 typedef enum {
     /* Element i of `layout`. */
@@ -128,7 +96,21 @@ typedef enum {
      * the element as operand 0 and the query child[1] as operand 1. With a child[3] of the same form, the PAR_BOOL
      * instead that says whether the search stopped at an element and child[3] holds for it. */
     PAR_SEARCH,
+    PAR_EXPR_KINDS
 } par_expr_kind;
+
+typedef struct {
+    bool in_memory;     /* it has a `layout` and a `place` */
+    bool is_pointer;    /* its type is that of what it points to */
+    bool indexes_first; /* child[0] has `length` elements of its own, and any of them may be read for any i */
+    bool shifts_first;  /* child[0] is read near i, but not at i alone */
+} par_kind_facts;
+
+static const par_kind_facts par_kinds[PAR_EXPR_KINDS] = {
+    [PAR_ARRAY] = {.in_memory = true},    [PAR_TABLE] = {.in_memory = true, .is_pointer = true},
+    [PAR_ADDRESS] = {.is_pointer = true}, [PAR_PREVIOUS] = {.shifts_first = true},
+    [PAR_AT] = {.indexes_first = true},   [PAR_SEARCH] = {.indexes_first = true},
+};
 
 typedef struct par_expr {
     par_expr_kind kind;
@@ -136,7 +118,8 @@ typedef struct par_expr {
     int children;
     struct par_expr **child;
     int64_t length;
-    bool writable; /* of an array, a table or an address */
+    bool writable;  /* of an array, a table or an address */
+    bool temporary; /* of an array: it is the call's scratch, and not the caller's memory */
     par_place place;
     union {
         par_layout layout;
@@ -148,6 +131,9 @@ typedef struct par_expr {
         int *flag;
     };
 } par_expr;
+
+/* The first of e's children that walks with i. Any before it is indexed freely. */
+static inline int par_first_walking_child(const par_expr *e) { return par_kinds[e->kind].indexes_first; }
 
 /* Whether the elements follow each other with no gap. */
 static inline bool par_is_contiguous(const par_layout *l, par_type type) { return !l->width && l->step == type.size; }

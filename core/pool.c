@@ -113,7 +113,7 @@ void par_pool_return(par_block *blocks) {
 }
 
 void *par_scratch(par_call *call, par_place place, size_t bytes) {
-    par_pool *pool = place == PAR_HOST ? &par_host_pool : par_gpu_pool(call, place);
+    par_pool *pool = place == PAR_HOST ? &par_host_pool : call->device->pool(call, place);
     par_block *block = best_fit(&call->spare, pool, bytes, 2 * bytes + ALIGNMENT);
     if (!block) block = par_pool_take(pool, bytes);
     if (!block) block = best_fit(&call->spare, pool, bytes, SIZE_MAX);

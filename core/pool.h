@@ -23,6 +23,8 @@ typedef struct par_block {
 
 extern par_pool par_host_pool;
 
+/* A block of at least that size, or NULL. A running step may take one for work that it can do without, such as a
+ * second thread's, and returns it before it ends. */
 par_block *par_pool_take(par_pool *pool, size_t bytes);
 
 /* Returns a list of blocks, each to its pool. */

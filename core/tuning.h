@@ -18,7 +18,7 @@ enum {
     PAR_DIRECT_COPY_BYTES = 256 << 10,
 
     /* The pieces in which an output that would overwrite its input goes through scratch. */
-    PAR_DETOUR_BYTES = 16 << 20,
+    PAR_PIECE_BYTES = 16 << 20,
 
     /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. Against 16 cores, it
      * takes 1.3 times as long at 2^16, 0.65 at 2^18 and 0.5 at 2^20. */

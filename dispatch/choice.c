@@ -81,7 +81,8 @@ static void announce_fallback(par_backend absent, const char *why) {
 const par_backend_table *par_choose_backend(par_frame *f) {
     if (f->cuda_failed) return par_host_backend();
     if (f->wanted == USING_AUTO) {
-        bool gpu = f->facts.device_data || (f->facts.gpu_pays && !f->facts.has_struct && par_gpu_in_use());
+        bool gpu = f->facts.device_data ||
+                   (f->facts.gpu_pays && !f->facts.has_struct && par_device() && par_device()->in_use());
         return gpu && !par_cuda_backend.absence() ? &par_cuda_backend : par_host_backend();
     }
     const char *why = tables[f->wanted]->absence();
@@ -109,7 +110,8 @@ static bool retreat_to_cpu(par_frame *f, par_status status) {
 }
 
 bool par_should_try_again(par_frame *f, par_status status) {
-    if (status == PAR_ERROR_MEMORY && !f->reclaimed && par_gpu_wait_for_queues()) return f->reclaimed = true;
+    if (status == PAR_ERROR_MEMORY && !f->reclaimed && par_device() && par_device()->wait_for_all_queues())
+        return f->reclaimed = true;
     return retreat_to_cpu(f, status);
 }
 

@@ -2,18 +2,10 @@
 
 #include "core/error.h"
 #include "core/pool.h"
+#include "core/version.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
-
-#include <stdlib.h>
-
-enum { PAGE_BYTES = 16 << 10 };
-
-typedef struct par_page {
-    struct par_page *next;
-    size_t size;
-} par_page;
 
 void par_rethrow(par_frame *f, par_status status) {
     f->status = status;
@@ -28,21 +20,6 @@ void par_throw(par_frame *f, par_status status, const char *format, ...) {
     par_rethrow(f, status);
 }
 
-void par_add_page(par_frame *f, size_t bytes) {
-    par_page *page = f->spare_pages;
-    if (page && page->size >= bytes) {
-        f->spare_pages = page->next;
-    } else {
-        page = malloc(sizeof *page + bytes + PAGE_BYTES);
-        if (!page) par_throw(f, PAR_ERROR_MEMORY, "there is no host memory left to describe the call; free some");
-        page->size = bytes + PAGE_BYTES;
-    }
-    page->next = f->pages;
-    f->pages = page;
-    f->free = (char *)(page + 1);
-    f->free_end = f->free + page->size;
-}
-
 void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) bytes = PTRDIFF_MAX;
@@ -51,41 +28,46 @@ void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {
     return memory;
 }
 
-void par_go_back(par_frame *f, par_checkpoint point) {
-    par_release_scratch(&f->call, point.held);
-    while (f->pages != point.pages) {
-        par_page *page = f->pages;
-        f->pages = page->next;
-        page->next = f->spare_pages;
-        f->spare_pages = page;
+void par_release_since(par_frame *f, par_checkpoint point) { par_release_scratch(&f->call, point); }
+
+void par_catch_up(par_frame *f) {
+    for (; f->pending; f->pending = f->pending->next) {
+        unsigned enqueued = f->call.enqueued;
+        par_status status = f->pending->step->run(&f->call, f->pending->step);
+        f->wrote |= f->pending->writes && (status == PAR_OK || f->call.enqueued != enqueued);
+        par_try(f, status);
     }
-    f->free = point.free;
-    f->free_end = point.free_end;
+    f->last_pending = &f->pending;
 }
 
 void par_reach_gpu(par_frame *f) {
     if (!f->call.lane) {
-        par_gpu_queue *queue = NULL;
+        par_device_queue *queue = NULL;
+        f->call.device = par_device();
         if (f->queue) par_try(f, par_queue_on_gpu(&f->call, f->queue, f->facts.home, &queue));
-        par_try(f, par_gpu_open(&f->call, queue, f->facts.home));
+        par_try(f, f->call.device->open(&f->call, queue, f->facts.home));
     }
-    int device = par_gpu_device(&f->call);
+    int device = f->call.device->ordinal(&f->call);
     if (f->facts.home.device >= 0 && f->facts.home.device != device)
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "the data is on GPU %d, but the call runs on GPU %d; use a queue with .device = %d",
                   f->facts.home.device, device, f->facts.home.device);
 }
 
-void par_start(par_frame *f) {
-    if (f->call.backend) return;
+/* Whether a call on the CPU needs the GPU to reach its data, or must come after work there. */
+static bool involves_gpu(const par_frame *f) {
+    bool may_have_work = f->facts.cuda_memory || (f->queue && par_queue_has_stream(f->queue));
+    return f->facts.device_data || (may_have_work && !par_cuda_backend.absence());
+}
+
+void par_settle_backend(par_frame *f) {
     par_check_overlaps(f);
     f->call.backend = par_choose_backend(f);
     if (f->call.backend->id == USING_CUDA) {
         par_reach_gpu(f);
-    } else if (f->facts.device_data || (f->facts.cuda_memory && !par_cuda_backend.absence()) ||
-               (f->queue && par_queue_has_stream(f->queue) && !par_cuda_backend.absence())) {
+    } else if (involves_gpu(f)) {
         par_reach_gpu(f);
-        par_wait(f);
+        par_try(f, par_wait(&f->call));
     }
 }
 
@@ -96,40 +78,39 @@ bool par_may_detach(const par_frame *f) {
 
 static void begin(par_frame *f) {
     f->call.backend = NULL;
-    f->call.rehearsal = f->call.spread = false;
+    f->call.spread = false;
+    f->call.arena = (par_arena){f->first_page, f->first_page + sizeof f->first_page, NULL};
     f->facts = (par_facts){.home.device = -1};
-    f->staged = false;
-    f->pages = f->spare_pages = NULL;
-    f->free = f->first_page;
-    f->free_end = f->first_page + sizeof f->first_page;
+    f->pending = NULL;
+    f->last_pending = &f->pending;
+    f->staged = f->wrote = false;
 }
 
 static par_status attempt(par_frame *f, par_body *body) {
     if (_setjmp(f->exit)) return f->status;
-    if (f->call.site.version > PAR_ABI_VERSION_)
-        par_throw(f, PAR_ERROR_ARGUMENT, "the program was built with a newer parallel.h; upgrade libparallel from %s",
-                  PAR_VERSION_STRING);
+    par_try(f, par_check_version(&f->call));
     par_read_backend(f, &f->args[f->count]);
     body(f);
-    if (!f->answer) par_start(f); /* an empty range has run no primitive */
+    if (!f->answer) par_backend_of(f); /* a call on an empty range has added no step */
+    par_catch_up(f);
     return PAR_OK;
 }
 
 static par_status end(par_frame *f, par_status status) {
-    par_go_back(f, (par_checkpoint){0});
-    while (f->spare_pages) {
-        par_page *page = f->spare_pages;
-        f->spare_pages = page->next;
-        free(page);
-    }
+    if (f->call.held) par_release_since(f, NULL);
     if (f->call.lane) {
         bool detach = status == PAR_OK && par_may_detach(f) && !f->facts.host_data && !f->staged;
-        par_status closed = par_gpu_close(&f->call, detach);
+        par_status closed = f->call.device->close(&f->call, detach);
         if (closed != PAR_OK) status = closed;
     }
-    par_pool_return(f->call.spare);
+    if (f->call.arena.pages) par_arena_free(&f->call.arena);
+    if (f->call.spare) par_pool_return(f->call.spare);
     f->call.spare = NULL;
-    return status;
+
+    /* Every other error promises that the outputs are untouched, and some would have the call run again. */
+    if (!f->wrote || status == PAR_OK || status == PAR_ERROR_RANGE || status == PAR_ERROR_DEVICE) return status;
+    par_extend_error("; the call had begun to write, so restore its outputs before making it again");
+    return PAR_ERROR_DEVICE;
 }
 
 par_status par_run(par_site site, const char *name, par_body *body, const par_arg *args, size_t count, void *answer) {
@@ -140,7 +121,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     f.wanted = USING_AUTO;
     f.queue = NULL;
     f.cuda_failed = f.reclaimed = false;
-    f.ask_the_gpu = par_gpu_memory_exists();
+    f.ask_the_gpu = par_device() && par_device()->memory_exists();
     f.answer = answer;
 
     par_status status;

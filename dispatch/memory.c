@@ -24,7 +24,7 @@ static void allocate(par_frame *f) {
         par_throw(f, PAR_ERROR_MEMORY, "%zu bytes are more than any memory; check the size for a negative count",
                   r->bytes);
     if (f->wanted == USING_CUDA && par_on_gpu(f)) {
-        par_try(f, par_gpu_alloc(&f->call, r->place, r->bytes, &r->memory));
+        par_try(f, f->call.device->alloc(&f->call, r->place, r->bytes, &r->memory));
         return;
     }
     r->memory = par_host_alloc(r->bytes);
@@ -48,10 +48,10 @@ void *par_alloc_pinned(size_t bytes) {
 }
 
 void par_free(void *memory) {
-    if (memory && !par_gpu_free(memory)) free(memory);
+    if (memory && !(par_device() && par_device()->free(memory))) free(memory);
 }
 
 void par_trim(void) {
-    par_gpu_trim();
+    if (par_device()) par_device()->trim();
     par_pool_trim(&par_host_pool, 0);
 }

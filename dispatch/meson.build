@@ -12,6 +12,7 @@ library_sources += files(
   'primitive.c',
   'queue.c',
   'result.c',
+  'staging/copier.c',
   'staging/stage.c',
   'staging/stream.c',
   'temporary.c',

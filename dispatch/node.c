@@ -77,20 +77,12 @@ par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, pa
     return e->kind == PAR_COMPARE ? par_comparison(f, e->relations, e->child[0], e->child[1]) : e;
 }
 
-par_layout par_advance(par_layout layout, int64_t count) {
-    int64_t skip = layout.width ? (layout.skip + count) % layout.width : 0;
-    layout.base = par_address_of(&layout, count - skip);
-    layout.skip = skip;
-    return layout;
-}
-
 par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count) {
     par_expr *rest = par_clone(f, e);
     if (!count) return rest;
     if (e->kind == PAR_INDEX) return par_arithmetic(f, PAR_OP_PLUS_, rest, par_integer(f, PAR_I64, count));
     if (e->kind == PAR_ARRAY) rest->layout = par_advance(e->layout, count);
-    for (int k = e->kind == PAR_AT || e->kind == PAR_SEARCH; k < e->children; k++)
-        rest->child[k] = par_slice(f, e->child[k], count);
+    for (int k = par_first_walking_child(e); k < e->children; k++) rest->child[k] = par_slice(f, e->child[k], count);
     return rest;
 }
 

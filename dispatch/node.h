@@ -63,6 +63,15 @@ static inline par_expr *par_array(par_frame *f, par_type type, par_layout layout
     return e;
 }
 
+/* The elements of a range, and how they are arranged. A plain count is a grid of one axis. */
+typedef struct {
+    int64_t count;
+    int axes;
+    int64_t extent[3]; /* 1 along an axis that it lacks */
+} par_grid;
+
+static inline const par_grid *par_line(par_frame *f, int64_t n) { return PAR_NEW(f, (par_grid){n, 1, {n, 1, 1}}); }
+
 /* A copy that shares e's children. */
 par_expr *par_clone(par_frame *f, const par_expr *e);
 
@@ -99,7 +108,5 @@ par_expr *par_reversed(par_frame *f, const par_expr *array, int64_t count);
 
 /* An array's bytes as another type of the same size. */
 par_expr *par_retyped(par_frame *f, const par_expr *array, par_type type);
-
-par_layout par_advance(par_layout layout, int64_t count);
 
 #endif

@@ -1,24 +1,20 @@
 /* Element types, and conversions between them. */
 #include "dispatch/node.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 const char *par_type_name(par_frame *f, par_type type) {
-    static const char *const names[] = {"void",    "bool",     "int8_t",  "uint8_t",  "int16_t", "uint16_t",
-                                        "int32_t", "uint32_t", "int64_t", "uint64_t", "float",   "double"};
-    if (type.id != PAR_STRUCT) return names[type.id];
+    if (type.id != PAR_STRUCT) return par_types[type.id].name;
     enum { ROOM = 48 };
     char *name = par_new(f, ROOM, 1);
     snprintf(name, ROOM, "a struct (size %u, alignment %u)", type.size, type.align);
     return name;
 }
 
-/* The bits of magnitude that a type holds exactly. */
-static int digits(par_type t) {
-    return t.id == PAR_BOOL ? 1 : t.id == PAR_F32 ? 24 : t.id == PAR_F64 ? 53 : 8 * t.size - par_is_signed(t);
-}
+static int digits(par_type t) { return par_types[t.id].digits; }
 
 bool par_holds_type(par_type wide, par_type narrow) {
     if (wide.id == PAR_STRUCT || narrow.id == PAR_STRUCT) return par_same_type(wide, narrow);
@@ -87,7 +83,8 @@ bool par_constant_fits(const par_expr *e, par_type type) {
     if (e->kind != PAR_CONSTANT || e->type.id == PAR_STRUCT || type.id == PAR_STRUCT) return false;
     if (par_holds_type(type, e->type)) return true;
     par_wide x = par_load_number(e->value, e->type);
-    if (x.id == PAR_F64) return type.id == PAR_F32 && (double)(float)x.d == x.d;
+    if (x.id == PAR_F64)
+        return type.id == PAR_F32 && (islessequal(fabs(x.d), FLT_MAX) || isinf(x.d)) && (double)(float)x.d == x.d;
     bool negative = x.id == PAR_I64 && x.i < 0;
     if (negative && par_is_integer(type) && !par_is_signed(type)) return false;
     return digits(type) == 64 || (negative ? ~x.u : x.u) >> digits(type) == 0;
@@ -97,11 +94,9 @@ bool par_constant_fits(const par_expr *e, par_type type) {
  * type. That one is faster, and is among the precompiled kernels. */
 static par_expr *narrowed(par_frame *f, const par_expr *e, par_type type) {
     if (e->kind != PAR_OPERATOR || !par_is_integer(type)) return NULL;
-    bool wraps_alike = e->op != PAR_OP_DIVIDES_ && e->op != PAR_OP_MIN_ && e->op != PAR_OP_MAX_ && e->op != PAR_OP_ABS_;
-    if (e->op == PAR_OP_SQRT_
-            ? e->type.id != PAR_F64
-            : !par_is_integer(e->type) || e->type.size < type.size || !(wraps_alike || par_holds_type(e->type, type)))
-        return NULL;
+    bool same_value = par_operators[e->op].modular || par_holds_type(e->type, type);
+    bool wide_integer = par_is_integer(e->type) && e->type.size >= type.size;
+    if (e->op == PAR_OP_SQRT_ ? e->type.id != PAR_F64 : !(wide_integer && same_value)) return NULL;
     par_expr *child[2] = {NULL, NULL};
     for (int k = 0; k < e->children; k++) {
         par_expr *c = e->child[k];

@@ -1,59 +1,168 @@
 #include "dispatch/primitive.h"
 
+#include "core/tuning.h"
 #include "dispatch/result.h"
 #include "dispatch/staging/stage.h"
 #include "dispatch/temporary.h"
 
-/* Runs one job, and takes back its scratch. */
-#define RUN(f, primitive, job)                                     \
-    do {                                                           \
-        par_checkpoint before_ = par_here(f);                      \
-        par_try(f, (f)->call.backend->primitive(&(f)->call, job)); \
-        par_go_back(f, before_);                                   \
-    } while (0)
+/* The backend's step for a job. */
+#define PREPARE(f, primitive, job)                                         \
+    __extension__({                                                        \
+        par_step *step_;                                                   \
+        par_try(f, par_backend_of(f)->primitive(&(f)->call, job, &step_)); \
+        step_;                                                             \
+    })
 
 /* Without a lane, the call has seen host memory alone. */
-static bool all_on_host(par_frame *f) {
-    par_start(f);
-    return !f->call.lane;
-}
+static bool all_on_host(par_frame *f) { return par_backend_of(f), !f->call.lane; }
 
-static par_staging staging(par_frame *f, par_range range) { return par_begin_staging(f, par_on_gpu(f), range); }
+static par_staging *staging(par_frame *f, par_range *range) { return par_begin_staging(f, par_on_gpu(f), range); }
 
-static void stage_store(par_staging *s, par_store *store, par_writing writing) {
-    par_stage_input(s, &store->value);
-    par_stage_output(s, &store->out, writing);
-}
-
-static bool is_copy_through_gpu(par_frame *f, const par_map_job *job) {
-    const par_expr *to = job->store[0].out, *from = job->store[0].value;
-    return to && to->kind == PAR_ARRAY && from->kind == PAR_ARRAY && !job->store[1].value &&
-           (par_on_gpu(f) || to->place == PAR_DEVICE || from->place == PAR_DEVICE);
-}
-
-void par_run_map(par_frame *f, par_map_job job) {
-    if (!job.range.count) return;
-    if (all_on_host(f)) {
-        RUN(f, map, &job);
-        return;
+static void stage_stores(par_staging *s, par_stores stores, par_writing writing) {
+    for (par_store *store = stores.store; store < stores.store + stores.count; store++) {
+        par_stage_input(s, &store->value);
+        par_stage_output(s, &store->out, writing);
     }
-    if (is_copy_through_gpu(f, &job)) {
-        par_transfer(f, job.store[0].out, job.store[0].value, job.range);
-        return;
+}
+
+static bool is_callers(const par_expr *out) {
+    return out && (out->kind == PAR_AT ? is_callers(out->child[0]) : !out->temporary);
+}
+
+static bool writes_callers(const par_frame *f, par_stores stores) {
+    bool writes = f->facts.functor_writes;
+    for (int k = 0; k < stores.count; k++) writes |= is_callers(stores.store[k].out);
+    return writes;
+}
+
+/* Where a job that is not cut into chunks puts its result. That may be the caller's memory. */
+static bool lands_with_caller(const par_expr *result, const void *landing) {
+    return is_callers(result) && landing == result->layout.base;
+}
+
+/* ---- Maps ---- */
+
+static par_step *prepare_map(par_frame *f, par_map_job *job) {
+    if (all_on_host(f)) return PREPARE(f, map, job);
+    par_staging *s = staging(f, &job->range);
+    stage_stores(s, job->stores, PAR_IN_STEP);
+    par_plan_staging(s);
+    return par_staged_step(s, PREPARE(f, map, job));
+}
+
+static bool is_plain_copy(par_stores stores) {
+    const par_store *store = stores.store;
+    return stores.count == 1 && store->out && store->out->kind == PAR_ARRAY && store->value->kind == PAR_ARRAY;
+}
+
+/* A map that can be aimed at any part of a range of up to `count` elements. A copy needs no compiler this way. */
+typedef struct {
+    par_step *step;
+    par_map_job *job; /* or NULL, for a copy */
+    par_copier copier;
+    par_store store;
+} movable_map;
+
+static movable_map prepare_movable(par_frame *f, par_store store, par_range largest) {
+    movable_map m = {.store = store};
+    par_stores stores = PAR_STORES(f, store);
+    if (is_plain_copy(stores)) {
+        m.copier = par_any_copier(f, store.out, store.value, largest.count);
+    } else {
+        m.job = PAR_NEW(f, (par_map_job){largest, stores, false});
+        m.step = prepare_map(f, m.job);
     }
+    return m;
+}
+
+static par_status run_on(par_call *call, const movable_map *m, par_range part) {
+    if (!m->job)
+        return par_copy(call, &m->copier, par_advance(m->store.out->layout, part.first),
+                        par_advance(m->store.value->layout, part.first), part.count);
+    m->job->range = part;
+    return m->step->run(call, m->step);
+}
+
+void par_add_map(par_frame *f, par_range range, par_stores stores) {
+    if (!range.count) return;
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    stage_store(&s, &job.store[0], PAR_IN_STEP);
-    stage_store(&s, &job.store[1], PAR_IN_STEP);
-    par_plan(&s);
-    while (par_next_chunk(&s, &job.range)) RUN(f, map, &job);
-    par_go_back(f, start);
+    bool writes = writes_callers(f, stores);
+    par_step *step;
+    if (!all_on_host(f) && is_plain_copy(stores))
+        step = par_any_copier(f, par_slice(f, stores.store->out, range.first),
+                              par_slice(f, stores.store->value, range.first), range.count)
+                   .step;
+    else
+        step = prepare_map(f, PAR_NEW(f, (par_map_job){range, stores, false}));
+    par_add_step(f, step, writes);
+    par_release_since(f, start);
 }
 
 void par_assign(par_frame *f, par_expr *out, par_expr *value, int64_t n) {
     if (!n) return;
-    par_run_map(f,
-                (par_map_job){{0, n}, .store = {{out, out ? par_convert(f, value, out->type, "the output") : value}}});
+    par_add_map(f, (par_range){0, n},
+                PAR_STORES(f, {out, out ? par_convert(f, value, out->type, "the output") : value}));
+}
+
+typedef struct {
+    par_step step;
+    par_range range;
+    int64_t piece;
+    bool backwards;
+    par_expr *buffer;
+    par_layout start; /* of the buffer */
+    movable_map fill, empty;
+} piecewise;
+
+static par_status run_pieces(par_call *call, par_step *step) {
+    const piecewise *p = (piecewise *)step;
+    for (int64_t done = 0; done < p->range.count; done += p->piece) {
+        int64_t count = par_min64(p->piece, p->range.count - done);
+        par_range part = {p->range.first + (p->backwards ? p->range.count - done - count : done), count};
+        p->buffer->layout = par_advance(p->start, -part.first);
+        PAR_CHECK(run_on(call, &p->fill, part));
+        PAR_CHECK(run_on(call, &p->empty, part));
+    }
+    return PAR_OK;
+}
+
+void par_assign_by_pieces(par_frame *f, par_expr *out, par_expr *value, par_range range, bool backwards) {
+    if (!range.count) return;
+    par_checkpoint start = par_here(f);
+    int64_t piece = par_min64(par_ceil_div(PAR_PIECE_BYTES, out->type.size), par_room_for(f, out->type.size, 4));
+    piece = par_min64(piece, range.count);
+    par_expr *buffer = par_temporary(f, out->type, piece);
+    piecewise *p = PAR_NEW(f, (piecewise){{run_pieces}, range, piece, backwards, buffer, .start = buffer->layout});
+    par_range last = {range.first + range.count - piece, piece};
+    par_checkpoint with_buffer = par_here(f);
+    p->fill = prepare_movable(f, (par_store){buffer, value}, last);
+    par_release_since(f, with_buffer);
+    p->empty = prepare_movable(f, (par_store){out, buffer}, last);
+    par_add_step(f, &p->step, true);
+    par_release_since(f, start);
+}
+
+typedef struct {
+    par_step step;
+    par_copier copier;
+    par_layout to, from;
+    int64_t n;
+    const int64_t *kept;
+    bool rest;
+} counted_copy;
+
+static par_status run_counted_copy(par_call *call, par_step *step) {
+    const counted_copy *c = (counted_copy *)step;
+    par_range range = c->rest ? (par_range){*c->kept, c->n - *c->kept} : (par_range){0, *c->kept};
+    return par_copy(call, &c->copier, par_advance(c->to, range.first), c->from, range.count);
+}
+
+void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n, const int64_t *kept, bool rest) {
+    if (!n) return;
+    par_checkpoint start = par_here(f);
+    counted_copy copy = {{run_counted_copy}, par_any_copier(f, to, from, n), to->layout, from->layout, n, kept, rest};
+    par_add_step(f, &PAR_NEW(f, copy)->step, is_callers(to));
+    par_release_since(f, start);
 }
 
 static par_reach stencil_reach(const par_stencil_job *job) {
@@ -64,20 +173,47 @@ static par_reach stencil_reach(const par_stencil_job *job) {
     return (par_reach){(job->height + border) * (row + border), .after = border * (row + border), row, row + border};
 }
 
-void par_run_stencil(par_frame *f, par_stencil_job job) {
+void par_add_stencil(par_frame *f, par_stencil_job given) {
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    stage_store(&s, &job.store, PAR_IN_STEP);
-    s.reach = stencil_reach(&job);
-    par_stage_input(&s, &job.in);
-    if (job.height > 1) s.unit = job.width;
-    par_plan(&s);
-    while (par_next_chunk(&s, &job.range)) RUN(f, stencil, &job);
-    par_go_back(f, start);
+    par_stencil_job *job = PAR_NEW(f, given);
+    par_staging *s = staging(f, &job->range);
+    stage_stores(s, (par_stores){1, &job->store}, PAR_IN_STEP);
+    s->reach = stencil_reach(job);
+    par_stage_input(s, &job->in);
+    if (job->height > 1) s->unit = job->width;
+    par_plan_staging(s);
+    par_add_step(f, par_staged_step(s, PREPARE(f, stencil, job)), true);
+    par_release_since(f, start);
+}
+
+/* ---- Reductions and searches ---- */
+
+/* Each chunk's result is an element of the second job's value. */
+static void aim_at_partial(par_staging *s, void *jobs) {
+    par_reduce_job *job = jobs;
+    job[0].result = par_address_of(&job[1].value->layout, s->issued - 1);
 }
 
 /* Chunks are powers of two, so reducing their results continues the tree of a floating-point sum. */
-void par_run_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
+static par_step *prepare_reduce(par_frame *f, par_reduce_job given) {
+    par_reduce_job *job = par_new(f, 2 * sizeof *job, alignof(par_reduce_job));
+    job[0] = given;
+    if (all_on_host(f)) return PREPARE(f, reduce, job);
+    par_staging *s = staging(f, &job->range);
+    par_stage_input(s, &job->value);
+    par_stage_input(s, &job->op);
+    par_plan_staging(s);
+    if (s->chunks > 1) {
+        job[1] = (par_reduce_job){
+            {0, s->chunks}, par_temporary(f, job->value->type, s->chunks), job->op, job->init, job->result};
+        job[0].init = NULL;
+        s->aim = aim_at_partial, s->context = job;
+        s->finale = PREPARE(f, reduce, &job[1]);
+    }
+    return par_staged_step(s, PREPARE(f, reduce, job));
+}
+
+void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
     if (!job.range.count) {
         if (job.init->kind == PAR_CONSTANT)
             par_set_result(f, result, job.init->value);
@@ -86,191 +222,231 @@ void par_run_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
         return;
     }
     par_checkpoint start = par_here(f);
-    par_type type = job.value->type;
-    job.result = par_landing(f, result, type);
-    if (all_on_host(f)) {
-        RUN(f, reduce, &job);
-    } else {
-        par_staging s = staging(f, job.range);
-        par_stage_input(&s, &job.value);
-        par_stage_input(&s, &job.op);
-        par_plan(&s);
-        par_reduce_job last = job;
-        if (s.chunks > 1) {
-            last.range = (par_range){0, s.chunks};
-            last.value = par_temporary(f, type, s.chunks);
-            job.init = NULL;
-            PAR_REHEARSAL(f) RUN(f, reduce, &last);
-        }
-        while (par_next_chunk(&s, &job.range)) {
-            if (s.chunks > 1) job.result = par_address_of(&last.value->layout, s.issued - 1);
-            RUN(f, reduce, &job);
-            if (s.chunks > 1 && s.issued == s.chunks) RUN(f, reduce, &last);
-        }
-        job.result = last.result;
-    }
+    job.result = par_landing(f, result, job.value->type);
+    par_add_step(f, prepare_reduce(f, job), f->facts.functor_writes || lands_with_caller(result, job.result));
     par_deliver(f, result, job.result);
-    par_go_back(f, start);
+    par_release_since(f, start);
 }
 
-static int64_t extreme_of_chunks(par_frame *f, par_staging *s, par_extreme_job job) {
+/* The extreme of a range in chunks is that of the chunks' own extremes. */
+typedef struct {
+    par_step step;
+    par_extreme_job *each, among;
+    par_step *choose;
+    int64_t *indices; /* each chunk's, and then the number of the chunk that won */
+    int64_t index;
+} tournament;
+
+static void aim_at_contestant(par_staging *s, void *context) {
+    const tournament *t = context;
+    t->each->index = &t->indices[s->issued - 1];
+    t->each->best = par_address_of(&t->among.value->layout, s->issued - 1);
+}
+
+static par_status run_final(par_call *call, par_step *step) {
+    tournament *t = (tournament *)step;
+    PAR_CHECK(t->choose->run(call, t->choose));
+    PAR_CHECK(par_wait(call));
+    t->index = t->indices[*t->among.index];
+    return PAR_OK;
+}
+
+/* Returns where the answer will be. */
+static int64_t *hold_tournament(par_frame *f, par_staging *s, par_extreme_job *job) {
     int64_t *indices = par_shared_cells(f, s->chunks + 1, par_number(PAR_I64));
-    par_expr *best = par_temporary(f, job.value->type, s->chunks);
-    par_extreme_job last = {{0, s->chunks}, best, job.order, job.reversed, &indices[s->chunks], NULL};
-    while (par_next_chunk(s, &job.range)) {
-        job.index = &indices[s->issued - 1];
-        job.best = par_address_of(&best->layout, s->issued - 1);
-        RUN(f, extreme, &job);
-    }
-    RUN(f, extreme, &last);
-    par_wait(f);
-    return f->call.rehearsal ? 0 : indices[*last.index];
+    par_expr *best = par_temporary(f, job->value->type, s->chunks);
+    par_extreme_job among = {{0, s->chunks}, best, job->order, job->reversed, &indices[s->chunks], NULL};
+    tournament *t = PAR_NEW(f, (tournament){{run_final}, job, among, .indices = indices});
+    t->choose = PREPARE(f, extreme, &t->among);
+    job->index = indices, job->best = best->layout.base;
+    s->aim = aim_at_contestant, s->context = t, s->finale = &t->step;
+    return &t->index;
 }
 
-void par_run_extreme(par_frame *f, par_extreme_job job, par_expr *index) {
-    if (!job.range.count) {
+void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index) {
+    if (!given.range.count) {
         par_set_size(f, index, 0);
         return;
     }
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    par_stage_input(&s, &job.value);
-    par_stage_input(&s, &job.order);
-    par_plan(&s);
-    if (s.chunks > 1) {
-        par_set_size(f, index, extreme_of_chunks(f, &s, job));
-    } else {
-        job.index = par_landing(f, index, par_number(PAR_I64));
-        while (par_next_chunk(&s, &job.range)) RUN(f, extreme, &job);
-        par_deliver(f, index, job.index);
-    }
-    par_go_back(f, start);
+    par_extreme_job *job = PAR_NEW(f, given);
+    par_staging *s = staging(f, &job->range);
+    par_stage_input(s, &job->value);
+    par_stage_input(s, &job->order);
+    par_plan_staging(s);
+    int64_t *landing =
+        s->chunks > 1 ? hold_tournament(f, s, job) : (job->index = par_landing(f, index, par_number(PAR_I64)));
+    par_add_step(f, par_staged_step(s, PREPARE(f, extreme, job)), lands_with_caller(index, landing));
+    par_deliver(f, index, landing);
+    par_release_since(f, start);
 }
 
-/* The first match in the chunks from *checked up to `computed`, or -1. */
-static int64_t first_match(const par_staging *s, const int64_t *found, int64_t *checked, int64_t computed) {
-    for (; *checked < computed; ++*checked) {
-        par_range chunk = par_chunk(s, *checked);
-        if (found[*checked] < chunk.first + chunk.count) return found[*checked];
+typedef struct {
+    par_find_job job;
+    int64_t *found;  /* by each chunk */
+    int64_t checked; /* chunks that are known to have no match */
+} finder;
+
+static bool has_match_before(const par_staging *s, finder *search, int64_t end) {
+    for (; search->checked < end; search->checked++) {
+        par_range chunk = par_chunk(s, search->checked);
+        if (search->found[search->checked] < chunk.first + chunk.count) return true;
     }
-    return -1;
+    return false;
 }
 
-int64_t par_run_find(par_frame *f, par_range range, par_expr *test) {
-    int64_t end = range.first + range.count, checked = 0;
-    if (range.count <= 0) return end;
+/* Once a chunk has had a match, the one that is already on its way becomes the last. */
+static void aim_at_found(par_staging *s, void *context) {
+    finder *search = context;
+    search->job.index = &search->found[s->issued - 1];
+    if (has_match_before(s, search, s->computed)) s->chunks = s->issued;
+}
+
+int64_t par_find_now(par_frame *f, par_range range, par_expr *test) {
+    if (range.count <= 0) return range.first + range.count;
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, range);
-    par_stage_input(&s, &test);
-    par_plan(&s);
-    int64_t *found = par_shared_cells(f, s.chunks, par_number(PAR_I64));
-    while (par_next_chunk(&s, &range)) {
-        RUN(f, find, (&(par_find_job){range, test, &found[s.issued - 1]}));
-        if (first_match(&s, found, &checked, s.on_gpu ? s.computed : s.issued) >= 0) s.chunks = s.issued;
-    }
-    par_wait(f);
-    int64_t match = first_match(&s, found, &checked, s.issued);
-    par_go_back(f, start);
-    return match < 0 ? end : match;
+    finder search = {{range, test, NULL}, NULL, 0};
+    par_staging *s = staging(f, &search.job.range);
+    par_stage_input(s, &search.job.test);
+    par_plan_staging(s);
+    search.job.index = search.found = par_shared_cells(f, s->chunks, par_number(PAR_I64));
+    s->aim = aim_at_found, s->context = &search;
+    par_add_step(f, par_staged_step(s, PREPARE(f, find, &search.job)), false);
+    par_catch_up(f);
+    par_try(f, par_wait(&f->call));
+    int64_t match = has_match_before(s, &search, s->chunks) ? search.found[search.checked] : range.first + range.count;
+    par_release_since(f, start);
+    return match;
 }
 
-void par_run_histogram(par_frame *f, par_histogram_job job) {
+static void restart_at_first_chunk(par_staging *s, void *job) { ((par_histogram_job *)job)->restart = s->issued == 1; }
+
+void par_add_histogram(par_frame *f, par_histogram_job given, const par_expr *counts) {
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    par_stage_input(&s, &job.bin);
-    par_plan(&s);
-    for (job.restart = true; par_next_chunk(&s, &job.range); job.restart = false) RUN(f, histogram, &job);
-    par_go_back(f, start);
+    par_histogram_job *job = PAR_NEW(f, given);
+    job->counts = (uint64_t *)counts->layout.base;
+    job->restart = true;
+    par_staging *s = staging(f, &job->range);
+    par_stage_input(s, &job->bin);
+    par_plan_staging(s);
+    s->aim = restart_at_first_chunk, s->context = job;
+    par_add_step(f, par_staged_step(s, PREPARE(f, histogram, job)), is_callers(counts));
+    par_release_since(f, start);
 }
 
-/* Runs a job that counts into *counter. */
-#define RUN_COUNTING(f, s, primitive, job, counter, result)                                       \
-    do {                                                                                          \
-        bool staged_ = par_plan(s);                                                               \
-        while (par_next_chunk(s, &(job).range)) {                                                 \
-            (job).counter = staged_ ? par_tally(s) : par_landing(f, result, par_number(PAR_I64)); \
-            RUN(f, primitive, &(job));                                                            \
-        }                                                                                         \
-        if (staged_)                                                                              \
-            par_set_size(f, result, (s)->total);                                                  \
-        else                                                                                      \
-            par_deliver(f, result, (job).counter);                                                \
-    } while (0)
+/* ---- Scans and selections ---- */
 
-static void scan_chunks(par_frame *f, par_staging *s, par_scan_job job) {
-    par_plan(s);
-    par_expr *carries = s->chunks > 1 ? par_temporary(f, job.value->type, 2) : NULL;
-    while (par_next_chunk(s, &job.range)) {
-        job.carry_in = job.carry_out;
-        job.carry_out = carries ? par_address_of(&carries->layout, s->issued % 2) : NULL;
-        RUN(f, scan, &job);
-    }
+static void aim_at_tally(par_staging *s, void *counter) { *(int64_t **)counter = par_tally(s); }
+
+/* Plans a job that counts into *counter, and returns where the count of its whole range will be. */
+static int64_t *plan_counting(par_frame *f, par_staging *s, int64_t **counter, const par_expr *result) {
+    if (!par_plan_staging(s)) return *counter = par_landing(f, result, par_number(PAR_I64));
+    *counter = s->tallies;
+    s->aim = aim_at_tally, s->context = counter;
+    return &s->total;
 }
 
-void par_run_scan(par_frame *f, par_scan_job job, par_expr *runs) {
-    if (!job.range.count) {
+typedef struct {
+    par_scan_job job;
+    par_expr *carries; /* two, which take turns */
+} chunked_scan;
+
+static void pass_carry_on(par_staging *s, void *context) {
+    chunked_scan *scan = context;
+    scan->job.carry_in = s->issued > 1 ? scan->job.carry_out : NULL;
+    scan->job.carry_out = par_address_of(&scan->carries->layout, s->issued % 2);
+}
+
+void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs) {
+    if (!given.range.count) {
         par_set_size(f, runs, 0);
         return;
     }
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    s.reach.whole = job.mode == PAR_RUNS;
-    par_stage_input(&s, &job.value);
-    par_stage_input(&s, &job.op);
-    par_stage_input(&s, &job.heads);
-    par_stage_output(&s, &job.out, job.mode == PAR_RUNS ? PAR_KEPT : PAR_IN_STEP);
-    stage_store(&s, &job.keys, PAR_KEPT);
-    if (job.mode == PAR_RUNS)
-        RUN_COUNTING(f, &s, scan, job, runs, runs);
-    else
-        scan_chunks(f, &s, job);
-    par_go_back(f, start);
+    bool writes = is_callers(given.out) || writes_callers(f, given.keys) || is_callers(runs);
+    chunked_scan *scan = PAR_NEW(f, (chunked_scan){given, NULL});
+    par_scan_job *job = &scan->job;
+    par_staging *s = staging(f, &job->range);
+    s->reach.whole = job->mode == PAR_RUNS;
+    par_stage_input(s, &job->value);
+    par_stage_input(s, &job->op);
+    par_stage_input(s, &job->heads);
+    par_stage_output(s, &job->out, job->mode == PAR_RUNS ? PAR_KEPT : PAR_IN_STEP);
+    stage_stores(s, job->keys, PAR_KEPT);
+    const int64_t *landing = NULL;
+    if (job->mode == PAR_RUNS) {
+        landing = plan_counting(f, s, &job->runs, runs);
+    } else if (par_plan_staging(s) && s->chunks > 1) {
+        scan->carries = par_temporary(f, job->value->type, 2);
+        s->aim = pass_carry_on, s->context = scan;
+    }
+    par_add_step(f, par_staged_step(s, PREPARE(f, scan, job)), writes);
+    par_deliver(f, runs, landing);
+    par_release_since(f, start);
 }
 
-void par_run_select(par_frame *f, par_select_job job, par_expr *count) {
-    if (!job.range.count) {
+void par_add_select(par_frame *f, par_select_job given, par_expr *count) {
+    if (!given.range.count) {
         par_set_size(f, count, 0);
         return;
     }
     par_checkpoint start = par_here(f);
-    par_staging s = staging(f, job.range);
-    stage_store(&s, &job.kept[0], PAR_KEPT);
-    stage_store(&s, &job.kept[1], PAR_KEPT);
-    par_stage_input(&s, &job.test);
-    par_stage_output(&s, &job.rejected, PAR_REJECTED);
-    RUN_COUNTING(f, &s, select, job, count, count);
-    par_go_back(f, start);
+    bool writes = writes_callers(f, given.kept) || is_callers(given.rejected) || is_callers(count);
+    par_select_job *job = PAR_NEW(f, given);
+    par_staging *s = staging(f, &job->range);
+    job->kept = par_new_stores(f, given.kept.count, given.kept.store);
+    stage_stores(s, job->kept, PAR_KEPT);
+    par_stage_input(s, &job->test);
+    par_stage_output(s, &job->rejected, PAR_REJECTED);
+    const int64_t *landing = plan_counting(f, s, &job->count, count);
+    par_add_step(f, par_staged_step(s, PREPARE(f, select, job)), writes);
+    par_deliver(f, count, landing);
+    par_release_since(f, start);
 }
 
-/* Brings an order's tables within reach. It writes none, so nothing is left to do afterwards. */
-static void stage_order(par_frame *f, par_expr **order) {
-    par_staging s = staging(f, (par_range){0, 1});
-    par_stage_input(&s, order);
-    par_plan(&s);
-}
-
-void par_run_sort(par_frame *f, par_sort_job job) {
-    par_checkpoint start = par_here(f);
-    stage_order(f, &job.order);
-    RUN(f, sort, &job);
-    par_go_back(f, start);
-}
-
-void par_run_merge(par_frame *f, par_merge_job job) {
-    par_checkpoint start = par_here(f);
-    stage_order(f, &job.order);
-    RUN(f, merge, &job);
-    par_go_back(f, start);
-}
-
-int64_t par_run_set(par_frame *f, par_set_job job) {
-    if (!job.count[0] && !job.count[1]) return 0;
-    par_checkpoint start = par_here(f);
-    stage_order(f, &job.order);
-    job.kept = par_shared_cells(f, 1, par_number(PAR_I64));
-    RUN(f, set, &job);
-    par_wait(f);
-    int64_t kept = *job.kept;
-    par_go_back(f, start);
+int64_t par_select_now(par_frame *f, par_select_job job) {
+    int64_t kept;
+    par_add_select(f, job, par_local_result(f, &kept));
+    par_catch_up(f);
     return kept;
+}
+
+/* ---- Jobs on dense keys, which have only the tables of their order to stage ---- */
+
+static par_staging *stage_order(par_frame *f, par_expr **order) {
+    par_staging *s = staging(f, PAR_NEW(f, (par_range){0, 1}));
+    par_stage_input(s, order);
+    par_plan_staging(s);
+    return s;
+}
+
+void par_add_sort(par_frame *f, par_sort_job given, const par_expr *keys, const par_expr *values) {
+    par_checkpoint start = par_here(f);
+    par_sort_job *job = PAR_NEW(f, given);
+    job->keys = keys->layout.base, job->key_type = keys->type;
+    if (values) job->values = values->layout.base, job->value_size = values->type.size;
+    par_staging *s = stage_order(f, &job->order);
+    par_add_step(f, par_staged_step(s, PREPARE(f, sort, job)), is_callers(keys) || is_callers(values));
+    par_release_since(f, start);
+}
+
+void par_add_merge(par_frame *f, par_merge_job given, const par_expr *keys_out, const par_expr *values_out) {
+    par_checkpoint start = par_here(f);
+    par_merge_job *job = PAR_NEW(f, given);
+    job->keys_out = keys_out->layout.base;
+    if (values_out) job->values_out = values_out->layout.base, job->value_size = values_out->type.size;
+    par_staging *s = stage_order(f, &job->order);
+    par_add_step(f, par_staged_step(s, PREPARE(f, merge, job)), is_callers(keys_out) || is_callers(values_out));
+    par_release_since(f, start);
+}
+
+void par_add_set(par_frame *f, par_set_job given, const par_expr *out, par_expr *kept) {
+    par_checkpoint start = par_here(f);
+    par_set_job *job = PAR_NEW(f, given);
+    job->out = out ? out->layout.base : NULL;
+    job->kept = par_landing(f, kept, par_number(PAR_I64));
+    par_staging *s = stage_order(f, &job->order);
+    par_add_step(f, par_staged_step(s, PREPARE(f, set, job)), is_callers(out) || lands_with_caller(kept, job->kept));
+    par_deliver(f, kept, job->kept);
+    par_release_since(f, start);
 }

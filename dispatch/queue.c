@@ -1,8 +1,8 @@
 #include "dispatch/queue.h"
 
-#include "core/backend.h"
 #include "core/error.h"
 #include "core/version.h"
+#include "dispatch/frame.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -10,19 +10,19 @@
 
 enum { MOST_THREADS = 1024 };
 
-par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par_gpu_queue **gpu) {
+par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par_device_queue **gpu) {
     *gpu = queue->gpu;
     if (*gpu) return PAR_OK;
     const par_queue_options *options = &queue->options;
     bool elsewhere = options->device >= 0 && options->device != home.device;
     if (elsewhere || options->stream) home = (par_home){.device = options->device};
-    par_gpu_queue *made;
-    par_status status = par_gpu_queue_create(call, &made, home, options->stream);
+    par_device_queue *made;
+    par_status status = par_device()->create_queue(call, &made, home, options->stream);
     if (status != PAR_OK) return status;
     if (atomic_compare_exchange_strong(&queue->gpu, gpu, made))
         *gpu = made;
     else
-        par_gpu_queue_destroy(made);
+        par_device()->destroy_queue(made);
     return PAR_OK;
 }
 
@@ -54,7 +54,7 @@ static par_status create(par_call *call, par_queue **out, const par_queue_option
     *queue = (par_queue){.options = *options};
 
     /* A wrong device or stream is reported here, where it was named. */
-    par_gpu_queue *gpu;
+    par_device_queue *gpu;
     if (options->backend == USING_CUDA && (options->device >= 0 || options->stream) && !par_cuda_backend.absence())
         status = par_queue_on_gpu(call, queue, (par_home){.device = -1}, &gpu);
     if (status == PAR_OK)
@@ -72,7 +72,7 @@ int par_call_queue_create(par_site site, par_queue **queue, const par_queue_opti
 static par_status wait_for(par_queue *queue, const char *name) {
     par_call call = {.algorithm = name};
     if (!queue) return par_fail(&call, PAR_ERROR_ARGUMENT, "the queue is NULL; make one with par_queue_create");
-    return queue->gpu ? par_gpu_queue_wait(&call, queue->gpu) : PAR_OK;
+    return queue->gpu ? par_device()->wait_for_queue(&call, queue->gpu) : PAR_OK;
 }
 
 par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, "par_queue_wait")); }
@@ -80,7 +80,7 @@ par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, 
 par_status par_queue_destroy(par_queue *queue) {
     if (!queue) return PAR_OK;
     par_status status = wait_for(queue, "par_queue_destroy");
-    if (queue->gpu) par_gpu_queue_destroy(queue->gpu);
+    if (queue->gpu) par_device()->destroy_queue(queue->gpu);
     free(queue);
     return par_report(status);
 }

@@ -1,11 +1,10 @@
 #include "dispatch/temporary.h"
 
 #include "dispatch/primitive.h"
-#include "dispatch/staging/stage.h"
 
 static par_expr *temporary_in(par_frame *f, par_place place, par_type type, int64_t n) {
     par_expr *e = par_array(f, type, par_dense_layout(par_take(f, place, n, type.size), type), place);
-    e->writable = true;
+    e->writable = e->temporary = true;
     return e;
 }
 
@@ -35,7 +34,7 @@ int64_t par_staged_bytes(par_frame *f, const par_expr *e) {
 
 int64_t par_room_for(par_frame *f, int64_t size, int shares) {
     if (!size || !par_on_gpu(f)) return INT64_MAX;
-    return par_max64((int64_t)par_gpu_capacity(&f->call) / shares / size, 1);
+    return par_max64((int64_t)f->call.device->capacity(&f->call) / shares / size, 1);
 }
 
 void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
@@ -49,5 +48,5 @@ void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
 
 par_expr *par_as_words(par_frame *f, const par_expr *array) {
     unsigned size = array->type.size;
-    return size == 4 || size == 8 ? par_retyped(f, array, par_number(size == 4 ? PAR_U32 : PAR_U64)) : NULL;
+    return size == 4 || size == 8 ? par_retyped(f, array, par_word_of(size)) : NULL;
 }

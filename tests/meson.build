@@ -42,6 +42,7 @@ foreach path : [
   'api/empty',
   'api/errors',
   'api/functors',
+  'api/growth',
   'api/limits',
   'api/operators',
   'api/overlap',

@@ -103,6 +103,13 @@ template <class Job, class... Expressions> struct arguments {
         else
             return global<const u64>(storage[0]);
     }
+
+    // The words of expression number `which`.
+    template <int which> PAR_DEVICE_FN const u64 *words() const {
+        int k = 0, before = 0;
+        ((before += k++ < which ? Expressions::words : 0), ...);
+        return words() + before;
+    }
 };
 
 constexpr int warp_size = 32;
@@ -129,7 +136,7 @@ using single = items<1, 1, 1>;
 
 // A tile in which each warp has one stretch, so that the warps, groups, lanes and items nest in index order.
 template <int threads_, int vector, int groups> struct shape {
-    static constexpr int blocks = vector * groups > 1 ? 1024 / threads_ : 1; // on a multiprocessor, where that matters
+    static constexpr int blocks = vector * groups > 1 ? 1024 / threads_ : 1; // to fit on a multiprocessor
     static constexpr int threads = threads_, warps = threads / warp_size;
     static constexpr int per_warp = warp_size * vector * groups, tile = warps * per_warp;
     using thread_items = items<vector, groups, warp_size * vector>;
@@ -142,8 +149,9 @@ template <int threads_, int vector, int groups> struct shape {
     static PAR_DEVICE_FN thread_items of_tile(i64 first, i64 end) { return of_warp(first + warp_id() * per_warp, end); }
 };
 
-// Calls body(items, complete) for this block's tile, in which `complete` warps have all their elements. Whole tiles
-// come first and need no bounds, which saves half their registers. What remains goes in tiles of one item a thread.
+// Deals a range to the blocks, one tile each, and calls body(items, complete) for this block's. `complete` counts the
+// warps that have all their elements. Whole tiles come first: they need no bounds checks, which saves half their
+// registers. The remainder is cut into small tiles, of one item a thread.
 template <class Shape, class Body> PAR_DEVICE_FN void with_own_tile(i64 first, i64 end, const Body &body) {
     using Items = typename Shape::thread_items;
     const i64 whole = Items::size > 1 ? (end - first) / Shape::tile : 0;

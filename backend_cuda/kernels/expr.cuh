@@ -133,21 +133,9 @@ template <class A, class Index> struct at {
         PAR_EACH_ITEM(k, Items) out[k] = it.has(k) ? value_at<A>(w, greater<i64>(index[k], 0)) : type();
     }
 
-    // A small struct is stored as one word where it can be, so that one of several writers wins whole.
     template <class Items> static PAR_DEVICE_FN void put(const u64 *w, Items it, const type *elements) {
-        constexpr int size = sizeof(type);
         values<Index, Items> index(w + A::words, it);
-        PAR_EACH_ITEM(k, Items) {
-            if (!it.has(k) || index[k] < 0) continue;
-            if constexpr (size > alignof(typename A::stored) && size <= 8 && (size & (size - 1)) == 0) {
-                u64 address = reinterpret_cast<u64>(A::address(w, index[k]));
-                if (address % size == 0) {
-                    *global<volatile word_of<size>>(address) = bit_cast<word_of<size>>(elements[k]);
-                    continue;
-                }
-            }
-            A::put_at(w, index[k], elements[k]);
-        }
+        PAR_EACH_ITEM(k, Items) if (it.has(k) && index[k] >= 0) A::put_whole_at(w, index[k], elements[k]);
     }
 };
 

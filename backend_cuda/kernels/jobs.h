@@ -20,10 +20,13 @@ typedef struct {
     unsigned finished_blocks;
 } par_gpu_counters;
 
-/* Where the tiles of one launch leave totals for each other. Only its words are tagged `epoch` or `epoch` + 1. */
+/* Where the tiles of a launch leave totals for each other: see lookback.cuh. It is zero before its first launch. */
+enum { PAR_BOARD_WORDS = 1 << 15, PAR_LAUNCHES_PER_WIPE = 1 << 20 };
+
 typedef struct {
-    unsigned long long *words;
-    unsigned long long epoch;
+    unsigned launches;
+    unsigned padding[63];
+    unsigned long long words[PAR_BOARD_WORDS]; /* a board that is cleared before each launch may have more */
 } par_gpu_board;
 
 typedef struct {
@@ -34,6 +37,7 @@ typedef struct {
 
 typedef struct {
     par_gpu_layout to, from;
+    long long unit; /* the bytes of one access: 1, 2, 4, 8 or 16 */
     long long units, units_per_element;
 } par_gpu_move_job;
 
@@ -67,7 +71,7 @@ typedef struct {
 
 typedef struct {
     long long first, end;
-    par_gpu_board board;
+    par_gpu_board *board;
     const void *carry_in;
     void *carry_out;
     long long *runs;
@@ -76,7 +80,7 @@ typedef struct {
 
 typedef struct {
     long long first, end;
-    par_gpu_board board;
+    par_gpu_board *board;
     long long *count;
     int keep_first, in_place;
 } par_gpu_select_job;

@@ -1,5 +1,7 @@
 // The leaves of an expression: see expr.cuh. Those that can be written also have
-//     put(words, items, values)    and    put_at(words, i, value)
+//     put(words, items, values)
+//     put_at(words, i, value)
+//     put_whole_at(words, i, value)    for an element that several threads may write at once
 #pragma once
 
 #include "base.cuh"
@@ -85,9 +87,23 @@ template <class T, int align, class Layout> struct scattered {
     }
 
     static PAR_DEVICE_FN void put_at(const u64 *w, i64 i, const T &value) { *address(w, i) = bit_cast<stored>(value); }
+
+    // A small struct is stored as one word where it can be, so that one of several writers wins whole.
+    static PAR_DEVICE_FN void put_whole_at(const u64 *w, i64 i, const T &value) {
+        constexpr int size = sizeof(T);
+        if constexpr (size > align && size <= 8 && (size & (size - 1)) == 0) {
+            const u64 at = Layout(w, i).address;
+            if (at % size == 0) {
+                *global<volatile word_of<size>>(at) = bit_cast<word_of<size>>(value);
+                return;
+            }
+        }
+        put_at(w, i, value);
+    }
 };
 
-// A layout is made at an element. It gives the address of one `after` that, within any distance that it `spans`.
+// A layout finds the `address` of one element. If spans(d), then after(k) cheaply finds the element k further on, k <
+// d.
 template <int size> struct stepped_layout {
     static constexpr int words = size ? 1 : 2; // the base and, if the size is 0, the step
     u64 step, address;
@@ -179,13 +195,13 @@ template <class T> struct array : scattered<T, alignof(T), stepped_layout<sizeof
     }
 };
 
-// Asks for one element of each thread to be brought to the L2 cache, if the expression is a plain array.
-template <class E> PAR_DEVICE_FN void prefetch(const E *, const u64 *, i64) {}
+template <class E> constexpr bool is_array = false;
+template <class T> constexpr bool is_array<array<T>> = true;
 
-template <class T>
-PAR_DEVICE_FN void prefetch(const array<T> *, [[maybe_unused]] const u64 *w, [[maybe_unused]] i64 i) {
+// Asks for element i to be brought to the L2 cache, if the expression is a plain array.
+template <class E> PAR_DEVICE_FN void prefetch([[maybe_unused]] const u64 *w, [[maybe_unused]] i64 i) {
 #ifdef __CUDA_ARCH__
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(w[0] + u64(i) * sizeof(T)));
+    if constexpr (is_array<E>) asm volatile("prefetch.global.L2 [%0];" ::"l"(w[0] + u64(i) * sizeof(typename E::type)));
 #endif
 }
 

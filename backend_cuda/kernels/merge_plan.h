@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
     par_merge_plan merge; /* of one pair; keys_out may be NULL */
-    par_gpu_board board;
+    par_gpu_board *board;
     long long room, *kept;
     short keeps_unpaired[2], keeps_paired[2]; /* by side */
 } par_set_plan;

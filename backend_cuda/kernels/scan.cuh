@@ -2,8 +2,8 @@
 // start of the warp's stretch, then to the start of the range. An item's total stops growing once it includes a head.
 #pragma once
 
-#include "call.cuh"
 #include "lookback.cuh"
+#include "stores.cuh"
 
 namespace par {
 
@@ -49,95 +49,132 @@ template <class Items, class T> PAR_DEVICE_FN void shift_right(T *total, T befor
     }
 }
 
-template <int warps, bool runs, class Out, class Value, class Op, class Init, class Heads, class KeysOut, class Keys,
-          class Items>
-PAR_DEVICE_FN void scan_tile(const arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, KeysOut, Keys> &a, Items it,
-                             int complete) {
+// One thread's part in the scan of a tile. The kernel below calls the phases in order.
+template <bool keyed, class Value, class Op, class Init, class Items> struct thread_scan {
     using T = typename Value::type;
-    constexpr bool keyed = runs || !same<Heads, nothing>;
-    constexpr int vector = Items::vector;
-    using near = either<keyed, int, void>;
-    using far = either<keyed, i64, void>;
+    using near_count = either<keyed, int, void>; // of the heads in a warp
+    using far_count = either<keyed, i64, void>;  // and in the range
+    static constexpr int vector = Items::vector;
 
-    const auto &job = a.job;
-    const u64 *out = a.words();
-    const functor<Op> op{out + Out::words + Value::words};
-    const join_stretches<Op> join{op};
-    const u64 *init = op.w + Op::words, *keys_out = init + Init::words + Heads::words;
+    const par_gpu_scan_job &job;
+    const Items it;
+    const functor<Op> op;
+    const u64 *const init;
+    values<Value, Items> total;
+    u32 heads = 0;                   // bit k: a run starts at item k
+    u32 closed = 0;                  // bit k: total[k] reaches back to a head, and is final
+    int heads_before[Items::groups]; // each vector, within the warp
 
-    values<Value, Items> total(out + Out::words, it);
-    values<Heads, Items> head(init + Init::words, it);
-    u32 heads = it.first == 0; // a bit for each item
-    PAR_EACH_ITEM(k, Items) heads |= u32(head[k]) << k;
-    if (job.has_init) {
-        PAR_EACH_ITEM(k, Items) if (heads >> k & 1 && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
+    PAR_DEVICE_FN bool is_head(int k) const { return heads >> k & 1; }
+    PAR_DEVICE_FN bool is_open(int k) const { return !(closed >> k & 1) && it.has(k); }
+    PAR_DEVICE_FN bool has_last() const { return it.index(Items::size - 1) == job.end - 1; }
+
+    // Finds the heads, and gives each the initial value.
+    template <class Heads> PAR_DEVICE_FN void start_runs(const u64 *w) {
+        values<Heads, Items> head(w, it);
+        heads = it.first == 0;
+        PAR_EACH_ITEM(k, Items) heads |= u32(head[k]) << k;
+        if (!job.has_init) return;
+        PAR_EACH_ITEM(k, Items) if (is_head(k) && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
     }
 
-    u32 closed = 0; // the items whose totals include a head
-    int heads_before[Items::groups];
-    stretch<T, near> so_far = {};
-#pragma unroll
-    for (int g = 0; g < Items::groups; g++) {
-        const int k0 = g * vector, last = k0 + vector - 1;
+    // Scans the vector that starts at item `first`, and returns its total.
+    PAR_DEVICE_FN stretch<T, near_count> scan_vector(int first) {
         int count = 0;
 #pragma unroll
-        for (int k = k0; k <= last; k++) {
-            if (k > k0 && !(heads >> k & 1) && it.has(k)) total[k] = op(total[k - 1], total[k]);
-            count += keyed && heads >> k & 1;
+        for (int k = first; k < first + vector; k++) {
+            if (k > first && !is_head(k) && it.has(k)) total[k] = op(total[k - 1], total[k]);
+            count += keyed && is_head(k);
             closed |= u32(count > 0) << k;
         }
-        auto through = warp_scan(stretch_of<T, near>(total[last], count), it.has(last), join);
-        if (g && it.has(last)) through = join(so_far, through);
-        const auto left = from_below(through, 1), before = lane_id() ? left : so_far;
-        so_far = from_lane(through, warp_size - 1);
-        heads_before[g] = before.heads;
+        return stretch_of<T, near_count>(total[first + vector - 1], count);
+    }
+
+    // Extends the totals to the start of the warp's stretch, and returns that stretch's total.
+    PAR_DEVICE_FN stretch<T, near_count> scan_warp() {
+        const join_stretches<Op> join{op};
+        stretch<T, near_count> so_far = {};
 #pragma unroll
-        for (int k = k0; k <= last; k++) {
-            if ((g || lane_id()) && !(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
-            closed |= u32(before.heads > 0) << k;
+        for (int g = 0; g < Items::groups; g++) {
+            const int first = g * vector, last = first + vector - 1;
+            auto through = warp_scan(scan_vector(first), it.has(last), join);
+            if (g && it.has(last)) through = join(so_far, through);
+            const auto left = from_below(through, 1), before = lane_id() ? left : so_far;
+            so_far = from_lane(through, warp_size - 1);
+            heads_before[g] = before.heads;
+#pragma unroll
+            for (int k = first; k <= last; k++) {
+                if ((g || lane_id()) && is_open(k)) total[k] = op(before.value, total[k]);
+                closed |= u32(before.heads > 0) << k;
+            }
         }
+        return so_far;
     }
 
-    prefetch_later_tile<Value, warps>(out + Out::words, it, job.first, job.end);
-    prefetch_later_tile<Keys, warps>(keys_out + KeysOut::words, it, job.first, job.end);
-    stretch<T, far> carry = {};
-    if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
-    const auto before = total_before_warp<warps, Items::size>(job.board, stretch_of<T, far>(so_far.value, so_far.heads),
-                                                              complete, job.carry_in ? &carry : nullptr, false, join);
-    if (blockIdx.x || warp_id() || job.carry_in) {
-        PAR_EACH_ITEM(k, Items) if (!(closed >> k & 1) && it.has(k)) total[k] = op(before.value, total[k]);
+    // Extends them to the start of the range, and returns the total before the warp.
+    template <int warps>
+    PAR_DEVICE_FN stretch<T, far_count> scan_range(const board &b, const stretch<T, near_count> &own, int complete) {
+        stretch<T, far_count> carry = {};
+        if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
+        const auto before =
+            total_before_warp<warps, Items::size>(b, stretch_of<T, far_count>(own.value, own.heads), complete,
+                                                  job.carry_in ? &carry : nullptr, false, join_stretches<Op>{op});
+        if (blockIdx.x || warp_id() || job.carry_in) {
+            PAR_EACH_ITEM(k, Items) if (is_open(k)) total[k] = op(before.value, total[k]);
+        }
+        return before;
     }
-    const bool has_last = it.index(Items::size - 1) == job.end - 1;
 
-    if constexpr (runs) {
-        values<Keys, Items> key(keys_out + KeysOut::words, it);
+    // Writes a total for each element.
+    template <class Out> PAR_DEVICE_FN void store_totals(const u64 *out, const T &before) {
+        if (job.carry_out && has_last()) *static_cast<T *>(job.carry_out) = total[Items::size - 1];
+        if (job.exclusive) {
+            shift_right<Items>(total.item, before);
+            PAR_EACH_ITEM(k, Items) if (is_head(k)) total[k] = value_at<Init>(init, 0);
+        }
+        Out::put(out, it, total.item);
+    }
+
+    // Writes a total and the keys for each run. A head writes its own run's keys, and the total of the run before.
+    template <class Out, class Keys>
+    PAR_DEVICE_FN void store_runs(const u64 *out, const u64 *key_words, const stretch<T, far_count> &before) {
+        const pending<Keys, Items> keys(key_words, it);
         const i64 runs_before = blockIdx.x || warp_id() ? before.heads : 0;
         const T last = total[Items::size - 1];
         shift_right<Items>(total.item, before.value);
         int run = 0; // the next, within the warp
         PAR_EACH_ITEM(k, Items) {
             if (k % vector == 0) run = heads_before[k / vector];
-            if (!(heads >> k & 1) || !it.has(k)) continue;
+            if (!is_head(k) || !it.has(k)) continue;
             if (k || it.first) Out::put_at(out, runs_before + run - 1, total[k]);
-            KeysOut::put_at(keys_out, runs_before + run++, key[k]);
+            keys.put_at(key_words, runs_before + run++, k);
         }
-        if (has_last) Out::put_at(out, runs_before + run - 1, last), *job.runs = runs_before + run;
-    } else {
-        if (job.carry_out && has_last) *static_cast<T *>(job.carry_out) = total[Items::size - 1];
-        if (job.exclusive) {
-            shift_right<Items>(total.item, before.value);
-            PAR_EACH_ITEM(k, Items) if (heads >> k & 1) total[k] = value_at<Init>(init, 0);
-        }
-        Out::put(out, it, total.item);
+        if (has_last()) Out::put_at(out, runs_before + run - 1, last), *job.runs = runs_before + run;
     }
-}
+};
 
-// With `runs`, each run gives one output and one key.
-template <class Shape, bool runs, class... Expressions>
+// With `runs`, each run gives one output, and one element of each store in Keys.
+template <class Shape, bool runs, class Out, class Value, class Op, class Init, class Heads, class Keys>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
-    scan(const __grid_constant__ arguments<par_gpu_scan_job, Expressions...> a) {
-    with_own_tile<Shape>(a.job.first, a.job.end,
-                         [&](auto it, int complete) { scan_tile<Shape::warps, runs>(a, it, complete); });
+    scan(const __grid_constant__ arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, Keys> a) {
+    const u64 *out = a.words(), *value = a.template words<1>(), *op = a.template words<2>();
+    const u64 *init = a.template words<3>(), *heads = a.template words<4>(), *keys = a.template words<5>();
+    with_own_tile<Shape>(a.job.first, a.job.end, [&](auto it, int complete) {
+        using Items = decltype(it);
+        const board b(a.job.board);
+        thread_scan<runs || !same<Heads, nothing>, Value, Op, Init, Items> s{a.job, it, {op}, init, {value, it}};
+        s.template start_runs<Heads>(heads);
+        const auto own = s.scan_warp();
+        prefetch_later_tile<Shape::warps, Items>(a.job.first, a.job.end, [&](i64 i) {
+            prefetch<Value>(value, i);
+            pending<Keys, Items>::prefetch_first(keys, i);
+        });
+        const auto before = s.template scan_range<Shape::warps>(b, own, complete);
+        if constexpr (runs)
+            s.template store_runs<Out, Keys>(out, keys, before);
+        else
+            s.template store_totals<Out>(out, before.value);
+    });
 }
 
 } // namespace par

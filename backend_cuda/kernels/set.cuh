@@ -90,7 +90,7 @@ __global__ void __launch_bounds__(Shape::threads)
 
     const auto add = [](auto x, auto y) { return x + y; };
     const i64 in_warp = warp_scan(__popc(kept), true, add), none = 0;
-    const i64 after = total_before_warp<warps>(plan.board, in_warp, warps, &none, false, add) + in_warp;
+    const i64 after = total_before_warp<warps>(board(plan.board), in_warp, warps, &none, false, add) + in_warp;
     if (threadIdx.x == 0) tile_first = after - __popc(kept);
     if (threadIdx.x == Shape::threads - 1) {
         tile_end = lesser(after, plan.room);

@@ -10,7 +10,7 @@
 
 enum { MOST_DEVICES = 64 };
 
-/* Only ever added to. */
+/* This list only grows, so it is read without a lock. */
 static par_context *_Atomic contexts;
 
 static bool primary_context_is_active(CUdevice device) {
@@ -24,7 +24,7 @@ static CUstreamCaptureMode swap_capture_mode(CUstreamCaptureMode mode) {
     return mode;
 }
 
-/* Retained for good, so that device memory lasts; again if the program has reset the device. */
+/* It is never released, so that device memory lasts. It is retained again if the program has reset the device. */
 static par_status primary_context(const par_call *call, int device, CUcontext *handle) {
     static _Atomic(CUcontext) retained[MOST_DEVICES];
     CUdevice id;
@@ -94,8 +94,8 @@ static void *obtain_pinned(par_pool *pool, size_t bytes) {
                : NULL;
 }
 
-/* A pool's blocks may come back after their call has left the context. They go with it, and a later context may then
- * have the same addresses. */
+/* A block may come back after its call has left the context. If the context has been destroyed since, the block went
+ * with it, and its address may by now belong to another. */
 static void give_up(const par_context *context, void *memory, bool pinned) {
     par_visit visit;
     if (!par_context_exists(context) || par_enter_context(context->handle, &visit) != CUDA_SUCCESS) return;
@@ -135,7 +135,7 @@ static par_status read_device(const par_call *call, par_context *c) {
 
 /* The CUDA runtime, which holds the precompiled kernels, registers an exit handler of its own when it starts. */
 static void start_runtime(void) {
-    par_find_precompiled("move<1>");
+    par_find_precompiled("move<PAR_MOVE_THREADS>", &(CUkernel){0});
     par_driver_watch_exit();
 }
 

@@ -2,8 +2,8 @@
 #ifndef PAR_CUDA_CONTEXT_H
 #define PAR_CUDA_CONTEXT_H
 
+#include "backend_cuda/runtime/device.h"
 #include "backend_cuda/runtime/driver.h"
-#include "core/device.h"
 #include "core/pool.h"
 
 typedef struct par_context {
@@ -14,7 +14,8 @@ typedef struct par_context {
     size_t memory;
     par_pool device_pool, pinned_pool;
     struct par_lane *idle_lanes;
-    CUdeviceptr anchor; /* an allocation that goes when the program destroys the context */
+    _Atomic uint64_t loaded_sorts; /* a bit for each kind of radix sort whose kernels it has */
+    CUdeviceptr anchor;            /* an allocation that goes when the program destroys the context */
     unsigned long long anchor_id;
 } par_context;
 

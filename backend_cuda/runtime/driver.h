@@ -41,12 +41,6 @@ void par_driver_watch_exit(void);
 
 int par_driver_version(void);
 
-#define PAR_CHECK(...)                         \
-    do {                                       \
-        par_status status_ = (__VA_ARGS__);    \
-        if (status_ != PAR_OK) return status_; \
-    } while (0)
-
 /* PAR_DRIVER(call, "copying to the GPU", cuMemcpyAsync(...)) */
 #define PAR_DRIVER(call, action, ...) par_driver_check(call, par_driver.__VA_ARGS__, action)
 

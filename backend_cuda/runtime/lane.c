@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { COUNTER_BYTES = 256, BOARD_BYTES = 256 << 10, TEAM = 32 };
+enum { TEAM = 32 };
 
 par_status par_take_lane(const par_call *call, par_context *context, par_lane **lane) {
     par_lock();
@@ -29,11 +29,11 @@ void par_return_lane(par_lane *lane) {
 }
 
 static void give_up_belongings(const par_lane *lane) {
-    if (lane->memory) par_driver.cuMemFree(lane->memory);
-    for (int stage = 0; stage < PAR_STAGES; stage++) {
-        if (stage != PAR_COMPUTE && lane->stream[stage]) par_driver.cuStreamDestroy(lane->stream[stage]);
+    if (lane->memory) par_driver.cuMemFree((CUdeviceptr)lane->memory);
+    for (int stream = 0; stream < PAR_STREAMS; stream++) {
+        if (stream != PAR_COMPUTE && lane->stream[stream]) par_driver.cuStreamDestroy(lane->stream[stream]);
         for (int slot = 0; slot < PAR_SLOTS; slot++)
-            if (lane->event[stage][slot]) par_driver.cuEventDestroy(lane->event[stage][slot]);
+            if (lane->event[stream][slot]) par_driver.cuEventDestroy(lane->event[stream][slot]);
     }
 }
 
@@ -54,35 +54,43 @@ void par_trim_lanes(par_context *context) {
 }
 
 par_status par_clear(par_call *call, void *memory, size_t bytes) {
-    return PAR_DRIVER(call, "clearing device memory", cuMemsetD8Async((CUdeviceptr)memory, 0, bytes, par_stream(call)));
+    return PAR_DRIVER(call, "clearing device memory",
+                      cuMemsetD8Async((CUdeviceptr)memory, 0, bytes, par_enqueue_on(call, PAR_COMPUTE)));
 }
 
 par_status par_ready_lane(par_call *call) {
-    par_lane *lane = call->lane;
-    if (lane->epoch && lane->epoch < INT32_MAX) return PAR_OK;
-    if (!lane->memory) {
-        CUdeviceptr memory;
-        PAR_CHECK(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, COUNTER_BYTES + BOARD_BYTES)));
-        lane->memory = memory;
-    }
-    PAR_CHECK(par_clear(call, (void *)lane->memory, COUNTER_BYTES + BOARD_BYTES));
-    lane->epoch = 1;
-    return PAR_OK;
+    if (call->lane->memory) return PAR_OK;
+    CUdeviceptr memory;
+    PAR_CHECK(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, sizeof(par_lane_memory))));
+    par_status status = par_clear(call, (void *)memory, sizeof(par_lane_memory));
+    if (status == PAR_OK)
+        call->lane->memory = (par_lane_memory *)memory;
+    else
+        par_driver.cuMemFree(memory);
+    return status;
 }
 
-par_status par_take_board(par_call *call, int64_t tiles, size_t size, par_gpu_board *board) {
-    size_t bytes = (size_t)par_ceil_div(tiles, TEAM) * (TEAM + 1) * par_round_up(size, 4) * 2;
-    if (bytes <= BOARD_BYTES) {
-        PAR_CHECK(par_ready_lane(call));
-        *board = (par_gpu_board){(unsigned long long *)(call->lane->memory + COUNTER_BYTES), call->lane->epoch += 2};
-        return PAR_OK;
-    }
-    *board = (par_gpu_board){par_scratch(call, PAR_DEVICE, bytes), 1};
-    if (!board->words) return PAR_ERROR_MEMORY;
-    return call->rehearsal ? PAR_OK : par_clear(call, board->words, bytes);
+/* Each tile and each team of tiles has a notice, which takes a word for each 4 bytes of a total. */
+static size_t board_bytes(const par_board *board, int64_t tiles) {
+    int64_t words = par_ceil_div(tiles, TEAM) * (TEAM + 1) * par_ceil_div((int64_t)board->total_size, 4);
+    return offsetof(par_gpu_board, words) + (size_t)words * sizeof(uint64_t);
 }
 
-int par_gpu_device(const par_call *call) { return call->lane->context->device; }
+par_status par_prepare_board(par_call *call, par_board *board, int64_t tiles, size_t total_size) {
+    *board = (par_board){total_size, NULL};
+    if (board_bytes(board, tiles) <= sizeof(par_gpu_board)) return PAR_OK;
+    board->scratch = par_scratch(call, PAR_DEVICE, board_bytes(board, tiles));
+    return board->scratch ? PAR_OK : PAR_ERROR_MEMORY;
+}
+
+par_status par_take_board(par_call *call, const par_board *board, int64_t tiles, par_gpu_board **memory) {
+    size_t bytes = board_bytes(board, tiles);
+    bool fits_the_lane = bytes <= sizeof(par_gpu_board);
+    *memory = fits_the_lane ? &call->lane->memory->board : board->scratch;
+    return fits_the_lane ? PAR_OK : par_clear(call, board->scratch, bytes);
+}
+
+int par_gpu_ordinal(const par_call *call) { return call->lane->context->device; }
 
 size_t par_gpu_capacity(const par_call *call) {
     const par_context *context = call->lane->context;
@@ -96,47 +104,45 @@ par_pool *par_gpu_pool(par_call *call, par_place place) {
 par_status par_gpu_wait(par_call *call) {
     par_lane *lane = call->lane;
     CUresult result = CUDA_SUCCESS;
-    for (int stage = 0; stage < PAR_STAGES; stage++) {
-        CUresult waited = lane->busy[stage] ? par_driver.cuStreamSynchronize(lane->stream[stage]) : CUDA_SUCCESS;
+    for (int stream = 0; stream < PAR_STREAMS; stream++) {
+        CUresult waited = lane->busy[stream] ? par_driver.cuStreamSynchronize(lane->stream[stream]) : CUDA_SUCCESS;
         if (result == CUDA_SUCCESS) result = waited;
-        lane->busy[stage] = false;
+        lane->busy[stream] = false;
     }
     return par_driver_check(call, result, "the GPU's work");
 }
 
-/* The streams and events for chunks. They are made before a call's first chunk goes up, so before anything is written.
- */
-static par_status ready_pipeline(par_call *call) {
+par_status par_gpu_prepare_streams(par_call *call) {
     par_lane *lane = call->lane;
-    for (int stage = 0; stage < PAR_STAGES; stage++) {
-        if (stage != PAR_COMPUTE && !lane->stream[stage])
+    for (int stream = 0; stream < PAR_STREAMS; stream++) {
+        if (stream != PAR_COMPUTE && !lane->stream[stream])
             PAR_CHECK(
-                PAR_DRIVER(call, "making a stream", cuStreamCreate(&lane->stream[stage], CU_STREAM_NON_BLOCKING)));
+                PAR_DRIVER(call, "making a stream", cuStreamCreate(&lane->stream[stream], CU_STREAM_NON_BLOCKING)));
         for (int slot = 0; slot < PAR_SLOTS; slot++)
-            if (!lane->event[stage][slot])
+            if (!lane->event[stream][slot])
                 PAR_CHECK(PAR_DRIVER(call, "making an event",
-                                     cuEventCreate(&lane->event[stage][slot], CU_EVENT_DISABLE_TIMING)));
+                                     cuEventCreate(&lane->event[stream][slot], CU_EVENT_DISABLE_TIMING)));
     }
     return PAR_OK;
 }
 
-par_status par_gpu_copy(par_call *call, par_stage stage, void *to, const void *from, size_t bytes) {
-    if (stage != PAR_COMPUTE) PAR_CHECK(ready_pipeline(call));
-    call->lane->busy[stage] = true;
+par_status par_gpu_copy(par_call *call, par_stream_id stream, void *to, const void *from, size_t bytes) {
     return PAR_DRIVER(call, "copying",
-                      cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, call->lane->stream[stage]));
+                      cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, bytes, par_enqueue_on(call, stream)));
 }
 
-par_status par_gpu_mark(par_call *call, par_stage stage, int slot) {
-    PAR_CHECK(ready_pipeline(call));
+par_status par_gpu_mark(par_call *call, par_stream_id stream, int slot) {
     return PAR_DRIVER(call, "marking a stream",
-                      cuEventRecord(call->lane->event[stage][slot], call->lane->stream[stage]));
+                      cuEventRecord(call->lane->event[stream][slot], call->lane->stream[stream]));
 }
 
-par_status par_gpu_await(par_call *call, par_stage stage, int slot) {
-    return PAR_DRIVER(call, "the GPU's work", cuEventSynchronize(call->lane->event[stage][slot]));
+par_status par_gpu_await(par_call *call, par_stream_id stream, int slot) {
+    return PAR_DRIVER(call, "the GPU's work", cuEventSynchronize(call->lane->event[stream][slot]));
 }
 
-par_status par_gpu_follow(par_call *call, par_stage stage, int slot) {
-    return PAR_DRIVER(call, "joining streams", cuStreamWaitEvent(par_stream(call), call->lane->event[stage][slot], 0));
+par_status par_gpu_follow(par_call *call, par_stream_id stream, int slot) {
+    par_lane *lane = call->lane;
+    lane->busy[PAR_COMPUTE] = true;
+    return PAR_DRIVER(call, "joining streams",
+                      cuStreamWaitEvent(lane->stream[PAR_COMPUTE], lane->event[stream][slot], 0));
 }

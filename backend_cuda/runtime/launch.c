@@ -1,11 +1,11 @@
-/* The kernels that are in memory, and launching them. A loaded kernel works in any context, and is never unloaded. */
+/* The kernels that are in memory, and launching them. They are never unloaded, so their lists are read without a lock.
+ */
 #include "backend_cuda/runtime/launch.h"
 
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/precompiled.h"
 #include "core/lock.h"
 
-#include <cuda_runtime_api.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -13,25 +13,33 @@
 
 enum { BUCKETS = 1021 };
 
-/* The key is the kernel's name, the architecture, and each function's digest. */
-typedef struct par_loaded {
-    struct par_loaded *next;
+/* A kernel as one context has it. */
+typedef struct par_loaded_kernel {
+    struct par_loaded_kernel *next;
+    const par_context *context;
+    CUfunction function;
     atomic_int blocks_per_multiprocessor; /* once it is known */
-    _Atomic(CUkernel) handle;
+} par_loaded_kernel;
+
+/* The key is the kernel's name, the architecture, and each function's digest. */
+typedef struct known_kernel {
+    struct known_kernel *next;
+    par_loaded_kernel *_Atomic loaded;
     pthread_mutex_t loading; /* so that threads which need one kernel compile it once */
+    CUkernel handle;
     size_t key_length;
     char key[];
-} entry;
+} known_kernel;
 
-static entry *_Atomic buckets[BUCKETS];
+static known_kernel *_Atomic buckets[BUCKETS];
 
-static entry *find(entry *e, const par_bytes *key) {
+static known_kernel *find(known_kernel *e, const par_text *key) {
     while (e && (e->key_length != key->length || memcmp(e->key, key->data, key->length) != 0)) e = e->next;
     return e;
 }
 
 /* A word at a time: this is on the path of every launch. */
-static uint64_t hash_of(const par_bytes *key) {
+static uint64_t hash_of(const par_text *key) {
     uint64_t hash = key->length, word;
     for (size_t at = 0; at + sizeof word <= key->length; at += sizeof word) {
         memcpy(&word, key->data + at, sizeof word);
@@ -40,13 +48,13 @@ static uint64_t hash_of(const par_bytes *key) {
     return hash;
 }
 
-static entry *find_or_add(const par_bytes *key) {
-    entry *_Atomic *bucket = &buckets[hash_of(key) % BUCKETS];
-    entry *e = find(*bucket, key);
+static known_kernel *find_or_add(const par_text *key) {
+    known_kernel *_Atomic *bucket = &buckets[hash_of(key) % BUCKETS];
+    known_kernel *e = find(*bucket, key);
     if (e) return e;
-    entry *made = malloc(sizeof *made + key->length);
+    known_kernel *made = malloc(sizeof *made + key->length);
     if (!made) return NULL;
-    *made = (entry){.loading = PTHREAD_MUTEX_INITIALIZER, .key_length = key->length};
+    *made = (known_kernel){.loading = PTHREAD_MUTEX_INITIALIZER, .key_length = key->length};
     memcpy(made->key, key->data, key->length);
     par_lock();
     made->next = *bucket;
@@ -70,76 +78,122 @@ static par_status compile(const par_call *call, const par_kernel_request *reques
     return par_driver_check(call, result, "loading a kernel");
 }
 
-/* The driver loads a kernel into a context lazily, at its first launch, unless it is asked to. */
-static CUresult load_into_context(CUkernel handle) {
-    CUfunction function;
-    CUresult result = par_driver.cuKernelGetFunction(&function, handle);
-    return result == CUDA_SUCCESS ? par_driver.cuFuncLoad(function) : result;
+/* Left to itself, the driver would load a kernel at its first launch, which could then fail. */
+static CUresult load_function(CUkernel handle, CUfunction *function) {
+    CUresult result = par_driver.cuKernelGetFunction(function, handle);
+    return result == CUDA_SUCCESS ? par_driver.cuFuncLoad(*function) : result;
 }
 
 /* Where the precompiled kernels do not suit the GPU, NVRTC can still build them for it. */
-static par_status load(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
+static par_status obtain(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
     if (request->function_count) return compile(call, request, handle);
-    (void)cudaGetLastError();
-    *handle = par_find_precompiled(request->kernel);
-    cudaError_t error = *handle ? (cudaError_t)load_into_context(*handle) : cudaGetLastError();
+    cudaError_t error = par_find_precompiled(request->kernel, handle);
+    if (error == cudaSuccess && *handle) error = (cudaError_t)load_function(*handle, &(CUfunction){0});
     if (error == cudaSuccess) return *handle ? PAR_OK : compile(call, request, handle);
     par_status status = par_lacks_code(error) ? compile(call, request, handle) : PAR_ERROR_UNAVAILABLE;
     return status == PAR_ERROR_UNAVAILABLE ? par_runtime_check(call, error, "loading a precompiled kernel") : status;
 }
 
-/* Words that do not fit in a kernel's parameter go to device memory, and their address takes their place. */
-static par_status place_words(par_kernel *k) {
-    size_t bytes = k->words.length - PAR_MOST_JOB_BYTES;
-    if (bytes <= PAR_INLINE_WORDS * sizeof(uint64_t)) return PAR_OK;
-    char *words = k->words.data + PAR_MOST_JOB_BYTES, *copy = par_scratch(k->call, PAR_DEVICE, bytes);
-    if (!copy) return PAR_ERROR_MEMORY;
-    PAR_CHECK(par_gpu_copy(k->call, PAR_COMPUTE, copy, words, bytes));
-    memcpy(words, &copy, sizeof copy);
+static par_status no_host_memory(const par_call *call) {
+    return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left to describe a kernel; free some");
+}
+
+static par_loaded_kernel *in_context(const known_kernel *known, const par_context *context) {
+    par_loaded_kernel *loaded = known->loaded;
+    while (loaded && loaded->context != context) loaded = loaded->next;
+    return loaded;
+}
+
+/* The caller holds known->loading. */
+static par_status add_to_context(const par_call *call, known_kernel *known, const par_kernel_request *request) {
+    if (in_context(known, call->lane->context)) return PAR_OK;
+    CUkernel handle = known->handle;
+    if (!handle) PAR_CHECK(obtain(call, request, &handle));
+    known->handle = handle;
+    CUfunction function;
+    PAR_CHECK(par_driver_check(call, load_function(handle, &function), "loading a kernel"));
+    par_loaded_kernel *loaded = malloc(sizeof *loaded);
+    if (!loaded) return no_host_memory(call);
+    *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function};
+    known->loaded = loaded;
     return PAR_OK;
 }
 
-par_status par_load_kernel(par_kernel *k, const char *header) {
-    par_kernel_request request = {header, .functions = (par_definition *const *)k->functions.data,
-                                  (int)(k->functions.length / sizeof(par_definition *)),
-                                  k->call->lane->context->architecture, par_driver_version()};
-    par_add_bytes(k, &k->name, ">", sizeof ">");
-    par_add_bytes(k, &k->name, &request.architecture, sizeof request.architecture);
-    for (int f = 0; f < request.function_count; f++) {
+/* Turns the name into a key. It still starts with the name, as a string. */
+static void finish_key(par_kernel *k, const par_kernel_request *request) {
+    par_text_add(&k->name, ">", sizeof ">");
+    par_text_add(&k->name, &request->architecture, sizeof request->architecture);
+    for (int f = 0; f < request->function_count; f++) {
         uint64_t digest[2];
-        par_function_digest(request.functions[f], digest);
-        par_add_bytes(k, &k->name, digest, sizeof digest);
+        par_function_digest(request->functions[f], digest);
+        par_text_add(&k->name, digest, sizeof digest);
     }
-    request.kernel = k->name.data;
-    entry *e = k->out_of_memory ? NULL : find_or_add(&k->name);
-    if (!e) return par_fail(k->call, PAR_ERROR_MEMORY, "there is no host memory left to describe a kernel; free some");
+}
 
-    k->loaded = e;
-    k->handle = e->handle;
-    if (!k->handle) {
-        pthread_mutex_lock(&e->loading);
-        k->handle = e->handle;
-        par_status status = k->handle ? PAR_OK : load(k->call, &request, &k->handle);
-        if (status == PAR_OK) e->handle = k->handle;
-        pthread_mutex_unlock(&e->loading);
+/* A kernel without words still has room for one. */
+static par_status take_room_for_words(par_call *call, par_kernel *k) {
+    k->parameter = par_call_memory(call, PAR_MOST_JOB_BYTES + (k->words + 1) * sizeof(uint64_t), sizeof(uint64_t));
+    if (!k->parameter) return PAR_ERROR_MEMORY;
+    if (k->words <= PAR_INLINE_WORDS) return PAR_OK;
+    k->device_words = par_scratch(call, PAR_DEVICE, k->words * sizeof(uint64_t));
+    return k->device_words ? PAR_OK : PAR_ERROR_MEMORY;
+}
+
+par_status par_load_kernel(par_call *call, par_kernel *k, const char *header) {
+    const par_context *context = call->lane->context;
+    par_kernel_request request = {header, .functions = (par_definition *const *)k->functions.data,
+                                  (int)(k->functions.length / sizeof(par_definition *)), context->architecture,
+                                  par_driver_version()};
+    finish_key(k, &request);
+    request.kernel = k->name.data;
+    known_kernel *known = k->name.failed || k->functions.failed || k->sources.failed ? NULL : find_or_add(&k->name);
+    if (!known) return no_host_memory(call);
+    if (!in_context(known, context)) {
+        pthread_mutex_lock(&known->loading);
+        par_status status = add_to_context(call, known, &request);
+        pthread_mutex_unlock(&known->loading);
         PAR_CHECK(status);
     }
-    return place_words(k);
+    k->loaded = in_context(known, context);
+    return take_room_for_words(call, k);
+}
+
+void *par_new_step(par_call *call, size_t size, par_status (*run)(par_call *, par_step *), par_step **step) {
+    *step = par_call_memory(call, size, _Alignof(max_align_t));
+    if (!*step) return NULL;
+    memset(*step, 0, size);
+    (*step)->run = run;
+    return *step;
 }
 
 int64_t par_resident_blocks(const par_kernel *k, int threads) {
-    int blocks = k->loaded->blocks_per_multiprocessor;
-    if (!blocks) par_driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, (CUfunction)k->handle, threads, 0);
-    k->loaded->blocks_per_multiprocessor = blocks;
-    return par_max64(blocks, 1) * k->call->lane->context->multiprocessors;
+    par_loaded_kernel *loaded = k->loaded;
+    int blocks = loaded->blocks_per_multiprocessor;
+    if (!blocks) {
+        par_driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, loaded->function, threads, 0);
+        loaded->blocks_per_multiprocessor = blocks = blocks > 1 ? blocks : 1;
+    }
+    return (int64_t)blocks * loaded->context->multiprocessors;
 }
 
-par_status par_launch(par_kernel *k, int64_t blocks, int threads, const void *job, size_t job_size) {
-    if (blocks > INT32_MAX)
-        return par_fail(k->call, PAR_ERROR_ARGUMENT, "the range is too long for one launch on the GPU; split it");
-    if (k->call->rehearsal) return PAR_OK;
-    void *parameter = memcpy(k->words.data + PAR_MOST_JOB_BYTES - job_size, job, job_size);
-    return PAR_DRIVER(k->call, "launching a kernel",
-                      cuLaunchKernel((CUfunction)k->handle, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
-                                     par_stream(k->call), &parameter, NULL));
+par_status par_check_blocks(const par_call *call, int64_t blocks) {
+    if (blocks <= INT32_MAX) return PAR_OK;
+    return par_fail(call, PAR_ERROR_ARGUMENT, "the range is too long for one launch on the GPU; split it");
+}
+
+par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int threads, const void *job,
+                      size_t job_size) {
+    uint64_t *words = (uint64_t *)(k->parameter + PAR_MOST_JOB_BYTES);
+    par_write_words(k, words);
+    if (k->device_words) {
+        PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, k->words * sizeof *words));
+        words[0] = (uintptr_t)k->device_words;
+    }
+    void *parameter = memcpy((char *)words - job_size, job, job_size);
+    PAR_CHECK(PAR_DRIVER(call, "launching a kernel",
+                         cuLaunchKernel(k->loaded->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
+                                        call->lane->stream[PAR_COMPUTE], &parameter, NULL)));
+    /* A launch that the driver refused has written nothing, so only this one counts. */
+    par_enqueue_on(call, PAR_COMPUTE);
+    return PAR_OK;
 }

@@ -1,42 +1,45 @@
-/* Naming a kernel, getting it, and launching it:
+/* Naming a kernel and loading it, while a step is prepared, and launching it when the step runs:
  *
- *     par_kernel k;
- *     par_name_kernel(&k, call, "find<search_shape<%d>", 4);
- *     par_spell(&k, job->test);
- *     PAR_CHECK(par_load_kernel(&k, "search.cuh"));
- *     return par_launch(&k, blocks, threads, &gpu_job, sizeof gpu_job);
+ *     par_name_kernel(&s->kernel, call, "find<search_shape<%d>", 4);
+ *     par_spell(&s->kernel, job->test);
+ *     PAR_CHECK(par_load_kernel(call, &s->kernel, "search.cuh"));
+ *     ...
+ *     return par_launch(call, &s->kernel, blocks, threads, &gpu_job, sizeof gpu_job);
  *
- * The name is the template instance. It is also the key to the precompiled kernels, and to those compiled since. */
+ * The name is the template instance. It is also the key to the precompiled kernels, and to those compiled since. The
+ * expressions' pointers and constants are not in it: each launch reads them anew, and passes them as words. */
 #ifndef PAR_CUDA_LAUNCH_H
 #define PAR_CUDA_LAUNCH_H
 
 #include "backend_cuda/kernels/tuning.h"
 #include "backend_cuda/runtime/lane.h"
 #include "core/backend.h"
-
-#include <stdalign.h>
-
-/* It moves to the call's scratch when it outgrows `room`. */
-typedef struct {
-    char *data;
-    size_t length, capacity;
-    alignas(8) char room[512];
-} par_bytes;
+#include "core/text.h"
 
 typedef struct {
-    par_call *call;
-    par_bytes name, words, functions;
-    bool out_of_memory;
-    CUkernel handle;
-    struct par_loaded *loaded;
+    par_text name;
+    par_text functions; /* the par_definition pointers of those that it calls */
+    par_text sources;   /* the nodes that give it words */
+    size_t words;
+    /* Loading sets the rest. */
+    char *parameter;    /* room for a job, then for the words */
+    void *device_words; /* where the words go if a parameter cannot hold them all */
+    struct par_loaded_kernel *loaded;
 } par_kernel;
 
-/* The format may have %s, and %d or %u for numbers that are not negative. */
+/* A zeroed struct of `size` bytes that starts with a par_step, which *step then points to; or NULL after par_fail. */
+void *par_new_step(par_call *call, size_t size, par_status (*run)(par_call *, par_step *), par_step **step);
+
+/* Starts the name. The format may have %s, and %d or %u for numbers that are not negative. */
 __attribute__((format(printf, 3, 4))) void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...);
 
 /* These add one template argument. A NULL expression is `nothing`. */
 void par_spell(par_kernel *k, const par_expr *e);
 void par_spell_type(par_kernel *k, par_type type);
+void par_spell_stores(par_kernel *k, par_stores stores);
+
+/* The same for a map, whose values go nowhere else and may so be taken as bits. */
+void par_spell_map_stores(par_kernel *k, par_stores stores);
 
 /* For a stencil's value, whose operand 0 is already an address. */
 void par_spell_stencil(par_kernel *k, const par_expr *e);
@@ -44,16 +47,25 @@ void par_spell_stencil(par_kernel *k, const par_expr *e);
 /* A job's `init`, or some value of its type if there is none, so that one kernel serves both. */
 void par_spell_init(par_kernel *k, const par_expr *init, par_type type);
 
-void par_add_bytes(par_kernel *k, par_bytes *to, const void *bytes, size_t count);
+/* Writes the words of all that was spelled, as the expressions now stand. */
+void par_write_words(const par_kernel *k, uint64_t *words);
 
-/* `header` is the file in kernels/ that defines the template. */
-par_status par_load_kernel(par_kernel *k, const char *header);
+/* Ends the name, and loads that kernel into the call's context. `header` is the file in kernels/ that defines it. */
+par_status par_load_kernel(par_call *call, par_kernel *k, const char *header);
 
-/* Enqueues it, unless this is a rehearsal. The job's size is a multiple of 8, up to PAR_MOST_JOB_BYTES. */
-par_status par_launch(par_kernel *k, int64_t blocks, int threads, const void *job, size_t job_size);
+/* Enqueues it. The job's size is a multiple of 8, up to PAR_MOST_JOB_BYTES. */
+par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int threads, const void *job,
+                      size_t job_size);
+
+/* PAR_ERROR_ARGUMENT if one launch cannot have that many blocks. */
+par_status par_check_blocks(const par_call *call, int64_t blocks);
+
+/* How many blocks of a loaded kernel the GPU runs at once. */
+int64_t par_resident_blocks(const par_kernel *k, int threads);
 
 /* The element size that shapes a tile: that of the widest array, or of any large value on the way. */
 int par_widest(int so_far, const par_expr *e);
+int par_widest_of_stores(int so_far, par_stores stores);
 
 /* The same for one expression, which may have no array. */
 static inline int par_shaping_size(const par_expr *e) {
@@ -63,15 +75,19 @@ static inline int par_shaping_size(const par_expr *e) {
 
 par_gpu_layout par_gpu_layout_of(const par_layout *layout);
 
-/* How many blocks of a loaded kernel the GPU runs at once. */
-int64_t par_resident_blocks(const par_kernel *k, int threads);
+/* The elements in a tile whose threads each hold up to `bytes`. */
+static inline int64_t par_tile_elements(int threads, int bytes, int size) {
+    return (int64_t)threads * PAR_FITTING(bytes, size);
+}
 
-static inline int64_t par_tile(int threads, int bytes, int size) { return (int64_t)threads * PAR_FITTING(bytes, size); }
-
-/* As with_own_tile deals them. */
-static inline int64_t par_tiles(int64_t count, int threads, int bytes, int size) {
-    int64_t tile = par_tile(threads, bytes, size);
+/* The blocks that with_own_tile needs: one for each whole tile, and one for each `threads` elements of the rest. */
+static inline int64_t par_own_tiles(int64_t count, int threads, int64_t tile) {
     return count / tile + par_ceil_div(count % tile, threads);
+}
+
+/* The most of those for any count up to this one. */
+static inline int64_t par_most_own_tiles(int64_t count, int threads, int64_t tile) {
+    return count / tile + par_ceil_div(par_min64(count, tile), threads);
 }
 
 #endif

@@ -88,7 +88,7 @@ par_status par_gpu_alloc(par_call *call, par_place place, size_t bytes, void **m
 }
 
 static void wait_for_work(CUcontext handle) {
-    par_gpu_wait_for_queues();
+    par_gpu_wait_for_all_queues();
     par_wait_for_legacy_stream(handle);
 }
 
@@ -123,7 +123,7 @@ bool par_gpu_free(void *memory) {
 
 void par_gpu_trim(void) {
     if (!par_driver_running()) return;
-    par_gpu_wait_for_queues();
+    par_gpu_wait_for_all_queues();
     for (par_context *context = par_contexts(); context; context = context->next) {
         if (par_context_exists(context)) par_wait_for_legacy_stream(context->handle);
         par_trim_lanes(context);

@@ -10,19 +10,19 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-struct par_gpu_queue {
-    par_gpu_queue *next;
+struct par_device_queue {
+    par_device_queue *next;
     par_context *context;
     CUstream stream;
     bool owns_stream;
     CUevent done; /* after the latest detached call */
     pthread_mutex_t recording;
-    int waiters; /* in par_gpu_wait_for_queues */
+    int waiters; /* in par_gpu_wait_for_all_queues */
     par_lane *parked;
     atomic_ullong detached, finished; /* counts of calls */
 };
 
-static par_gpu_queue *queues;
+static par_device_queue *queues;
 static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t waiter_left = PTHREAD_COND_INITIALIZER;
 static atomic_bool ever_detached;
@@ -31,7 +31,7 @@ static par_status enter(const par_call *call, CUcontext handle, par_visit *visit
     return par_driver_check(call, par_enter_context(handle, visit), "entering the GPU's context");
 }
 
-static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, int device) {
+static par_status equip(par_call *call, par_device_queue *queue, CUcontext handle, int device) {
     PAR_CHECK(par_find_context(call, handle, &queue->context));
     if (device >= 0 && device != queue->context->device)
         return par_fail(call, PAR_ERROR_ARGUMENT, ".stream is on GPU %d, but .device is %d; leave .device out",
@@ -44,7 +44,7 @@ static par_status equip(par_call *call, par_gpu_queue *queue, CUcontext handle, 
     return status;
 }
 
-par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *stream) {
+par_status par_gpu_create_queue(par_call *call, par_device_queue **queue, par_home home, void *stream) {
     if (par_driver_absence()) return par_fail(call, PAR_ERROR_UNAVAILABLE, "%s", par_driver_absence());
     CUcontext handle;
     par_visit visit;
@@ -53,8 +53,8 @@ par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home 
     else
         PAR_CHECK(par_choose_context(call, home, &handle));
     PAR_CHECK(enter(call, handle, &visit));
-    par_gpu_queue *made = malloc(sizeof *made);
-    if (made) *made = (par_gpu_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
+    par_device_queue *made = malloc(sizeof *made);
+    if (made) *made = (par_device_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
     par_status status = made ? equip(call, made, handle, home.device)
                              : par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a queue; free some");
     par_leave_context(visit);
@@ -69,10 +69,10 @@ par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home 
     return PAR_OK;
 }
 
-static bool has_work(const par_gpu_queue *queue) { return queue->detached != queue->finished; }
+static bool has_work(const par_device_queue *queue) { return queue->detached != queue->finished; }
 
 /* A context that has been destroyed finished its work first. */
-static CUresult wait_until_done(const par_gpu_queue *queue) {
+static CUresult wait_until_done(const par_device_queue *queue) {
     if (!par_context_exists(queue->context)) return CUDA_SUCCESS;
     par_visit visit;
     CUresult result = par_enter_context(queue->context->handle, &visit);
@@ -83,7 +83,7 @@ static CUresult wait_until_done(const par_gpu_queue *queue) {
 }
 
 /* Waits for the detached calls, and takes back what they held. */
-static CUresult settle(par_gpu_queue *queue) {
+static CUresult settle(par_device_queue *queue) {
     unsigned long long detached = queue->detached;
     par_lock();
     par_lane *lanes = queue->parked;
@@ -100,18 +100,18 @@ static CUresult settle(par_gpu_queue *queue) {
     return result;
 }
 
-par_status par_gpu_queue_wait(par_call *call, par_gpu_queue *queue) {
+par_status par_gpu_wait_for_queue(par_call *call, par_device_queue *queue) {
     if (par_driver_lost() && has_work(queue))
         return par_fail(call, PAR_ERROR_UNAVAILABLE, "the queue's work is out of reach: %s", par_driver_absence());
     return par_driver_check(call, settle(queue), "the GPU's work");
 }
 
 /* The lock is let go while it waits, since a queue's work may itself be waiting for a thread that makes queues. */
-bool par_gpu_wait_for_queues(void) {
+bool par_gpu_wait_for_all_queues(void) {
     if (!ever_detached || par_driver_lost()) return false;
     bool any = false;
     pthread_mutex_lock(&queues_lock);
-    for (par_gpu_queue *queue = queues; queue; queue = queue->next) {
+    for (par_device_queue *queue = queues; queue; queue = queue->next) {
         if (!has_work(queue)) continue;
         any = true;
         queue->waiters++;
@@ -124,11 +124,11 @@ bool par_gpu_wait_for_queues(void) {
     return any;
 }
 
-void par_gpu_queue_destroy(par_gpu_queue *queue) {
+void par_gpu_destroy_queue(par_device_queue *queue) {
     if (par_driver_lost()) return; /* after a fork, the list's lock may be taken */
     pthread_mutex_lock(&queues_lock);
     while (queue->waiters) pthread_cond_wait(&waiter_left, &queues_lock);
-    par_gpu_queue **link = &queues;
+    par_device_queue **link = &queues;
     while (*link != queue) link = &(*link)->next;
     *link = queue->next;
     pthread_mutex_unlock(&queues_lock);
@@ -151,7 +151,7 @@ static par_status refuse_capture(const par_call *call, CUstream stream) {
                     "the capture");
 }
 
-static par_status take_lane(par_call *call, par_gpu_queue *queue, CUcontext handle, par_lane **lane) {
+static par_status take_lane(par_call *call, par_device_queue *queue, CUcontext handle, par_lane **lane) {
     if (!queue || !queue->owns_stream) PAR_CHECK(refuse_capture(call, queue ? queue->stream : CU_STREAM_LEGACY));
     if (!queue) {
         par_context *context;
@@ -166,26 +166,26 @@ static par_status take_lane(par_call *call, par_gpu_queue *queue, CUcontext hand
 }
 
 /* CU_STREAM_PER_THREAD is another stream on each thread, so the queue's order takes an event. */
-static CUresult join(const par_gpu_queue *queue) {
+static CUresult join(const par_device_queue *queue) {
     return queue->stream == CU_STREAM_PER_THREAD ? par_driver.cuStreamWaitEvent(queue->stream, queue->done, 0)
                                                  : CUDA_SUCCESS;
 }
 
 /* Moves `done` past this thread's work, and keeps it past that of the others. */
-static bool record(par_gpu_queue *queue) {
+static bool record(par_device_queue *queue) {
     pthread_mutex_lock(&queue->recording);
     bool recorded = join(queue) == CUDA_SUCCESS && par_driver.cuEventRecord(queue->done, queue->stream) == CUDA_SUCCESS;
     pthread_mutex_unlock(&queue->recording);
     return recorded;
 }
 
-par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
+par_status par_gpu_open(par_call *call, par_device_queue *queue, par_home home) {
     if (par_driver_absence())
         return par_fail(call, PAR_ERROR_UNAVAILABLE, "device memory is out of reach: %s", par_driver_absence());
     /* The driver does not check a context's handle, which may even be another's by now. */
     if (queue && !par_context_exists(queue->context))
         return par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
-    if (!queue) par_gpu_wait_for_queues();
+    if (!queue) par_gpu_wait_for_all_queues();
     CUcontext handle = queue ? queue->context->handle : NULL;
     par_visit visit;
     par_lane *lane = NULL;
@@ -212,7 +212,7 @@ par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
 
 par_status par_gpu_close(par_call *call, bool detach) {
     par_lane *lane = call->lane;
-    par_gpu_queue *queue = lane->queue;
+    par_device_queue *queue = lane->queue;
     par_visit visit = lane->visit;
     detach = detach && record(queue);
     par_status status = detach ? PAR_OK : par_gpu_wait(call);

@@ -4,48 +4,35 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* A larger struct is not copied for a pointer parameter, and a larger constant shapes the tile. */
-enum { LARGEST_COPY = 16, LARGEST_FREE_CONSTANT = 64 };
+enum {
+    LARGEST_COPY = 16,          /* a larger struct is not copied for a pointer parameter */
+    LARGEST_FREE_CONSTANT = 64, /* a larger constant shapes the tile */
+    USUAL_NAME = 128,
+};
 
-void par_add_bytes(par_kernel *k, par_bytes *to, const void *bytes, size_t count) {
-    if (count > to->capacity - to->length) {
-        size_t capacity = 4 * (to->length + count);
-        char *larger = k->out_of_memory ? NULL : par_scratch(k->call, PAR_HOST, capacity);
-        k->out_of_memory = !larger;
-        if (!larger) return;
-        to->data = memcpy(larger, to->data, to->length);
-        to->capacity = capacity;
-    }
-    memcpy(to->data + to->length, bytes, count);
-    to->length += count;
-}
+/* A node that gives a kernel words, and how many. */
+typedef struct {
+    const par_expr *node;
+    size_t words;
+} word_source;
 
-static void begin(par_bytes *bytes, size_t length) {
-    bytes->data = bytes->room;
-    bytes->length = length;
-    bytes->capacity = sizeof bytes->room;
-}
-
-static void text(par_kernel *k, const char *string) { par_add_bytes(k, &k->name, string, strlen(string)); }
+static void text(par_kernel *k, const char *string) { par_text_put(&k->name, string); }
 
 static void digits(par_kernel *k, unsigned value) {
     char room[10], *first = room + sizeof room;
     do *--first = (char)('0' + value % 10);
     while (value /= 10);
-    par_add_bytes(k, &k->name, first, (size_t)(room + sizeof room - first));
+    par_text_add(&k->name, first, (size_t)(room + sizeof room - first));
 }
 
-/* vsnprintf would add a fiftieth to a small call. */
+/* This does without vsnprintf, which would make a small call 2% slower. */
 void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
-    k->call = call;
-    k->out_of_memory = false;
-    begin(&k->name, 0);
-    begin(&k->words, PAR_MOST_JOB_BYTES); /* par_launch puts the job in front */
-    begin(&k->functions, 0);
+    *k = (par_kernel){.name.arena = &call->arena, .functions.arena = &call->arena, .sources.arena = &call->arena};
+    par_text_reserve(&k->name, USUAL_NAME);
     va_list args;
     va_start(args, format);
     for (const char *field; (field = strchr(format, '%')); format = field + 2) {
-        par_add_bytes(k, &k->name, format, (size_t)(field - format));
+        par_text_add(&k->name, format, (size_t)(field - format));
         if (field[1] == 's')
             text(k, va_arg(args, const char *));
         else
@@ -57,7 +44,7 @@ void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
 
 /* Starts a template argument. */
 static void next(par_kernel *k, const char *string) {
-    if (k->name.data[k->name.length - 1] != '<') text(k, ",");
+    if (!k->name.failed && k->name.data[k->name.length - 1] != '<') text(k, ",");
     text(k, string);
 }
 
@@ -66,13 +53,15 @@ static void number(par_kernel *k, const char *prefix, unsigned value) {
     digits(k, value);
 }
 
-static void word(par_kernel *k, uint64_t value) { par_add_bytes(k, &k->words, &value, sizeof value); }
+static void take_words(par_kernel *k, const par_expr *node, size_t words) {
+    par_text_add(&k->sources, &(word_source){node, words}, sizeof(word_source));
+    k->words += words;
+}
 
 void par_spell_type(par_kernel *k, par_type type) {
-    static const char *const names[] = {"void", "bool", "i8",  "u8",  "i16", "u16",  "i32",
-                                        "u32",  "i64",  "u64", "f32", "f64", "blob<"};
-    next(k, names[type.id]);
+    next(k, par_types[type.id].spelling);
     if (type.id != PAR_STRUCT) return;
+    text(k, "<");
     number(k, "", type.size);
     number(k, "", type.align);
     text(k, ">");
@@ -83,46 +72,39 @@ par_gpu_layout par_gpu_layout_of(const par_layout *l) {
                             l->pitch,           l->skip, l->width ? UINT64_MAX / (uint64_t)l->width : 0};
 }
 
-static void open_array(par_kernel *k, const par_expr *e) {
+static void open_array(par_kernel *k, const par_expr *e, par_type type) {
     bool dense = par_is_dense(e);
-    const par_gpu_layout layout = par_gpu_layout_of(&e->layout);
-    next(k, dense ? "array<" : layout.width ? "rows<" : "strided<");
-    par_spell_type(k, e->type);
-    if (!dense) number(k, "", par_alignment_of(&e->layout, e->type));
-    par_add_bytes(k, &k->words, &layout, dense ? 8 : layout.width ? sizeof layout : 16);
+    next(k, dense ? "array<" : e->layout.width ? "rows<" : "strided<");
+    par_spell_type(k, type);
+    if (!dense) number(k, "", par_alignment_of(&e->layout, type));
+    take_words(k, e, dense ? 1 : e->layout.width ? sizeof(par_gpu_layout) / sizeof(uint64_t) : 2);
 }
 
-static void open_constant(par_kernel *k, const par_expr *e) {
+/* Without a node, its value is zero. */
+static void open_constant(par_kernel *k, const par_expr *e, par_type type) {
     next(k, "constant<");
-    par_spell_type(k, e->type);
-    par_add_bytes(k, &k->words, e->value, e->type.size);
-    par_add_bytes(k, &k->words, &(uint64_t){0}, -(size_t)e->type.size % 8);
+    par_spell_type(k, type);
+    take_words(k, e, (size_t)par_ceil_div(type.size, sizeof(uint64_t)));
 }
 
 static void open_operator(par_kernel *k, const par_expr *e) {
-    static const char *const names[] = {
-        [PAR_OP_PLUS_] = "plus",       [PAR_OP_MINUS_] = "minus",   [PAR_OP_MULTIPLIES_] = "multiplies",
-        [PAR_OP_DIVIDES_] = "divides", [PAR_OP_MIN_] = "minimum",   [PAR_OP_MAX_] = "maximum",
-        [PAR_OP_BIT_AND_] = "bit_and", [PAR_OP_BIT_OR_] = "bit_or", [PAR_OP_BIT_XOR_] = "bit_xor",
-        [PAR_OP_NEGATE_] = "negate",   [PAR_OP_ABS_] = "absolute",  [PAR_OP_SQUARE_] = "square",
-        [PAR_OP_SQRT_] = "root"};
     next(k, e->children == 2 ? "binary<" : "unary<");
-    next(k, names[e->op]);
+    next(k, par_operators[e->op].spelling);
 }
 
-/* An order is worth a kernel of its own. */
+/* An order's relations are in the name, so that it compiles to one comparison. Other comparisons share a kernel. */
 static void open_comparison(par_kernel *k, const par_expr *e) {
-    bool fixed = e->child[0]->kind == PAR_OPERAND && e->child[1]->kind != PAR_CONSTANT && e->relations;
+    bool is_order = e->child[0]->kind == PAR_OPERAND && e->child[1]->kind != PAR_CONSTANT && e->relations;
     next(k, "compare<");
-    number(k, "", fixed ? (unsigned)e->relations : 0);
-    if (!fixed) word(k, (uint64_t)e->relations);
+    number(k, "", is_order ? (unsigned)e->relations : 0);
+    if (!is_order) take_words(k, e, 1);
 }
 
 static void open_call(par_kernel *k, const par_expr *e) {
     par_definition *const *functions = (par_definition *const *)k->functions.data;
     unsigned count = (unsigned)(k->functions.length / sizeof(par_definition *)), index = 0;
     while (index < count && functions[index] != e->function) index++;
-    if (index == count) par_add_bytes(k, &k->functions, &e->function, sizeof(par_definition *));
+    if (index == count) par_text_add(&k->functions, &e->function, sizeof(par_definition *));
     next(k, "call<");
     number(k, "f", index);
     par_spell_type(k, e->type);
@@ -141,9 +123,9 @@ static bool passes_in_place(const par_expr *address, const par_expr *call) {
 static bool open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
     switch (e->kind) {
     case PAR_INDEX: next(k, "position"); return false;
-    case PAR_TABLE: next(k, "table"), word(k, (uintptr_t)e->layout.base); return false;
-    case PAR_ARRAY: open_array(k, e); break;
-    case PAR_CONSTANT: open_constant(k, e); break;
+    case PAR_TABLE: next(k, "table"), take_words(k, e, 1); return false;
+    case PAR_ARRAY: open_array(k, e, e->type); break;
+    case PAR_CONSTANT: open_constant(k, e, e->type); break;
     case PAR_OPERAND: next(k, "operand<"), par_spell_type(k, e->type), number(k, "", (unsigned)e->operand); break;
     case PAR_CONVERT: next(k, "convert<"), par_spell_type(k, e->type); break;
     case PAR_OPERATOR: open_operator(k, e); break;
@@ -155,8 +137,9 @@ static bool open_node(par_kernel *k, const par_expr *e, const par_expr *parent) 
     case PAR_CALL: open_call(k, e); break;
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
-    case PAR_CHECKED: next(k, "checked<"), word(k, (uint64_t)e->length), word(k, (uintptr_t)e->flag); break;
-    case PAR_SEARCH: next(k, "search<"), word(k, (uint64_t)e->length); break;
+    case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 2); break;
+    case PAR_SEARCH: next(k, "search<"), take_words(k, e, 1); break;
+    case PAR_EXPR_KINDS: break;
     }
     return true;
 }
@@ -176,9 +159,65 @@ void par_spell(par_kernel *k, const par_expr *e) { spell(k, e, e, false); }
 void par_spell_stencil(par_kernel *k, const par_expr *e) { spell(k, e, e, true); }
 
 void par_spell_init(par_kernel *k, const par_expr *init, par_type type) {
-    static const char zeros[PAR_MAX_ACCUMULATOR];
-    const par_expr none = {PAR_CONSTANT, type, .value = zeros};
-    par_spell(k, init ? init : &none);
+    if (init)
+        par_spell(k, init);
+    else
+        open_constant(k, NULL, type), text(k, ">");
+}
+
+static bool fills_with_a_number(par_store store) {
+    return store.out && store.out->kind == PAR_ARRAY && store.value->kind == PAR_CONSTANT &&
+           par_word_of(store.value->type.size).align == store.value->type.align;
+}
+
+/* A fill only moves bits, so one kernel serves all numbers of a size. */
+static void spell_fill(par_kernel *k, par_store store) {
+    par_type bits = par_word_of(store.value->type.size);
+    open_array(k, store.out, bits), text(k, ">");
+    open_constant(k, store.value, bits), text(k, ">");
+}
+
+void par_spell_stores(par_kernel *k, par_stores stores) {
+    next(k, "stores<");
+    for (int s = 0; s < stores.count; s++) {
+        par_spell(k, stores.store[s].out);
+        par_spell(k, stores.store[s].value);
+    }
+    text(k, ">");
+}
+
+void par_spell_map_stores(par_kernel *k, par_stores stores) {
+    if (stores.count == 1 && fills_with_a_number(*stores.store))
+        next(k, "stores<"), spell_fill(k, *stores.store), text(k, ">");
+    else
+        par_spell_stores(k, stores);
+}
+
+static void write_node(const par_expr *e, uint64_t *words, size_t count) {
+    switch (e->kind) {
+    case PAR_ARRAY:
+    case PAR_TABLE: {
+        /* The simpler layouts take the first words of the full one. */
+        const par_gpu_layout layout = par_gpu_layout_of(&e->layout);
+        memcpy(words, &layout, count * sizeof *words);
+        break;
+    }
+    case PAR_CONSTANT: words[count - 1] = 0, memcpy(words, e->value, e->type.size); break;
+    case PAR_COMPARE: words[0] = (uint64_t)e->relations; break;
+    case PAR_CHECKED: words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->flag; break;
+    case PAR_SEARCH: words[0] = (uint64_t)e->length; break;
+    default: break;
+    }
+}
+
+void par_write_words(const par_kernel *k, uint64_t *words) {
+    const word_source *source = (const word_source *)k->sources.data;
+    for (size_t left = k->sources.length / sizeof *source; left--; words += source++->words) {
+        if (source->node)
+            write_node(source->node, words, source->words);
+        else
+            memset(words, 0, source->words * sizeof *words);
+    }
 }
 
 static bool shapes_the_tile(const par_expr *e) {
@@ -191,5 +230,11 @@ int par_widest(int so_far, const par_expr *e) {
     if (!e) return so_far;
     if (e->type.size > so_far && shapes_the_tile(e)) so_far = e->type.size;
     for (int c = 0; c < e->children; c++) so_far = par_widest(so_far, e->child[c]);
+    return so_far;
+}
+
+int par_widest_of_stores(int so_far, par_stores stores) {
+    for (int s = 0; s < stores.count; s++)
+        so_far = par_widest(par_widest(so_far, stores.store[s].out), stores.store[s].value);
     return so_far;
 }

@@ -3,7 +3,7 @@
 #include "backend_omp/tuning.h"
 
 typedef struct {
-    par_run a, b;
+    par_stretch a, b;
     char *out; /* NULL while counting */
     size_t room;
 } set_part;
@@ -21,22 +21,21 @@ static void run_part(void *context, int64_t index, int member) {
     part->room = par_set_runs(pass->comparer, part->a, part->b, pass->keep, part->out, part->room);
 }
 
-par_status par_omp_set(par_call *call, const par_set_job *job) {
+static par_status run_set(par_call *call, par_step *step) {
+    const par_merging_step *s = (par_merging_step *)step;
+    const par_set_job *job = s->job;
+    set_part *parts = s->parts;
+    int threads = s->threads;
     size_t count = (size_t)(job->count[0] + job->count[1]), room = (size_t)job->room;
-    int threads = count < PAR_OMP_MERGE_MIN ? 1 : par_omp_threads(call);
-    if (threads == 1) return par_serial_set(call, job);
-    set_part *parts = par_scratch(call, PAR_HOST, (size_t)threads * sizeof *parts);
-    if (!parts) return PAR_ERROR_MEMORY;
-    if (call->rehearsal) return PAR_OK;
-
     par_comparer comparer;
     par_comparer_init(&comparer, job->order, job->key_type, 0, NULL);
-    par_run runs[2] = {par_set_input(job, 0), par_set_input(job, 1)};
-    par_cut from = {{0, 0}};
+    par_stretch runs[2] = {par_set_input(job, 0), par_set_input(job, 1)};
+    par_merge_point from = {{0, 0}};
     for (int p = 0; p < threads; p++) {
-        par_cut cut = par_set_cut(&comparer, runs, from, par_part_start(count, (size_t)threads, (size_t)p + 1));
-        parts[p] = (set_part){par_run_between(&comparer, runs, 0, from, cut),
-                              par_run_between(&comparer, runs, 1, from, cut), NULL, room};
+        par_merge_point cut =
+            par_find_set_point(&comparer, runs, from, par_part_start(count, (size_t)threads, (size_t)p + 1));
+        parts[p] = (set_part){par_stretch_between(&comparer, runs, 0, from, cut),
+                              par_stretch_between(&comparer, runs, 1, from, cut), NULL, room};
         from = cut;
     }
     set_pass pass = {&comparer, job->keep, parts};
@@ -51,4 +50,10 @@ par_status par_omp_set(par_call *call, const par_set_job *job) {
     if (job->out) par_omp_for(call, threads, threads, run_part, &pass);
     *job->kept = (int64_t)kept;
     return PAR_OK;
+}
+
+par_status par_omp_set(par_call *call, const par_set_job *job, par_step **step) {
+    int threads = job->count[0] + job->count[1] < PAR_OMP_MERGE_MIN ? 1 : par_omp_threads(call);
+    if (threads == 1) return par_serial_set(call, job, step);
+    return par_prepare_merging(call, (par_merging_step){{run_set}, job, .threads = threads}, sizeof(set_part), step);
 }

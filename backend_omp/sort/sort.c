@@ -53,31 +53,51 @@ static int64_t team_minimum(const par_sort_job *job) {
     return job->key_type.size == 1 ? PAR_OMP_BYTE_MIN : PAR_OMP_RADIX_MIN;
 }
 
-par_status par_omp_sort(par_call *call, const par_sort_job *job) {
-    int threads = job->count < team_minimum(job) ? 1 : par_omp_threads(call);
-    if (threads == 1) return par_serial_sort(call, job);
-
+typedef struct {
+    par_step step;
+    const par_sort_job *job;
+    par_sort_team team;
+    par_items spare;
     par_sorter sorter;
-    par_sorter_init(&sorter, job);
-    size_t count = (size_t)job->count;
+} sort_step;
+
+static par_status run_sort(par_call *call, par_step *step) {
+    sort_step *s = (sort_step *)step;
+    const par_sort_job *job = s->job;
+    const par_sorter *sorter = &s->sorter;
+    int threads = s->team.threads;
     const int64_t whole[2] = {0, job->count};
     batching b = {
-        .sorter = &sorter,
+        .sorter = sorter,
         .offsets = job->offsets ? job->offsets : whole,
         .segments = job->offsets ? (size_t)job->segments : 1,
         .batches = (size_t)threads * PAR_OMP_SORT_BATCHES,
-        .longest = (size_t)par_max64(job->count / 3 / threads, team_minimum(job) - 1),
+        .longest = (size_t)par_max64(job->count / PAR_OMP_HEAVY_DIVISOR / threads, team_minimum(job) - 1),
+        .spare = s->spare,
     };
-    par_sort_team team = {call, &sorter, threads, NULL};
-    team.plan = par_scratch(call, PAR_HOST, (sorter.kernels ? par_omp_radix_plan : par_omp_merge_plan)(&team, count));
-    par_status status = team.plan ? par_sort_scratch(call, &sorter, count, &b.spare) : PAR_ERROR_MEMORY;
-    if (status != PAR_OK || call->rehearsal) return status;
-
+    s->team.call = call;
     if (b.segments > 1) par_omp_for(call, threads, (int64_t)b.batches, sort_batch, &b);
     par_range segment;
     for (size_t mark = 0; next_long_segment(&b, &mark, &segment);) {
-        par_items home = par_items_at(sorter.sizes, sorter.items, (size_t)segment.first);
-        (sorter.kernels ? par_omp_radix_sort : par_omp_merge_sort)(&team, home, b.spare, (size_t)segment.count);
+        par_items home = par_items_at(sorter->sizes, sorter->items, (size_t)segment.first);
+        (sorter->kernels ? par_omp_radix_sort : par_omp_merge_sort)(&s->team, home, b.spare, (size_t)segment.count);
     }
     return PAR_OK;
+}
+
+par_status par_omp_sort(par_call *call, const par_sort_job *job, par_step **step) {
+    int threads = job->count < team_minimum(job) ? 1 : par_omp_threads(call);
+    if (threads == 1) return par_serial_sort(call, job, step);
+
+    sort_step *s = par_call_memory(call, sizeof *s, alignof(sort_step));
+    if (!s) return PAR_ERROR_MEMORY;
+    s->step.run = run_sort;
+    s->job = job;
+    s->team = (par_sort_team){call, &s->sorter, threads, NULL};
+    par_sorter_init(&s->sorter, job);
+    *step = &s->step;
+    size_t count = (size_t)job->count;
+    size_t bytes = (s->sorter.kernels ? par_omp_radix_bytes : par_omp_merge_bytes)(&s->team, count);
+    s->team.memory = par_scratch(call, PAR_HOST, bytes);
+    return s->team.memory ? par_sort_scratch(call, &s->sorter, count, &s->spare) : PAR_ERROR_MEMORY;
 }

@@ -22,7 +22,7 @@ static void sort_run(void *context, int64_t index, int member) {
                    par_items_at(s->comparer->sizes, s->spare, first), last - first, s->to_spare);
 }
 
-size_t par_omp_merge_plan(const par_sort_team *team, size_t count) {
+size_t par_omp_merge_bytes(const par_sort_team *team, size_t count) {
     return run_count(count, team->threads) * sizeof(par_merge_part);
 }
 
@@ -33,15 +33,15 @@ void par_omp_merge_sort(const par_sort_team *team, par_items home, par_items spa
     par_omp_for(team->call, team->threads, (int64_t)runs, sort_run,
                 &(run_sorting){comparer, home, spare, count, runs, in_spare});
 
-    par_merge_part *parts = team->plan;
+    par_merge_part *parts = team->memory;
     for (size_t width = 1; width < runs; width *= 2, in_spare = !in_spare) {
         par_items from = in_spare ? spare : home, to = in_spare ? home : spare;
         for (size_t r = 0; r < runs; r += 2 * width) {
             size_t middle = r + width < runs ? r + width : runs, end = middle + width < runs ? middle + width : runs;
             size_t a = par_part_start(count, runs, r), b = par_part_start(count, runs, middle);
-            par_run pair[2] = {{par_items_at(comparer->sizes, from, a), b - a},
-                               {par_items_at(comparer->sizes, from, b), par_part_start(count, runs, end) - b}};
-            par_cut_merge(comparer, pair, par_items_at(comparer->sizes, to, a), parts + r, end - r);
+            par_stretch pair[2] = {{par_items_at(comparer->sizes, from, a), b - a},
+                                   {par_items_at(comparer->sizes, from, b), par_part_start(count, runs, end) - b}};
+            par_divide_merge(comparer, pair, par_items_at(comparer->sizes, to, a), parts + r, end - r);
         }
         par_omp_merge_parts(team->call, team->threads, comparer, parts, runs);
     }

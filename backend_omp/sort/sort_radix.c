@@ -14,11 +14,8 @@ typedef struct {
     bool in_spare;
 } heavy_range;
 
-/* A bucket is heavy if it has more than this fraction of one thread's items. */
-enum { HEAVY_DIVISOR = 3 };
-
 /* Heavy ranges do not overlap, which bounds their number. */
-static size_t most_heavy_ranges(const par_sort_team *team) { return HEAVY_DIVISOR * (size_t)team->threads; }
+static size_t most_heavy_ranges(const par_sort_team *team) { return PAR_OMP_HEAVY_DIVISOR * (size_t)team->threads; }
 
 /* One range of the items, and what the team has found out about it. Each part of it has one row of counts. */
 typedef struct {
@@ -51,16 +48,16 @@ static int bin_bits(const par_sort_team *team, size_t count) {
     return (int)par_min64(par_bit_width((uint64_t)part / 128), most);
 }
 
-size_t par_omp_radix_plan(const par_sort_team *team, size_t count) {
+size_t par_omp_radix_bytes(const par_sort_team *team, size_t count) {
     size_t parts = part_count(team, count), bins = (size_t)1 << bin_bits(team, count);
     return most_heavy_ranges(team) * sizeof(heavy_range) + (parts + 1) * bins * sizeof(size_t) +
            parts * sizeof(par_survey) + bins * sizeof(uint16_t);
 }
 
-static par_run part_of(const dealing *d, int64_t index) {
+static par_stretch part_of(const dealing *d, int64_t index) {
     size_t first = par_part_start(d->count, d->parts, (size_t)index);
-    return (par_run){par_items_at(d->team->sorter->sizes, d->in_spare ? d->spare : d->home, first),
-                     par_part_start(d->count, d->parts, (size_t)index + 1) - first};
+    return (par_stretch){par_items_at(d->team->sorter->sizes, d->in_spare ? d->spare : d->home, first),
+                         par_part_start(d->count, d->parts, (size_t)index + 1) - first};
 }
 
 static void each_part(dealing *d, par_team_task *task) {
@@ -71,7 +68,7 @@ static void survey_part(void *context, int64_t index, int member) {
     (void)member;
     dealing *d = context;
     const par_sorter *sorter = d->team->sorter;
-    par_run part = part_of(d, index);
+    par_stretch part = part_of(d, index);
     bool has_next = (size_t)index + 1 < d->parts; /* whose first key must be in order with this part's last */
     d->surveys[index] = sorter->kernels->survey(sorter->order, part.items.keys, part.count + has_next);
 }
@@ -92,7 +89,7 @@ static void bring_part_home(void *context, int64_t index, int member) {
     (void)member;
     const dealing *d = context;
     par_item_sizes sizes = d->team->sorter->sizes;
-    par_run part = part_of(d, index);
+    par_stretch part = part_of(d, index);
     par_copy_items(sizes, part.items, part.count,
                    par_items_at(sizes, d->home, par_part_start(d->count, d->parts, (size_t)index)));
 }
@@ -107,7 +104,7 @@ static void mirror_part(void *context, int64_t index, int member) {
 static void count_part(void *context, int64_t index, int member) {
     (void)member;
     const dealing *d = context;
-    par_run part = part_of(d, index);
+    par_stretch part = part_of(d, index);
     size_t *counts = d->counts + (size_t)index * d->row;
     memset(counts, 0, d->digit.bins * sizeof *counts);
     par_radix_count(d->team->sorter, d->digit, part.items.keys, part.count, counts);
@@ -157,7 +154,7 @@ static void plan_buckets(dealing *d) {
 static void scatter_part(void *context, int64_t index, int member) {
     (void)member;
     const dealing *d = context;
-    par_run part = part_of(d, index);
+    par_stretch part = part_of(d, index);
     par_radix_scatter(d->team->sorter, d->digit, d->bucket_of, part.items, part.count, d->in_spare ? d->home : d->spare,
                       d->counts + (size_t)index * d->row);
 }
@@ -204,8 +201,8 @@ static void sort_range(dealing *d, void *memory) {
 /* Heavy buckets wait in a list, since a recursion would keep each level's buckets on the stack. */
 void par_omp_radix_sort(const par_sort_team *team, par_items home, par_items spare, size_t count) {
     par_item_sizes sizes = team->sorter->sizes;
-    size_t heavy = (size_t)par_max64((int64_t)count / HEAVY_DIVISOR / team->threads, PAR_OMP_RADIX_MIN);
-    heavy_range *waiting = team->plan;
+    size_t heavy = (size_t)par_max64((int64_t)count / PAR_OMP_HEAVY_DIVISOR / team->threads, PAR_OMP_RADIX_MIN);
+    heavy_range *waiting = team->memory;
     waiting[0] = (heavy_range){0, count, false};
     for (size_t left = 1; left;) {
         heavy_range r = waiting[--left];

@@ -8,7 +8,7 @@
 enum { PAR_LINE = 64 }; /* bytes in a cache line, and in the widest vector */
 
 /* out[i] = f(a[i], b[i]) for i < n. `out` may be `a` or `b`; an f of one operand ignores `b`. */
-typedef void par_kernel(size_t n, void *out, const void *a, const void *b);
+typedef void par_apply_kernel(size_t n, void *out, const void *a, const void *b);
 
 /* out[i] = whether a[i] stands to b[i] in one of the relations. */
 typedef void par_compare_kernel(size_t n, void *out, const void *a, const void *b, int relations);
@@ -18,7 +18,7 @@ typedef void par_fold_kernel(size_t n, const void *in, void *result);
 
 /* The arrays are indexed by PAR_OP_*_. */
 typedef struct {
-    par_kernel *apply[PAR_OP_SQRT_ + 1];
+    par_apply_kernel *apply[PAR_OP_SQRT_ + 1];
     par_compare_kernel *compare;
     par_fold_kernel *fold[PAR_OP_BIT_XOR_ + 1]; /* none for a floating-point product */
     par_scan_loop *scan[PAR_OP_BIT_XOR_ + 1];
@@ -31,7 +31,7 @@ typedef struct {
 } par_arithmetic_kernels;
 
 typedef struct {
-    par_kernel *from_to[PAR_STRUCT][PAR_STRUCT];
+    par_apply_kernel *from_to[PAR_STRUCT][PAR_STRUCT];
 } par_conversion_kernels;
 
 /* These take elements of any size and alignment. Steps are in bytes. */

@@ -1,10 +1,10 @@
-/* Running the steps of a plan on one block. */
+/* Running the terms of a plan on one block. */
 #include "backend_serial/plan/plan.h"
 
-static const void *read_elements(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    const par_expr *array = step->expr;
+static const void *read_elements(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    const par_expr *array = term->expr;
     if (batch->index) {
-        w->move->gather_at(batch->count, step->size, out, &array->layout, batch->index);
+        w->move->gather_at(batch->count, term->size, out, &array->layout, batch->index);
         return out;
     }
     const void *in_place = par_dense_at(array, batch->first, batch->count);
@@ -13,68 +13,65 @@ static const void *read_elements(const par_step *step, const par_worker *w, cons
     return out;
 }
 
-static void **arguments_of(const par_step *call, const par_worker *w) { return (void **)(w->room + call->spare); }
+static void **arguments_of(const par_term *call, const par_worker *w) { return (void **)(w->room + call->spare); }
 
-static void write_back(const par_step *step, const par_worker *w, const par_batch *batch, void *const *args) {
-    for (int k = 0; k < step->expr->children; k++) {
-        const par_expr *address = step->expr->child[k];
+static void write_back(const par_term *term, const par_worker *w, const par_batch *batch, void *const *args) {
+    for (int k = 0; k < term->expr->children; k++) {
+        const par_expr *address = term->expr->child[k];
         if (address->kind != PAR_ADDRESS || !address->writable) continue;
-        const par_step *array = step->child[k];
-        if (array->base || args[k] != par_lane(w, array->lane)) continue;
-        if (batch->index)
-            w->move->scatter_at(batch->count, array->size, &array->expr->layout, args[k], batch->index);
-        else
-            par_write_array(w, array->expr, batch->first, batch->count, args[k], false);
+        const par_term *array = term->child[k];
+        bool is_copy = !array->base && args[k] == par_strip(w, array->strip);
+        if (is_copy) par_store_batch(array, w, batch, args[k]);
     }
 }
 
-static const void *call(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    void **args = arguments_of(step, w);
-    for (int k = 0; k < step->expr->children; k++) {
-        args[k] = (void *)par_evaluate(step->child[k], w, batch, NULL);
-        if (step->exclusive && args[k] == out) out = par_lane(w, step->lane);
+static const void *call(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    void **args = arguments_of(term, w);
+    for (int k = 0; k < term->expr->children; k++) {
+        args[k] = (void *)par_evaluate(term->child[k], w, batch, NULL);
+        if (term->exclusive && args[k] == out) out = par_strip(w, term->strip);
     }
     size_t done = 0;
-    for (int isa = step->isa; isa >= 0 && done < batch->count; isa--)
-        if (step->loops->by_isa[isa]) done = step->loops->by_isa[isa](done, batch->count, out, args, step->walks);
-    if (done < batch->count) step->expr->function->loop(done, batch->count, out, args, step->walks);
-    if (step->writes_back) write_back(step, w, batch, args);
+    for (int isa = term->isa; isa >= 0 && done < batch->count; isa--)
+        if (term->loops->by_isa[isa]) done = term->loops->by_isa[isa](done, batch->count, out, args, term->walks);
+    if (done < batch->count) term->expr->function->loop(done, batch->count, out, args, term->walks);
+    if (term->writes_back) write_back(term, w, batch, args);
     return out;
 }
 
-static const void *evaluate_at(const par_step *step, const par_worker *w, size_t count, const int64_t *index,
+static const void *evaluate_at(const par_term *term, const par_worker *w, size_t count, const int64_t *index,
                                void *out) {
-    return par_run_step(step, w, &(par_batch){.count = count, .index = index}, out);
+    return par_compute_term(term, w, &(par_batch){.count = count, .index = index}, out);
 }
 
-static const void *previous(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
+static const void *previous(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
     if (!batch->index && batch->first > 0)
-        return par_run_step(step->child[0], w, &(par_batch){.first = batch->first - 1, .count = batch->count}, out);
-    int64_t *index = par_lane(w, step->spare);
+        return par_compute_term(term->child[0], w, &(par_batch){.first = batch->first - 1, .count = batch->count}, out);
+    int64_t *index = par_strip(w, term->spare);
     for (size_t i = 0; i < batch->count; i++)
         index[i] = par_max64((batch->index ? batch->index[i] : (int64_t)i) - 1, 0);
-    return evaluate_at(step->child[0], w, batch->count, index, out);
+    return evaluate_at(term->child[0], w, batch->count, index, out);
 }
 
-static const void *at(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    int64_t *index = par_lane(w, step->spare);
-    w->move->confine(batch->count, index, par_evaluate(step->child[1], w, batch, NULL), INT64_MAX, 0);
-    return evaluate_at(step->child[0], w, batch->count, index, out);
+static const void *at(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    int64_t *index = par_strip(w, term->spare);
+    w->move->confine(batch->count, index, par_evaluate(term->child[1], w, batch, NULL), INT64_MAX, 0);
+    return evaluate_at(term->child[0], w, batch->count, index, out);
 }
 
 /* The searches of a block take their rounds together, so that their cache misses overlap. */
-static const void *search(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    const par_step *sorted = step->child[0];
+static const void *search(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    const par_term *sorted = term->child[0];
     size_t n = batch->count;
-    int64_t length = step->expr->length, half = length / 2, *probe = par_lane(w, step->spare);
+    int64_t length = term->expr->length, half = length / 2, *probe = par_strip(w, term->spare);
     par_batch pair = *batch;
-    pair.operand[1] = par_evaluate(step->child[1], w, batch, NULL);
+    pair.operand[1] = par_evaluate(term->child[1], w, batch, NULL);
 
     /* The answer lies in [probe - half, probe - half + left]. */
     w->move->fill(n, sizeof half, (char *)probe, (const char *)&half);
     for (int64_t left = length;; half = left / 2) {
         pair.operand[0] = evaluate_at(sorted, w, n, probe, NULL);
-        const bool *before = par_evaluate(step->child[2], w, &pair, NULL);
+        const bool *before = par_evaluate(term->child[2], w, &pair, NULL);
         if (left == 1) {
             w->move->bisect(n, probe, before, 1, 1);
             break;
@@ -82,54 +79,53 @@ static const void *search(const par_step *step, const par_worker *w, const par_b
         left -= half;
         w->move->bisect(n, probe, before, half, left / 2);
     }
-    if (step->expr->children == 3) return probe;
+    if (term->expr->children == 3) return probe;
 
-    bool *found = par_lane(w, step->lane);
+    bool *found = par_strip(w, term->strip);
     for (size_t i = 0; i < n; i++) found[i] = probe[i] < length;
     w->move->confine(n, probe, probe, length, 0);
     pair.operand[0] = evaluate_at(sorted, w, n, probe, NULL);
-    const bool *matches = par_evaluate(step->child[3], w, &pair, NULL);
+    const bool *matches = par_evaluate(term->child[3], w, &pair, NULL);
     for (size_t i = 0; i < n; i++) ((bool *)out)[i] = found[i] & matches[i];
     return out;
 }
 
-/* The steps that are one kernel on their children's values. */
-static const void *compute(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    const par_expr *e = step->expr;
+/* The terms that are one kernel on their children's values. */
+static const void *compute(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    const par_expr *e = term->expr;
     const void *in[3] = {NULL, NULL, NULL};
-    for (int k = 0; k < e->children; k++) in[k] = par_evaluate(step->child[k], w, batch, NULL);
+    for (int k = 0; k < e->children; k++) in[k] = par_evaluate(term->child[k], w, batch, NULL);
     switch (e->kind) {
-    case PAR_COMPARE: step->compare(batch->count, out, in[0], in[1], e->relations); break;
-    case PAR_CHOOSE: w->move->choose(batch->count, step->size, out, in[0], in[1], in[2]); break;
+    case PAR_COMPARE: term->compare(batch->count, out, in[0], in[1], e->relations); break;
+    case PAR_CHOOSE: w->move->choose(batch->count, term->size, out, in[0], in[1], in[2]); break;
     case PAR_CHECKED:
         if (w->move->confine(batch->count, out, in[0], e->length, -1)) __atomic_store_n(e->flag, 1, __ATOMIC_RELAXED);
         break;
-    default: step->kernel(batch->count, out, in[0], in[1]);
+    default: term->kernel(batch->count, out, in[0], in[1]);
     }
     return out;
 }
 
-const void *par_run_step(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    const par_expr *e = step->expr;
-    void *to = out ? out : par_lane(w, step->lane);
+const void *par_compute_term(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    const par_expr *e = term->expr;
+    void *to = out ? out : par_strip(w, term->strip);
     switch (e->kind) {
-    case PAR_CONSTANT: return par_lane(w, step->lane);
-    case PAR_TABLE: return NULL; /* any other has a base */
+    case PAR_CONSTANT: return par_strip(w, term->strip);
     case PAR_OPERAND: return batch->operand[e->operand];
-    case PAR_ARRAY: return read_elements(step, w, batch, to);
+    case PAR_ARRAY: return read_elements(term, w, batch, to);
     case PAR_INDEX:
         if (batch->index) return batch->index;
         w->move->count_up(batch->count, to, batch->first);
         return to;
-    case PAR_CALL: return call(step, w, batch, to);
-    case PAR_PREVIOUS: return previous(step, w, batch, out);
-    case PAR_AT: return at(step, w, batch, out);
-    case PAR_SEARCH: return search(step, w, batch, to);
-    default: return compute(step, w, batch, to);
+    case PAR_CALL: return call(term, w, batch, to);
+    case PAR_PREVIOUS: return previous(term, w, batch, out);
+    case PAR_AT: return at(term, w, batch, out);
+    case PAR_SEARCH: return search(term, w, batch, to);
+    default: return compute(term, w, batch, to);
     }
 }
 
-void **par_bound_arguments(const par_step *op, const par_worker *w) {
+void **par_bound_arguments(const par_term *op, const par_worker *w) {
     if (op->expr->kind != PAR_CALL) return NULL;
     void **args = arguments_of(op, w);
     for (int k = 2; k < op->expr->children; k++)
@@ -137,15 +133,15 @@ void **par_bound_arguments(const par_step *op, const par_worker *w) {
     return args;
 }
 
-static void join_by_call(const par_step *op, const par_worker *w, void *result, const void *left, const void *right) {
+static void join_by_call(const par_term *op, const par_worker *w, void *result, const void *left, const void *right) {
     void **args = par_bound_arguments(op, w);
     args[0] = (void *)left;
     args[1] = (void *)right;
-    op->expr->function->once(par_lane(w, op->lane), args);
-    memcpy(result, par_lane(w, op->lane), op->size);
+    op->expr->function->once(par_strip(w, op->strip), args);
+    memcpy(result, par_strip(w, op->strip), op->size);
 }
 
-void par_join(const par_step *op, const par_worker *w, void *result, const void *left, const void *right) {
+void par_join(const par_term *op, const par_worker *w, void *result, const void *left, const void *right) {
     if (op->expr->kind == PAR_OPERATOR)
         op->kernel(1, result, left, right);
     else

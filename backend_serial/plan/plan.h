@@ -1,6 +1,6 @@
 /* Evaluating expressions, a dense block of elements at a time.
  *
- * A primitive adds its expressions to a plan, which turns each node into a step with its loop chosen, and says what
+ * A primitive adds its expressions to a plan, which turns each node into a term with its loop chosen, and says what
  * other memory it needs. Threads share the plan, and each runs it in the memory of a worker of its own. */
 #ifndef PAR_PLAN_H
 #define PAR_PLAN_H
@@ -12,25 +12,26 @@
 #include <stdalign.h>
 #include <string.h>
 
-typedef struct par_step {
+typedef struct par_term {
     const par_expr *expr;
-    const char *base; /* if set, element i is always at base + i * stride, and there is nothing to run */
+    const void *const *base; /* if set, element i is always at *base + i * stride, and there is nothing to compute */
     size_t stride;
     size_t size;      /* of an element */
-    size_t lane;      /* the step's block: see par_lane */
-    size_t spare;     /* a lane of indices, or the room for a call's arguments */
+    size_t strip;     /* holds the term's values: see par_strip */
+    size_t spare;     /* a strip of indices, or the room for a call's arguments */
     int isa;          /* the best that a call may use, or -1 if no vector loop suits it */
     bool exclusive;   /* of a call whose output must be none of its inputs */
+    bool streaming;   /* of an output array that is written past the caches */
     bool writes_back; /* of a call that may get a writable copy */
     union {
-        par_kernel *kernel;
+        par_apply_kernel *kernel;
         par_compare_kernel *compare;
         const par_vector_loops *loops;
-        struct par_step *next_constant;
+        struct par_term *next_constant;
     };
     uint64_t walks;
-    struct par_step *child[];
-} par_step;
+    struct par_term *child[];
+} par_term;
 
 enum { PAR_PLAN_FUNCTIONS = 4, PAR_PLAN_INPUTS = 4 };
 
@@ -41,11 +42,11 @@ typedef struct {
     bool failed;
     bool stencil; /* operand 1 is one row length for the whole block */
 
-    size_t lanes; /* bytes in a worker, for each element of a block */
+    size_t strips; /* bytes in a worker, for each element of a block */
     size_t room, state;
     size_t align; /* of all three */
     size_t block; /* the most elements in one; a power of two */
-    par_step *constants;
+    par_term *constants;
     const par_layout *rows; /* a window at whose row ends blocks should stop */
 
     int input_count;
@@ -54,15 +55,12 @@ typedef struct {
     int64_t cost; /* of an element, in 1/PAR_COST_SCALE cycles: a guess that leaves out the functions' bodies */
     int function_count;
     par_definition *functions[PAR_PLAN_FUNCTIONS]; /* the first few */
-
-    char *free, *free_end;
-    alignas(16) char first_page[PAR_PLAN_PAGE]; /* so that a small call takes no scratch */
 } par_cpu_plan;
 
 typedef struct {
     const par_move_kernels *move;
     size_t block;
-    char *lanes, *room, *state;
+    char *strips, *room, *state;
 } par_worker;
 
 /* The elements of one block: `count` from `first` on, unless `index` lists them. */
@@ -73,13 +71,13 @@ typedef struct {
     const int64_t *index;
 } par_batch;
 
-void par_plan_init(par_cpu_plan *plan, par_call *call);
+void par_cpu_plan_init(par_cpu_plan *plan, par_call *call);
 
-/* NULL for NULL, and if there is no memory, which par_plan_finish then reports. */
-const par_step *par_plan_add(par_cpu_plan *plan, const par_expr *e);
+/* NULL for NULL, and if there is no memory, which sets plan->failed. */
+const par_term *par_add_term(par_cpu_plan *plan, const par_expr *e);
 
-/* Notes that the primitive writes this array, if it is not NULL. */
-void par_plan_output(par_cpu_plan *plan, const par_expr *array);
+/* The same for an output tree. With `streaming`, its dense runs are written past the caches. */
+const par_term *par_add_output(par_cpu_plan *plan, const par_expr *out, bool streaming);
 
 static inline size_t par_reserve(par_cpu_plan *plan, size_t *used, size_t bytes, size_t align) {
     size_t offset = (*used + align - 1) & -align;
@@ -88,80 +86,89 @@ static inline size_t par_reserve(par_cpu_plan *plan, size_t *used, size_t bytes,
     return offset;
 }
 
-/* A lane holds one block of a type. Room is uninitialised memory in each worker, and state starts as zeros. */
-static inline size_t par_plan_lane(par_cpu_plan *plan, par_type type) {
-    return par_reserve(plan, &plan->lanes, type.size, type.align ? type.align : 1);
+/* A strip holds one block of values. Room is uninitialised memory in each worker, and state starts as zeros. */
+static inline size_t par_reserve_strip(par_cpu_plan *plan, par_type type) {
+    return par_reserve(plan, &plan->strips, type.size, type.align ? type.align : 1);
 }
-static inline size_t par_plan_room(par_cpu_plan *plan, size_t bytes, size_t align) {
+static inline size_t par_reserve_room(par_cpu_plan *plan, size_t bytes, size_t align) {
     return par_reserve(plan, &plan->room, bytes, align);
 }
-static inline size_t par_plan_state(par_cpu_plan *plan, size_t bytes, size_t align) {
+static inline size_t par_reserve_state(par_cpu_plan *plan, size_t bytes, size_t align) {
     return par_reserve(plan, &plan->state, bytes, align);
 }
-static inline void *par_lane(const par_worker *w, size_t lane) { return w->lanes + lane * w->block; }
+static inline void *par_strip(const par_worker *w, size_t strip) { return w->strips + strip * w->block; }
 
-/* Settles plan->block for a job of `count` elements. Call it after the last step and lane. */
-void par_plan_blocks(par_cpu_plan *plan, int64_t count);
-
-/* Starts the calling thread's worker. */
-par_status par_plan_finish(par_cpu_plan *plan, par_worker *w);
+/* Settles plan->block for a job of `count` elements. Call it after the last term and strip. */
+void par_choose_block(par_cpu_plan *plan, int64_t count);
 
 /* Starts a worker in that many bytes, at any address. */
 size_t par_worker_bytes(const par_cpu_plan *plan);
 void par_worker_init(par_worker *w, const par_cpu_plan *plan, char *memory);
 
 /* How many of `count` elements lie in the row of the first. */
-static inline size_t par_run_length(const par_layout *l, int64_t first, size_t count) {
+static inline size_t par_count_in_row(const par_layout *l, int64_t first, size_t count) {
     return l->width ? (size_t)par_min64((int64_t)count, l->width - (first + l->skip) % l->width) : count;
 }
 
 /* How many of the elements from `first` to `end` the next block should have. */
 static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, int64_t end) {
     size_t count = (size_t)par_min64(end - first, (int64_t)plan->block);
-    return plan->rows ? par_run_length(plan->rows, first, count) : count;
+    return plan->rows ? par_count_in_row(plan->rows, first, count) : count;
 }
 
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
- * be NULL, and may share bytes with an input element for element. Values in the worker last until the step runs again.
+ * be NULL, and may share bytes with an input element for element. Values in the worker last until the term runs again.
  */
-const void *par_run_step(const par_step *step, const par_worker *w, const par_batch *batch, void *out);
+const void *par_compute_term(const par_term *term, const par_worker *w, const par_batch *batch, void *out);
 
-static inline const void *par_evaluate(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    if (step->base) return (const void *)((uintptr_t)step->base + (uintptr_t)batch->first * step->stride);
-    return par_run_step(step, w, batch, out);
+static inline const void *par_evaluate(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    if (term->base) return (const void *)((uintptr_t)*term->base + (uintptr_t)batch->first * term->stride);
+    return par_compute_term(term, w, batch, out);
 }
 
-static inline void par_evaluate_to(const par_step *step, const par_worker *w, const par_batch *batch, void *out) {
-    const void *values = par_evaluate(step, w, batch, out);
-    if (values != out) memcpy(out, values, batch->count * step->size);
+static inline void par_evaluate_to(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    const void *values = par_evaluate(term, w, batch, out);
+    if (values != out) memcpy(out, values, batch->count * term->size);
 }
 
 /* An operator or an order, on `count` pairs of operands. */
-static inline const void *par_evaluate_pairs(const par_step *op, const par_worker *w, size_t count, const void *left,
+static inline const void *par_evaluate_pairs(const par_term *op, const par_worker *w, size_t count, const void *left,
                                              const void *right, void *out) {
-    return par_run_step(op, w, &(par_batch){.count = count, .operand = {left, right}}, out);
+    return par_compute_term(op, w, &(par_batch){.count = count, .operand = {left, right}}, out);
 }
 
 /* *result = op(*left, *right), where `result` may be either. */
-void par_join(const par_step *op, const par_worker *w, void *result, const void *left, const void *right);
+void par_join(const par_term *op, const par_worker *w, void *result, const void *left, const void *right);
 
 /* The arguments for the `once` or `scan` of such an operator or order, if it is a call. The first two are unset. */
-void **par_bound_arguments(const par_step *op, const par_worker *w);
+void **par_bound_arguments(const par_term *op, const par_worker *w);
 
 const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
 
 /* Where `count` elements of an array lie, if they are dense and aligned there; else NULL. */
 static inline void *par_dense_at(const par_expr *array, int64_t first, size_t count) {
     const par_layout *l = &array->layout;
-    if ((l->step != array->type.size && count > 1) || par_run_length(l, first, count) < count) return NULL;
+    if ((l->step != array->type.size && count > 1) || par_count_in_row(l, first, count) < count) return NULL;
     char *start = par_address_of(l, first);
     return (uintptr_t)start & (array->type.align - 1U) ? NULL : start;
 }
 
-/* Copy between an array and dense memory. With `streaming`, dense runs are written past the caches. */
+/* The same for an output tree, or NULL. */
+static inline void *par_dense_output_at(const par_term *out, int64_t first, size_t count) {
+    return out && out->expr->kind == PAR_ARRAY ? par_dense_at(out->expr, first, count) : NULL;
+}
+
+/* Copies elements of an array to dense memory. */
 void par_read_array(const par_worker *w, const par_expr *array, int64_t first, size_t count, void *out);
-void par_write_array(const par_worker *w, const par_expr *array, int64_t first, size_t count, const void *in,
-                     bool streaming);
+
+/* Stores dense values to an output tree, or drops them if that is NULL. Unless the tree has a PAR_AT, the batch may be
+ * longer than a block. */
+void par_store_batch(const par_term *out, const par_worker *w, const par_batch *batch, const void *values);
+
+static inline void par_store_range(const par_term *out, const par_worker *w, int64_t first, size_t count,
+                                   const void *values) {
+    par_store_batch(out, w, &(par_batch){.first = first, .count = count}, values);
+}
 
 /* Whether `count` elements of this output are better written past the caches. `source` is what they are made from. */
 bool par_streaming_pays(const par_expr *array, int64_t count, const par_expr *source);

@@ -1,7 +1,8 @@
 /* Merging two runs, and cutting a merge into parts that are independent. */
 #include "backend_serial/sort/sort.h"
 
-par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total) {
+par_merge_point par_find_merge_point(const par_comparer *comparer, const par_stretch runs[2], par_merge_point previous,
+                                     size_t total) {
     size_t low = total > runs[1].count ? total - runs[1].count : 0, high = total - previous.taken[1];
     if (low < previous.taken[0]) low = previous.taken[0];
     if (high > runs[0].count) high = runs[0].count;
@@ -12,21 +13,22 @@ par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_c
         else
             low = i + 1;
     }
-    return (par_cut){{low, total - low}};
+    return (par_merge_point){{low, total - low}};
 }
 
-static void merge_in_halves(const par_comparer *comparer, par_run a, par_run b, par_items to) {
-    const par_run runs[2] = {a, b};
+static void merge_in_halves(const par_comparer *comparer, par_stretch a, par_stretch b, par_items to) {
+    const par_stretch runs[2] = {a, b};
     size_t half = (a.count + b.count) / 2;
-    par_cut start = {{0, 0}}, middle = par_merge_cut(comparer, runs, start, half), end = {{a.count, b.count}};
-    par_merge_runs(comparer, par_run_between(comparer, runs, 0, start, middle),
-                   par_run_between(comparer, runs, 1, start, middle), to);
-    par_merge_runs(comparer, par_run_between(comparer, runs, 0, middle, end),
-                   par_run_between(comparer, runs, 1, middle, end), par_items_at(comparer->sizes, to, half));
+    par_merge_point start = {{0, 0}}, middle = par_find_merge_point(comparer, runs, start, half),
+                    end = {{a.count, b.count}};
+    par_merge_runs(comparer, par_stretch_between(comparer, runs, 0, start, middle),
+                   par_stretch_between(comparer, runs, 1, start, middle), to);
+    par_merge_runs(comparer, par_stretch_between(comparer, runs, 0, middle, end),
+                   par_stretch_between(comparer, runs, 1, middle, end), par_items_at(comparer->sizes, to, half));
 }
 
 /* Halving finds the long stretches that come from one run, as with few distinct keys, and those are only copied. */
-void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_items to) {
+void par_merge_runs(const par_comparer *comparer, par_stretch a, par_stretch b, par_items to) {
     par_item_sizes sizes = comparer->sizes;
     if (!a.count || !b.count || !par_precedes(comparer, b.items, 0, a.items, a.count - 1)) {
         par_copy_items(sizes, a.items, a.count, to);
@@ -42,11 +44,26 @@ void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_item
     }
 }
 
-par_status par_serial_merge(par_call *call, const par_merge_job *job) {
-    if (call->rehearsal) return PAR_OK;
+par_status par_prepare_merging(par_call *call, par_merging_step wanted, size_t part_bytes, par_step **step) {
+    par_merging_step *s = par_call_memory(call, sizeof *s, alignof(par_merging_step));
+    if (!s) return PAR_ERROR_MEMORY;
+    *s = wanted;
+    *step = &s->step;
+    if (!part_bytes) return PAR_OK;
+    s->parts = par_scratch(call, PAR_HOST, (size_t)s->threads * part_bytes);
+    return s->parts ? PAR_OK : PAR_ERROR_MEMORY;
+}
+
+static par_status run_merge(par_call *call, par_step *step) {
+    (void)call;
+    const par_merge_job *job = ((par_merging_step *)step)->job;
     par_comparer comparer;
     par_comparer_for_merge(&comparer, job);
     par_merge_runs(&comparer, par_merge_input(job, 0), par_merge_input(job, 1),
                    (par_items){job->keys_out, job->values_out});
     return PAR_OK;
+}
+
+par_status par_serial_merge(par_call *call, const par_merge_job *job, par_step **step) {
+    return par_prepare_merging(call, (par_merging_step){{run_merge}, job, .threads = 1}, 0, step);
 }

@@ -29,21 +29,21 @@ static inline void par_copy_items(par_item_sizes sizes, par_items from, size_t c
 typedef struct {
     par_items items;
     size_t count;
-} par_run;
+} par_stretch;
 
-static inline bool par_are_lopsided(par_run a, par_run b) {
+static inline bool par_are_lopsided(par_stretch a, par_stretch b) {
     return a.count / PAR_MERGE_LOPSIDED > b.count || b.count / PAR_MERGE_LOPSIDED > a.count;
 }
 
 /* How many items of each of two runs come before some point of their merge. */
 typedef struct {
     size_t taken[2];
-} par_cut;
+} par_merge_point;
 
 struct par_comparer;
 
 /* Keeps at most `room` keys, writes them unless `out` is NULL, and returns how many. */
-typedef size_t par_set_loop(const struct par_comparer *comparer, par_run a, par_run b, int keep, char *out,
+typedef size_t par_set_loop(const struct par_comparer *comparer, par_stretch a, par_stretch b, int keep, char *out,
                             size_t room);
 
 typedef struct par_comparer {
@@ -66,28 +66,30 @@ void par_comparer_for_merge(par_comparer *comparer, const par_merge_job *job);
 bool par_precedes(const par_comparer *comparer, par_items a, size_t i, par_items b, size_t j);
 
 /* The part of run `side` between two cuts. */
-static inline par_run par_run_between(const par_comparer *comparer, const par_run runs[2], int side, par_cut from,
-                                      par_cut to) {
-    return (par_run){par_items_at(comparer->sizes, runs[side].items, from.taken[side]),
-                     to.taken[side] - from.taken[side]};
+static inline par_stretch par_stretch_between(const par_comparer *comparer, const par_stretch runs[2], int side,
+                                              par_merge_point from, par_merge_point to) {
+    return (par_stretch){par_items_at(comparer->sizes, runs[side].items, from.taken[side]),
+                         to.taken[side] - from.taken[side]};
 }
 
 /* The cut after `total` items of the stable merge. It lies at or past `previous` in both runs, whatever the order. */
-par_cut par_merge_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total);
+par_merge_point par_find_merge_point(const par_comparer *comparer, const par_stretch runs[2], par_merge_point previous,
+                                     size_t total);
 
-/* A cut near par_merge_cut's that parts no two keys that a set operation pairs. */
-par_cut par_set_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total);
+/* A cut near par_find_merge_point's that parts no two keys that a set operation pairs. */
+par_merge_point par_find_set_point(const par_comparer *comparer, const par_stretch runs[2], par_merge_point previous,
+                                   size_t total);
 
-void par_merge_runs(const par_comparer *comparer, par_run a, par_run b, par_items to);
+void par_merge_runs(const par_comparer *comparer, par_stretch a, par_stretch b, par_items to);
 
 par_set_loop par_set_runs;
 
-static inline par_run par_merge_input(const par_merge_job *job, int side) {
-    return (par_run){{(char *)job->keys[side], (char *)job->values[side]}, (size_t)job->count[side]};
+static inline par_stretch par_merge_input(const par_merge_job *job, int side) {
+    return (par_stretch){{(char *)job->keys[side], (char *)job->values[side]}, (size_t)job->count[side]};
 }
 
-static inline par_run par_set_input(const par_set_job *job, int side) {
-    return (par_run){{(char *)job->keys[side], NULL}, (size_t)job->count[side]};
+static inline par_stretch par_set_input(const par_set_job *job, int side) {
+    return (par_stretch){{(char *)job->keys[side], NULL}, (size_t)job->count[side]};
 }
 
 #endif

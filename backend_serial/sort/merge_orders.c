@@ -15,7 +15,7 @@ static void bind_args(const par_comparer *comparer, void **args) {
 }
 
 /* Keys that are not kept go to a dump, so that the loop neither branches on them nor writes past the result. */
-INLINE size_t set_with(par_once *less, size_t size, void **args, par_run a, par_run b, int keep, char *out,
+INLINE size_t set_with(par_once *less, size_t size, void **args, par_stretch a, par_stretch b, int keep, char *out,
                        size_t room) {
     char dump[PAR_MAX_ELEMENT];
     size_t i = 0, j = 0, kept = 0, storing = out != NULL;
@@ -41,7 +41,8 @@ INLINE size_t set_with(par_once *less, size_t size, void **args, par_run a, par_
     return kept + rest;
 }
 
-static size_t set_by_call(const par_comparer *comparer, par_run a, par_run b, int keep, char *out, size_t room) {
+static size_t set_by_call(const par_comparer *comparer, par_stretch a, par_stretch b, int keep, char *out,
+                          size_t room) {
     void *args[PAR_MAX_PARAMETERS];
     bind_args(comparer, args);
     switch (comparer->sizes.key) {
@@ -51,19 +52,20 @@ static size_t set_by_call(const par_comparer *comparer, par_run a, par_run b, in
     }
 }
 
-#define ORDER(name, T, test)                                                                                         \
-    INLINE void less_##name(void *answer, void *const *args) {                                                       \
-        T x = *(const T *)args[0], y = *(const T *)args[1];                                                          \
-        *(bool *)answer = (test);                                                                                    \
-    }                                                                                                                \
-    static void merge_##name(struct par_merge_task *task, void *const *args) {                                       \
-        task->records = NULL; /* lets the compiler drop that case */                                                 \
-        par_merge_with_(less_##name, sizeof(T), 0, task, args);                                                      \
-    }                                                                                                                \
-    static size_t set_##name(const par_comparer *comparer, par_run a, par_run b, int keep, char *out, size_t room) { \
-        void *args[2];                                                                                               \
-        (void)comparer;                                                                                              \
-        return set_with(less_##name, sizeof(T), args, a, b, keep, out, room);                                        \
+#define ORDER(name, T, test)                                                                                  \
+    INLINE void less_##name(void *answer, void *const *args) {                                                \
+        T x = *(const T *)args[0], y = *(const T *)args[1];                                                   \
+        *(bool *)answer = (test);                                                                             \
+    }                                                                                                         \
+    static void merge_##name(struct par_merge_task *task, void *const *args) {                                \
+        task->records = NULL; /* lets the compiler drop that case */                                          \
+        par_merge_with_(less_##name, sizeof(T), 0, task, args);                                               \
+    }                                                                                                         \
+    static size_t set_##name(const par_comparer *comparer, par_stretch a, par_stretch b, int keep, char *out, \
+                             size_t room) {                                                                   \
+        void *args[2];                                                                                        \
+        (void)comparer;                                                                                       \
+        return set_with(less_##name, sizeof(T), args, a, b, keep, out, room);                                 \
     }
 #define INTEGER_ORDERS(name, T) ORDER(name##_up, T, x < y) ORDER(name##_down, T, x > y)
 #define FLOAT_ORDERS(name, T) \

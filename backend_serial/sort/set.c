@@ -15,8 +15,9 @@ static size_t bound(const par_comparer *comparer, par_items items, size_t low, s
 }
 
 /* A merge takes all of the first run's equivalent keys before the second's. This takes as many, but pair by pair. */
-par_cut par_set_cut(const par_comparer *comparer, const par_run runs[2], par_cut previous, size_t total) {
-    par_cut cut = par_merge_cut(comparer, runs, previous, total);
+par_merge_point par_find_set_point(const par_comparer *comparer, const par_stretch runs[2], par_merge_point previous,
+                                   size_t total) {
+    par_merge_point cut = par_find_merge_point(comparer, runs, previous, total);
     size_t i = cut.taken[0], j = cut.taken[1];
     if (i == runs[0].count && j == runs[1].count) return cut;
     int next = i == runs[0].count || (j < runs[1].count && par_precedes(comparer, runs[1].items, j, runs[0].items, i));
@@ -48,9 +49,9 @@ static void keep_keys(keeper *k, const char *keys, size_t first, size_t last) {
 }
 
 /* Seeks each key of the shorter run in the longer one. */
-static size_t set_by_search(const par_comparer *comparer, par_run a, par_run b, int keep, keeper k) {
+static size_t set_by_search(const par_comparer *comparer, par_stretch a, par_stretch b, int keep, keeper k) {
     bool first_is_longer = a.count > b.count;
-    par_run many = first_is_longer ? a : b, few = first_is_longer ? b : a;
+    par_stretch many = first_is_longer ? a : b, few = first_is_longer ? b : a;
     bool keep_many = keep & (first_is_longer ? PAR_KEEP_FIRST_ONLY : PAR_KEEP_SECOND_ONLY);
     bool keep_few = keep & (first_is_longer ? PAR_KEEP_SECOND_ONLY : PAR_KEEP_FIRST_ONLY);
     size_t i = 0;
@@ -70,16 +71,21 @@ static size_t set_by_search(const par_comparer *comparer, par_run a, par_run b, 
     return k.kept;
 }
 
-size_t par_set_runs(const par_comparer *comparer, par_run a, par_run b, int keep, char *out, size_t room) {
+size_t par_set_runs(const par_comparer *comparer, par_stretch a, par_stretch b, int keep, char *out, size_t room) {
     if (!par_are_lopsided(a, b)) return comparer->set(comparer, a, b, keep, out, room);
     return set_by_search(comparer, a, b, keep, (keeper){out, comparer->sizes.key, 0, room});
 }
 
-par_status par_serial_set(par_call *call, const par_set_job *job) {
-    if (call->rehearsal) return PAR_OK;
+static par_status run_set(par_call *call, par_step *step) {
+    (void)call;
+    const par_set_job *job = ((par_merging_step *)step)->job;
     par_comparer comparer;
     par_comparer_init(&comparer, job->order, job->key_type, 0, NULL);
     *job->kept = (int64_t)par_set_runs(&comparer, par_set_input(job, 0), par_set_input(job, 1), job->keep, job->out,
                                        (size_t)job->room);
     return PAR_OK;
+}
+
+par_status par_serial_set(par_call *call, const par_set_job *job, par_step **step) {
+    return par_prepare_merging(call, (par_merging_step){{run_set}, job, .threads = 1}, 0, step);
 }

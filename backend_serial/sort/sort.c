@@ -43,12 +43,6 @@ static bool needs_spare(const par_sorter *sorter, size_t count) {
     return count * sorter->sizes.key > STACK_BYTES || count * sorter->sizes.value > STACK_BYTES;
 }
 
-static size_t longest_segment(const int64_t *offsets, size_t segments) {
-    int64_t longest = 0;
-    for (size_t s = 0; s < segments; s++) longest = par_max64(longest, offsets[s + 1] - offsets[s]);
-    return (size_t)longest;
-}
-
 static void sort_segment(const par_sorter *sorter, par_items home, par_items spare, size_t count) {
     if (sorter->kernels)
         par_radix_sort(sorter, home, spare, count, false);
@@ -75,18 +69,32 @@ void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t 
     }
 }
 
-par_status par_serial_sort(par_call *call, const par_sort_job *job) {
+typedef struct {
+    par_step step;
+    const par_sort_job *job;
+    par_items spare;
     par_sorter sorter;
-    par_sorter_init(&sorter, job);
-    const int64_t whole[2] = {0, job->count}, *offsets = job->offsets ? job->offsets : whole;
-    size_t segments = job->offsets ? (size_t)job->segments : 1;
-    /* At a rehearsal the offsets may not have been written yet. */
-    size_t longest = call->rehearsal ? (size_t)job->count : longest_segment(offsets, segments);
-    par_items spare = {NULL, NULL};
-    if (needs_spare(&sorter, longest)) {
-        par_status status = par_sort_scratch(call, &sorter, longest, &spare);
-        if (status != PAR_OK) return status;
-    }
-    if (!call->rehearsal) par_sort_segments(&sorter, offsets, segments, longest, spare);
+} sort_step;
+
+static par_status run_sort(par_call *call, par_step *step) {
+    (void)call;
+    const sort_step *s = (sort_step *)step;
+    const par_sort_job *job = s->job;
+    const int64_t whole[2] = {0, job->count};
+    par_sort_segments(&s->sorter, job->offsets ? job->offsets : whole, job->offsets ? (size_t)job->segments : 1,
+                      (size_t)job->count, s->spare);
     return PAR_OK;
+}
+
+/* The offsets may not have been written yet, so the spare is enough for one segment that holds everything. */
+par_status par_serial_sort(par_call *call, const par_sort_job *job, par_step **step) {
+    sort_step *s = par_call_memory(call, sizeof *s, alignof(sort_step));
+    if (!s) return PAR_ERROR_MEMORY;
+    s->step.run = run_sort;
+    s->job = job;
+    s->spare = (par_items){NULL, NULL};
+    par_sorter_init(&s->sorter, job);
+    *step = &s->step;
+    size_t count = (size_t)job->count;
+    return needs_spare(&s->sorter, count) ? par_sort_scratch(call, &s->sorter, count, &s->spare) : PAR_OK;
 }

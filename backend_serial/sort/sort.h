@@ -8,9 +8,22 @@
 #include "backend_serial/sort/merge.h"
 #include "backend_serial/sort/sort_keys.h"
 
-par_status par_serial_sort(par_call *call, const par_sort_job *job);
-par_status par_serial_merge(par_call *call, const par_merge_job *job);
-par_status par_serial_set(par_call *call, const par_set_job *job);
+#include <stdalign.h>
+
+par_status par_serial_sort(par_call *call, const par_sort_job *job, par_step **step);
+par_status par_serial_merge(par_call *call, const par_merge_job *job, par_step **step);
+par_status par_serial_set(par_call *call, const par_set_job *job, par_step **step);
+
+/* The step of a merge or a set operation. A team also has memory for its `parts`. */
+typedef struct {
+    par_step step;
+    const void *job;
+    int threads;
+    void *parts;
+} par_merging_step;
+
+/* Gets `part_bytes` of scratch for each thread. */
+par_status par_prepare_merging(par_call *call, par_merging_step wanted, size_t part_bytes, par_step **step);
 
 /* How to sort one job's items. Threads share it. */
 typedef struct {

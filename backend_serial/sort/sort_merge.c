@@ -74,6 +74,6 @@ void par_merge_sort(const par_comparer *comparer, par_items home, par_items spar
     par_merge_sort(comparer, par_items_at(sizes, home, half), par_items_at(sizes, spare, half), count - half,
                    !to_spare);
     par_items from = to_spare ? home : spare;
-    par_merge_runs(comparer, (par_run){from, half}, (par_run){par_items_at(sizes, from, half), count - half},
+    par_merge_runs(comparer, (par_stretch){from, half}, (par_stretch){par_items_at(sizes, from, half), count - half},
                    to_spare ? spare : home);
 }

@@ -11,6 +11,8 @@
 /* Far beyond any memory, and small enough that sums of counts and offsets cannot overflow. */
 #define MOST_BYTES (INT64_C(1) << 56)
 
+static const par_grid one = {1, 1, {1, 1, 1}};
+
 static bool is_pointer(const par_arg *arg) { return arg->type & PAR_POINTER_; }
 
 static char *pointer_in(const par_arg *arg) {
@@ -20,7 +22,7 @@ static char *pointer_in(const par_arg *arg) {
 }
 
 static inline bool is_view(const par_arg *arg, uint64_t kind) {
-    return par_view_in(arg) && par_view_in(arg)->kind_ == kind;
+    return par_view_in(arg) && par_view_kind_(par_view_in(arg)) == kind;
 }
 
 bool par_is_bare_null(const par_arg *arg) {
@@ -50,7 +52,7 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
 
 static par_place locate(par_frame *f, const void *pointer) {
     par_home home = {NULL, -1};
-    par_place place = par_gpu_place(pointer, &home);
+    par_place place = par_device()->place(pointer, &home);
     f->facts.cuda_memory |= place != PAR_HOST;
     if (place != PAR_HOST && f->facts.home.device < 0) f->facts.home.context = home.context;
     if (place != PAR_DEVICE) return place;
@@ -96,13 +98,13 @@ PAR_INLINE_ par_layout layout_of(par_frame *f, const par_view *view, int64_t siz
 }
 
 /* Inlined, so that a plain pointer skips all that is about other views. */
-PAR_INLINE_ par_expr *storage_of(par_frame *f, const par_view *view, int64_t n, const char *role) {
+PAR_INLINE_ par_expr *storage_of(par_frame *f, const par_view *view, const par_grid *grid, const char *role) {
     if (view->kind_ == PAR_VIEW_INDEX_ || view->kind_ == PAR_VIEW_DISCARD_) return NULL;
     if (!view->kind_)
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is an empty par_view; make it with par_each, par_keep or their kin", role);
 
     bool table = view->kind_ == PAR_VIEW_TABLE_;
-    if (table) n = view->a_;
+    int64_t n = table ? view->a_ : grid->count;
     if (n < 0) par_throw(f, PAR_ERROR_ARGUMENT, "%s is a par_table of %" PRId64 " elements; check the count", role, n);
     if (n && !view->data_)
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is NULL, but has elements; check that it was allocated", role);
@@ -116,14 +118,15 @@ PAR_INLINE_ par_expr *storage_of(par_frame *f, const par_view *view, int64_t n, 
     par_expr *e = par_array(f, type, layout, n && f->ask_the_gpu ? locate(f, layout.base) : PAR_HOST);
     e->writable = !(view->type_ & PAR_CONST_) && layout.step;
     if (table) e->kind = PAR_TABLE, e->length = n;
-    if (n && layout.step) *(e->place >= PAR_MANAGED ? &f->facts.device_data : &f->facts.host_data) = true;
+    if (n && layout.step) *(par_reaches(true, e->place) ? &f->facts.device_data : &f->facts.host_data) = true;
     return e;
 }
 
-par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    if (is_pointer(arg)) return storage_of(f, &(par_view){PAR_VIEW_STRIDE_, arg->type, pointer_in(arg), 1, 0}, n, role);
+par_expr *par_read_storage(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    if (is_pointer(arg))
+        return storage_of(f, &(par_view){PAR_VIEW_STRIDE_, arg->type, pointer_in(arg), 1, 0}, grid, role);
     const par_view *view = par_view_in(arg);
-    return view ? storage_of(f, view, n, role) : NULL;
+    return view ? storage_of(f, view, grid, role) : NULL;
 }
 
 /* The one element of an array of step 0. */
@@ -138,7 +141,7 @@ static par_expr *read_scalar(par_frame *f, par_expr *array, bool needed_now) {
 
 static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, bool needed_now) {
     if (is_view(arg, PAR_VIEW_SCALAR_)) {
-        par_expr *scalar = par_storage(f, arg, 1, role);
+        par_expr *scalar = par_read_storage(f, arg, &one, role);
         /* Every element reads it, not element 0 alone. */
         if (!needed_now) par_note_access(f, scalar, 2, false, role);
         return read_scalar(f, scalar, needed_now);
@@ -148,18 +151,18 @@ static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, 
     return par_constant(f, par_element_type(f, arg->type, role), arg->value);
 }
 
-par_expr *par_value(par_frame *f, const par_arg *arg, const char *role) { return read_value(f, arg, role, false); }
+par_expr *par_read_value(par_frame *f, const par_arg *arg, const char *role) { return read_value(f, arg, role, false); }
 
-par_wide par_number_value(par_frame *f, const par_arg *arg, const char *role) {
+par_wide par_read_number(par_frame *f, const par_arg *arg, const char *role) {
     const par_expr *e = read_value(f, arg, role, true);
     if (e->type.id == PAR_STRUCT) par_throw(f, PAR_ERROR_TYPE, "%s is a struct; pass a number", role);
     return par_load_number(e->value, e->type);
 }
 
-int64_t par_count(par_frame *f, const par_arg *arg, const char *role) {
+int64_t par_read_count(par_frame *f, const par_arg *arg, const char *role) {
     par_type type = par_decode(arg->type);
     par_wide n =
-        !is_pointer(arg) && par_is_integer(type) ? par_load_number(arg->value, type) : par_number_value(f, arg, role);
+        !is_pointer(arg) && par_is_integer(type) ? par_load_number(arg->value, type) : par_read_number(f, arg, role);
     if (n.id == PAR_F64) par_throw(f, PAR_ERROR_ARGUMENT, "%s is a floating-point number; pass an integer", role);
     if (n.i < 0 || n.i > INT64_MAX / 2)
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is negative or has overflowed (%" PRId64 "); check how it was computed",
@@ -167,48 +170,51 @@ int64_t par_count(par_frame *f, const par_arg *arg, const char *role) {
     return n.i;
 }
 
-int64_t par_position_in(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    int64_t position = par_count(f, arg, role);
+int64_t par_read_position(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
+    int64_t position = par_read_count(f, arg, role);
     if (position > n)
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is %" PRId64 ", past the range's end; pass 0 to %" PRId64, role, position,
                   n);
     return position;
 }
 
-int64_t par_length(par_frame *f, const par_arg *range) {
-    if (!is_pointer(&range[1])) return par_count(f, &range[1], "the count");
-    if (!is_pointer(&range[0]))
+static int64_t distance(par_frame *f, const par_arg *first, const par_arg *last) {
+    if (!is_pointer(first))
         par_throw(f, PAR_ERROR_ARGUMENT, "`first` is a view or a value, but `last` is a pointer; pass the count");
-    uintptr_t first = (uintptr_t)pointer_in(&range[0]), last = (uintptr_t)pointer_in(&range[1]);
-    if (first == last) return 0;
-    if (last < first) par_throw(f, PAR_ERROR_ARGUMENT, "`last` comes before `first`; pass first + n, or the count n");
-    par_type type = par_element_type(f, range[0].type, "`first`");
-    if (!par_same_type(type, par_decode(range[1].type)) || (last - first) % type.size || last - first > MOST_BYTES)
+    uintptr_t from = (uintptr_t)pointer_in(first), to = (uintptr_t)pointer_in(last);
+    if (from == to) return 0;
+    if (to < from) par_throw(f, PAR_ERROR_ARGUMENT, "`last` comes before `first`; pass first + n, or the count n");
+    par_type type = par_element_type(f, first->type, "`first`");
+    if (!par_same_type(type, par_decode(last->type)) || (to - from) % type.size || to - from > MOST_BYTES)
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "`last` is not the end of the array at `first`; pass first + n, or the count n");
-    return (int64_t)((last - first) / type.size);
+    return (int64_t)((to - from) / type.size);
 }
 
-par_expr *par_input_within(par_frame *f, const par_arg *arg, int64_t n, const char *role, int depth) {
+const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg *last) {
+    return par_line(f, is_pointer(last) ? distance(f, first, last) : par_read_count(f, last, "the count"));
+}
+
+par_expr *par_read_nested_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role, int depth) {
     arg = par_unwrap(arg);
-    if (par_is_a(arg, PAR_CLASS_MAP_)) return par_read_map(f, arg->value, n, depth + 1);
+    if (par_is_a(arg, PAR_CLASS_MAP_)) return par_read_map(f, arg->value, grid, depth + 1);
     if (is_view(arg, PAR_VIEW_INDEX_)) return par_position(f);
     if (is_view(arg, PAR_VIEW_DISCARD_))
         par_throw(f, PAR_ERROR_ARGUMENT, "%s is par_discard, which cannot be read; pass an array", role);
-    par_expr *e = par_storage(f, arg, n, role);
-    if (!e) return par_value(f, arg, role);
+    par_expr *e = par_read_storage(f, arg, grid, role);
+    if (!e) return par_read_value(f, arg, role);
     if (e->kind == PAR_TABLE)
         par_throw(f, PAR_ERROR_TYPE, "%s is a par_table, which only a pointer parameter takes; use par_each", role);
-    par_note_access(f, e, n, false, role);
-    return e->layout.step || !n ? e : read_scalar(f, e, false);
+    par_note_access(f, e, grid->count, false, role);
+    return e->layout.step || !grid->count ? e : read_scalar(f, e, false);
 }
 
-par_expr *par_input(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return par_input_within(f, arg, n, role, 0);
+par_expr *par_read_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    return par_read_nested_input(f, arg, grid, role, 0);
 }
 
-par_expr *par_second_input(par_frame *f, const par_arg *arg, int64_t n, par_expr *first) {
-    return !n && par_is_bare_null(arg) ? first : par_input(f, arg, n, "the second input");
+par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence first) {
+    return !first.n && par_is_bare_null(arg) ? first.x : par_read_input(f, arg, first.grid, "the second input");
 }
 
 void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const char *role) {
@@ -220,28 +226,23 @@ void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const 
         par_throw(f, PAR_ERROR_OVERLAP, "the rows of %s overlap each other; make the pitch at least the width", role);
 }
 
-static par_expr *writable_array(par_frame *f, const par_arg *arg, int64_t n, int64_t certain, const char *role) {
-    par_expr *e = par_storage(f, arg, n, role);
+par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    par_expr *e = par_read_storage(f, arg, grid, role);
     if (e && e->kind == PAR_TABLE) par_throw(f, PAR_ERROR_ARGUMENT, "%s is a par_table; pass the pointer itself", role);
-    par_require_writable(f, e, n, role);
-    par_note_access(f, e, certain, true, role);
+    par_require_writable(f, e, grid->count, role);
+    par_note_access(f, e, grid->count, true, role);
     return e;
 }
 
-par_expr *par_in_place(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return writable_array(f, arg, n, n, role);
+par_expr *par_read_output(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    bool unwanted = is_view(arg, PAR_VIEW_DISCARD_) || (!grid->count && par_is_bare_null(arg));
+    return unwanted ? NULL : par_read_in_place(f, arg, grid, role);
 }
 
-static bool is_unwanted(const par_arg *output, int64_t n) {
-    return is_view(output, PAR_VIEW_DISCARD_) || (!n && par_is_bare_null(output));
-}
-
-par_expr *par_output(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return is_unwanted(arg, n) ? NULL : writable_array(f, arg, n, n, role);
-}
-
-par_expr *par_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
-    return is_unwanted(arg, n) ? NULL : writable_array(f, arg, n, n > 0, role);
+par_expr *par_read_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role) {
+    par_expr *out = par_read_output(f, arg, par_line(f, n), role);
+    par_note_length(f, out, 1);
+    return out;
 }
 
 void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, const char *role) {
@@ -254,14 +255,14 @@ void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, co
                   par_type_name(f, e->type), largest);
 }
 
-par_expr *par_result(par_frame *f, const par_arg *arg) {
+par_expr *par_read_result(par_frame *f, const par_arg *arg) {
     if (is_view(arg, PAR_VIEW_DISCARD_)) return NULL;
     if (!is_pointer(arg) && !par_view_in(arg))
         par_throw(f, PAR_ERROR_ARGUMENT, "the result must be a pointer; pass &result, or par_discard");
     if (is_pointer(arg) && !pointer_in(arg))
         par_throw(f, PAR_ERROR_ARGUMENT, "the result pointer is NULL; pass &result, or par_discard");
     bool device_data = f->facts.device_data; /* USING_AUTO follows the arrays, not the result */
-    par_expr *e = par_storage(f, arg, 1, "the result");
+    par_expr *e = par_read_storage(f, arg, &one, "the result");
     f->facts.device_data = device_data;
     par_require_writable(f, e && e->kind == PAR_ARRAY ? e : NULL, 1, "the result");
     e->layout = par_dense_layout(e->layout.base, e->type);
@@ -269,11 +270,11 @@ par_expr *par_result(par_frame *f, const par_arg *arg) {
 }
 
 static par_expr *typed_result(par_frame *f, const par_arg *arg, par_type_id id, const char *name) {
-    par_expr *e = par_result(f, arg);
+    par_expr *e = par_read_result(f, arg);
     if (e && e->type.id != id)
         par_throw(f, PAR_ERROR_TYPE, "the result points to %s; declare it as %s", par_type_name(f, e->type), name);
     return e;
 }
 
-par_expr *par_size_result(par_frame *f, const par_arg *arg) { return typed_result(f, arg, PAR_U64, "size_t"); }
-par_expr *par_bool_result(par_frame *f, const par_arg *arg) { return typed_result(f, arg, PAR_BOOL, "bool"); }
+par_expr *par_read_size_result(par_frame *f, const par_arg *arg) { return typed_result(f, arg, PAR_U64, "size_t"); }
+par_expr *par_read_bool_result(par_frame *f, const par_arg *arg) { return typed_result(f, arg, PAR_BOOL, "bool"); }

@@ -13,7 +13,7 @@ static inline bool par_is_a(const par_arg *arg, int class) {
 static inline const par_arg *par_unwrap(const par_arg *arg) {
     const par_view *view = arg->value;
     const par_functor *functor = arg->value;
-    if (par_is_a(arg, PAR_CLASS_VIEW_) && view->kind_ == PAR_VIEW_KEPT_) return view->data_;
+    if (par_is_a(arg, PAR_CLASS_VIEW_) && par_view_kind_(view) == PAR_VIEW_KEPT_) return view->data_;
     if (par_is_a(arg, PAR_CLASS_FUNCTOR_) && functor->kept_) return functor->kept_;
     return arg;
 }
@@ -39,36 +39,54 @@ static inline par_type par_element_type(par_frame *f, par_type_code code, const 
 }
 
 /* A plain value or a par_scalar. On an async queue, a par_scalar in device memory is left for the kernel to read. */
-par_expr *par_value(par_frame *f, const par_arg *arg, const char *role);
+par_expr *par_read_value(par_frame *f, const par_arg *arg, const char *role);
 
 /* A number that dispatch itself needs. */
-par_wide par_number_value(par_frame *f, const par_arg *arg, const char *role);
-int64_t par_count(par_frame *f, const par_arg *arg, const char *role);
+par_wide par_read_number(par_frame *f, const par_arg *arg, const char *role);
+int64_t par_read_count(par_frame *f, const par_arg *arg, const char *role);
 
 /* A place in a range of n, from 0 to n. */
-int64_t par_position_in(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+int64_t par_read_position(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 
-/* The length of the range range[0], range[1]. */
-int64_t par_length(par_frame *f, const par_arg *range);
+/* The elements from `first` to `last`, which is the end pointer or a count. */
+const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg *last);
 
-/* n elements of an array, a view or a value. */
-par_expr *par_input(par_frame *f, const par_arg *arg, int64_t n, const char *role);
-par_expr *par_input_within(par_frame *f, const par_arg *arg, int64_t n, const char *role, int depth);
+/* An array, a view or a value, with the elements of that grid. */
+par_expr *par_read_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
+par_expr *par_read_nested_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role, int depth);
 
-/* The input that goes with `first`, whose type an empty bare NULL takes. */
-par_expr *par_second_input(par_frame *f, const par_arg *arg, int64_t n, par_expr *first);
+/* A range that is only read. */
+typedef struct {
+    const par_grid *grid;
+    int64_t n;
+    par_expr *x;
+} par_sequence;
 
-/* A PAR_ARRAY whose n elements are written, or NULL for par_discard and for an empty bare NULL. */
-par_expr *par_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+static inline par_sequence par_read_sequence(par_frame *f, const par_arg *first, const par_arg *last,
+                                             const char *role) {
+    const par_grid *grid = par_read_grid(f, first, last);
+    return (par_sequence){grid, grid->count, par_read_input(f, first, grid, role)};
+}
 
-/* The same, for an output of at most n elements, whose length the data decides. */
-par_expr *par_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+/* The input that goes with a first one, whose type an empty bare NULL takes. */
+par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence first);
 
-/* A PAR_ARRAY whose n elements are read and written. */
-par_expr *par_in_place(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+/* A PAR_ARRAY whose elements are written, or NULL for par_discard and for an empty bare NULL. */
+par_expr *par_read_output(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
+
+/* The same, for an output of at most n elements, whose length the data decides. See par_growth_of. */
+par_expr *par_read_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+
+/* A PAR_ARRAY whose elements are read and written, and a range of those. */
+par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
+
+static inline par_sequence par_read_mutable(par_frame *f, const par_arg *first, const par_arg *last, const char *role) {
+    const par_grid *grid = par_read_grid(f, first, last);
+    return (par_sequence){grid, grid->count, par_read_in_place(f, first, grid, role)};
+}
 
 /* A PAR_ARRAY or, for a par_table, a PAR_TABLE, left out of the overlap check. NULL if the argument is neither. */
-par_expr *par_storage(par_frame *f, const par_arg *arg, int64_t n, const char *role);
+par_expr *par_read_storage(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
 
 /* Throws unless `array` is an array or table that can be written. */
 void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const char *role);
@@ -77,8 +95,8 @@ void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const 
 void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, const char *role);
 
 /* A result, as an array of one element, or NULL for par_discard. */
-par_expr *par_result(par_frame *f, const par_arg *arg);
-par_expr *par_size_result(par_frame *f, const par_arg *arg);
-par_expr *par_bool_result(par_frame *f, const par_arg *arg);
+par_expr *par_read_result(par_frame *f, const par_arg *arg);
+par_expr *par_read_size_result(par_frame *f, const par_arg *arg);
+par_expr *par_read_bool_result(par_frame *f, const par_arg *arg);
 
 #endif

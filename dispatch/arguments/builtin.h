@@ -4,17 +4,16 @@
 
 #include "dispatch/node.h"
 
-const char *par_builtin_name(int op);
-
-static inline bool par_is_builtin(uint64_t op) { return op >= PAR_OP_PLUS_ && op <= PAR_OP_IDENTITY_; }
-static inline int par_builtin_arity(int op) { return op >= PAR_OP_NEGATE_ ? 1 : 2; }
-static inline bool par_builtin_compares(int op) { return op >= PAR_OP_LESS_ && op <= PAR_OP_NOT_EQUAL_TO_; }
+static inline bool par_is_builtin(uint64_t op) { return op < PAR_OPERATOR_IDS && par_operators[op].name; }
 
 /* op(a, b) under C's usual conversions; b is NULL for a unary operator. */
 par_expr *par_builtin(par_frame *f, int op, par_expr *a, par_expr *b);
 
 /* Whether a stands to b in one of `relations`, by value. `op` is named in an error. */
 par_expr *par_relate(par_frame *f, int op, int relations, par_expr *a, par_expr *b);
+
+/* The type that C's usual conversions give two numbers. */
+par_type par_usual_type(par_type a, par_type b);
 
 /* The type in which two numbers are compared. For a signed type and uint64_t there is none: PAR_VOID. */
 par_type par_comparison_type(par_type a, par_type b);

@@ -11,7 +11,7 @@
 /* One application: the algorithm's own values lead, then a map's inputs, then what was bound. */
 typedef struct {
     const par_callee *callee;
-    int64_t n;
+    const par_grid *grid;
     int depth;
     int own_count, mapped_count;
     par_expr *const *own;
@@ -19,7 +19,7 @@ typedef struct {
     bool own_writable;
 } application;
 
-static const char *name_of(const par_callee *c) { return c->function ? c->function->name : par_builtin_name(c->op); }
+static const char *name_of(const par_callee *c) { return c->function ? c->function->name : par_operators[c->op].name; }
 
 static par_definition *find_function(par_frame *f, void (*address)(void)) {
     par_definition *function = par_find_function(address);
@@ -69,6 +69,8 @@ static const char *role_of(par_frame *f, const application *a, int k) {
     return role;
 }
 
+static const par_grid *grid_of(par_frame *f, const application *a) { return a->grid ? a->grid : par_line(f, 1); }
+
 static bool walks(const par_expr *e) { return e->kind != PAR_CONSTANT && (e->kind != PAR_ARRAY || e->layout.step); }
 
 static void refuse_walking(par_frame *f, const application *a, int k) {
@@ -96,22 +98,23 @@ static const par_arg *supplied(par_frame *f, const application *a, int k, bool b
 
 static par_expr *value_argument(par_frame *f, const application *a, int k) {
     if (k < a->own_count) return a->own[k];
-    par_expr *e = par_input_within(f, supplied(f, a, k, true), a->n == PAR_NO_WALKING ? 1 : a->n,
-                                   "a functor's argument", a->depth);
-    if (a->n == PAR_NO_WALKING && walks(e)) refuse_walking(f, a, k);
+    par_expr *e = par_read_nested_input(f, supplied(f, a, k, true), grid_of(f, a), "a functor's argument", a->depth);
+    if (a->grid == PAR_NO_WALKING && walks(e)) refuse_walking(f, a, k);
     return e;
 }
 
 static par_expr *address_of(par_frame *f, par_expr *e, bool written) {
     par_expr *address = PAR_NODE(f, PAR_ADDRESS, e->type, e);
     address->writable = written;
+    f->facts.functor_writes |= written;
     return address;
 }
 
 static par_expr *own_pointer(par_frame *f, const application *a, int k, bool written) {
     if (written && !a->own_writable)
         par_throw(f, PAR_ERROR_TYPE,
-                  "%s could write to the element, which only for_each_p allows; make it a const pointer",
+                  "%s could write to an element that this call only reads; make it a const pointer or, to write, use "
+                  "for_each_p or a par_map of the function with par_each(p)",
                   role_of(f, a, k));
     return address_of(f, a->own[k], written);
 }
@@ -119,26 +122,27 @@ static par_expr *own_pointer(par_frame *f, const application *a, int k, bool wri
 static par_expr *supplied_pointer(par_frame *f, const application *a, int k, bool written) {
     const char *role = "a functor's pointer argument";
     const par_arg *arg = supplied(f, a, k, false);
-    par_expr *e = par_storage(f, arg, a->n == PAR_NO_WALKING ? 1 : a->n, role);
+    par_expr *e = par_read_storage(f, arg, grid_of(f, a), role);
     if (!e || par_view_in(arg)->kind_ == PAR_VIEW_SCALAR_)
         par_throw(f, PAR_ERROR_TYPE,
                   "%s is a pointer; pass par_each(p) or par_table(p, count), or take the value itself",
                   role_of(f, a, k));
-    if (e->kind == PAR_ARRAY && a->n == PAR_NO_WALKING) refuse_walking(f, a, k);
+    if (e->kind == PAR_ARRAY && a->grid == PAR_NO_WALKING) refuse_walking(f, a, k);
     if (written && !f->facts.may_write)
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "%s is writable, but this call may run a functor any number of times; make it a const pointer",
                   role_of(f, a, k));
-    if (written) par_require_writable(f, e, a->n, role);
+    if (written) par_require_writable(f, e, grid_of(f, a)->count, role);
     if (e->kind == PAR_TABLE) {
         if (e->length && par_alignment_of(&e->layout, e->type) < e->type.align)
             par_throw(f, PAR_ERROR_ARGUMENT, "the table for %s is not aligned for its type; copy it to an array",
                       role_of(f, a, k));
         e->writable = written;
+        f->facts.functor_writes |= written;
         return e;
     }
-    if (!e->layout.step) return address_of(f, par_input(f, arg, a->n, role), false);
-    par_note_access(f, e, a->n, written, role);
+    if (!e->layout.step) return address_of(f, par_read_input(f, arg, a->grid, role), false);
+    par_note_access(f, e, a->grid->count, written, role);
     return address_of(f, e, written);
 }
 
@@ -161,7 +165,7 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
 
 static par_expr *apply(par_frame *f, const application *a) {
     const par_callee *c = a->callee;
-    int arity = c->function ? (int)c->function->arity : par_builtin_arity(c->op);
+    int arity = c->function ? (int)c->function->arity : par_operators[c->op].arity;
     int given = a->own_count + a->mapped_count;
     if (given + c->bound_count != arity)
         par_throw(f, PAR_ERROR_TYPE, "%s takes %d argument%s, but gets %d from the call and %d from par_bind; %s",
@@ -183,18 +187,18 @@ static par_expr *apply(par_frame *f, const application *a) {
     return e;
 }
 
-static par_expr *apply_to(par_frame *f, const par_callee *callee, int64_t n, par_expr *a, par_expr *b) {
-    return apply(f, &(application){callee, n, .own_count = b ? 2 : 1, .own = (par_expr *[]){a, b}});
+static par_expr *apply_to(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *a, par_expr *b) {
+    return apply(f, &(application){callee, grid, .own_count = b ? 2 : 1, .own = (par_expr *[]){a, b}});
 }
 
-par_expr *par_apply(par_frame *f, const par_arg *functor, int64_t n, par_expr *a, par_expr *b) {
+par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, par_expr *a, par_expr *b) {
     par_callee callee;
     par_read_callee(f, functor, &callee);
-    return apply_to(f, &callee, n, a, b);
+    return apply_to(f, &callee, grid, a, b);
 }
 
-par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, int64_t n, par_expr *element) {
-    return apply(f, &(application){callee, n, .own_count = 1, .own = &element, .own_writable = true});
+par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *element) {
+    return apply(f, &(application){callee, grid, .own_count = 1, .own = &element, .own_writable = true});
 }
 
 par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments) {
@@ -202,7 +206,7 @@ par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_exp
     return apply(f, &(application){&callee, PAR_NO_WALKING, .own_count = count, .own = arguments});
 }
 
-par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int depth) {
+par_expr *par_read_map(par_frame *f, const par_arg_list *map, const par_grid *grid, int depth) {
     if (depth > PAR_MAX_DEPTH)
         par_throw(f, PAR_ERROR_ARGUMENT, "maps are nested more than %d deep; join some in one PAR_FUNCTION",
                   PAR_MAX_DEPTH);
@@ -212,7 +216,7 @@ par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int dep
     par_callee callee;
     par_read_callee(f, &map->args[0], &callee);
     par_expr *e =
-        apply(f, &(application){&callee, n, depth, .mapped_count = (int)map->count - 1, .mapped = map->args + 1});
+        apply(f, &(application){&callee, grid, depth, .mapped_count = (int)map->count - 1, .mapped = map->args + 1});
     if (e->type.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "%s returns void, so par_map has no elements; return a value", name_of(&callee));
     return e;
@@ -220,12 +224,12 @@ par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int dep
 
 static par_expr *truth(par_frame *f, par_expr *e) { return par_convert(f, e, par_number(PAR_BOOL), "a predicate"); }
 
-par_expr *par_predicate(par_frame *f, const par_arg *pred, int64_t n, par_expr *x) {
-    return truth(f, par_apply(f, pred, n, x, NULL));
+par_expr *par_predicate(par_frame *f, const par_arg *pred, const par_grid *grid, par_expr *x) {
+    return truth(f, par_apply(f, pred, grid, x, NULL));
 }
 
 par_expr *par_equals_value(par_frame *f, par_expr *x, const par_arg *value) {
-    return par_builtin(f, PAR_OP_EQUAL_TO_, x, par_value(f, value, "the value"));
+    return par_builtin(f, PAR_OP_EQUAL_TO_, x, par_read_value(f, value, "the value"));
 }
 
 static par_expr *compare_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
@@ -248,11 +252,10 @@ par_expr *par_equivalent(par_frame *f, const par_arg *eq, par_expr *a, par_expr 
 static par_expr *ordered_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
     if (callee->function || callee->bound_count) return compare_by(f, callee, a, b);
     int op = callee->op;
-    if (op < PAR_OP_LESS_ || op > PAR_OP_GREATER_EQUAL_)
+    if (!par_operators[op].order)
         par_throw(f, PAR_ERROR_TYPE, "%s is no order; use par_less, par_greater or a function that returns bool",
                   name_of(callee));
-    int relations = op == PAR_OP_LESS_ || op == PAR_OP_LESS_EQUAL_ ? PAR_ASCENDING : PAR_DESCENDING;
-    return par_relate(f, op, op >= PAR_OP_LESS_EQUAL_ ? relations | PAR_EQUAL | PAR_BOTH_NAN : relations, a, b);
+    return par_relate(f, op, par_operators[op].order, a, b);
 }
 
 static void read_order(par_frame *f, const par_arg *less, par_callee *callee) {
@@ -291,7 +294,7 @@ par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
     par_read_callee(f, op, &callee);
     par_expr *a = par_operand(f, type, 0), *b = par_operand(f, type, 1);
     if (callee.op && !callee.bound_count) {
-        if (callee.op > PAR_OP_BIT_XOR_ || callee.op == PAR_OP_MINUS_ || callee.op == PAR_OP_DIVIDES_)
+        if (!par_operators[callee.op].associative)
             par_throw(f, PAR_ERROR_TYPE,
                       "%s is not an associative operator; use one such as par_plus or par_multiplies",
                       name_of(&callee));
@@ -309,7 +312,9 @@ par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
 static void check_function(par_frame *f) {
     par_callee callee;
     par_read_callee(f, &f->args[0], &callee);
-    if (callee.function) par_try(f, par_gpu_compile_check(&f->call, callee.function));
+    if (!callee.function) return;
+    if (!par_device()) par_throw(f, PAR_ERROR_UNAVAILABLE, "%s", par_cuda_backend.absence());
+    par_try(f, par_device()->compile_check(&f->call, callee.function));
 }
 
 int par_call_compile_check(par_site site, par_arg functor) {

@@ -14,26 +14,25 @@ typedef struct {
 
 void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee);
 
-/* In place of a range's length, for a functor that is not applied element by element: it may bind nothing that walks.
- */
-enum { PAR_NO_WALKING = -1 };
+/* In place of a grid, for a functor that is not applied element by element: it may bind nothing that walks. */
+#define PAR_NO_WALKING NULL
 
-/* functor(a, b, bound...) over n elements; b may be NULL. */
-par_expr *par_apply(par_frame *f, const par_arg *functor, int64_t n, par_expr *a, par_expr *b);
+/* functor(a, b, bound...) over a grid's elements; b may be NULL. */
+par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, par_expr *a, par_expr *b);
 
 /* The same for for_each_p, whose `element` may go to a pointer that is written through. */
-par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, int64_t n, par_expr *element);
+par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *element);
 
 /* One of the library's own PAR_FUNCTIONs, on values. */
 par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments);
 #define PAR_APPLY_OWN(f, function, ...) \
     par_apply_own(f, (void (*)(void))(function), PAR_COUNT_(__VA_ARGS__), (par_expr *[]){__VA_ARGS__})
 
-/* The expression for a par_map of n elements, inside `depth` - 1 others. */
-par_expr *par_read_map(par_frame *f, const par_arg_list *map, int64_t n, int depth);
+/* The expression for a par_map, inside `depth` - 1 others. */
+par_expr *par_read_map(par_frame *f, const par_arg_list *map, const par_grid *grid, int depth);
 
 /* pred(x), as a PAR_BOOL. */
-par_expr *par_predicate(par_frame *f, const par_arg *pred, int64_t n, par_expr *x);
+par_expr *par_predicate(par_frame *f, const par_arg *pred, const par_grid *grid, par_expr *x);
 
 /* x == value, for the calls that take a value in a predicate's place. */
 par_expr *par_equals_value(par_frame *f, par_expr *x, const par_arg *value);

@@ -7,7 +7,7 @@
 typedef struct par_access {
     struct par_access *next;
     const par_expr *array;
-    int64_t count;
+    int64_t count, most; /* elements that are sure to be touched, and that may be */
     bool written;
     const char *role;
 } access;
@@ -128,14 +128,43 @@ static bool conflicts(const access *written, const access *other, bool element_w
 void par_note_access(par_frame *f, const par_expr *array, int64_t count, bool written, const char *role) {
     if (!count) return;
     access *a = par_new(f, sizeof *a, alignof(access));
-    *a = (access){f->facts.accesses, array, count, written, role};
+    *a = (access){f->facts.accesses, array, count, count, written, role};
     f->facts.accesses = a;
+}
+
+static access *access_to(const par_frame *f, const par_expr *out) {
+    access *a = f->facts.accesses;
+    while (a && a->array != out) a = a->next;
+    return a;
+}
+
+void par_note_length(par_frame *f, const par_expr *out, int64_t count) {
+    access *a = access_to(f, out);
+    if (a) a->count = count;
+}
+
+static bool trails(const par_expr *out, const access *input) {
+    const par_expr *in = input->array;
+    return !input->written && par_is_dense(out) && par_is_dense(in) && out->type.size <= in->type.size &&
+           (uintptr_t)out->layout.base < (uintptr_t)in->layout.base;
+}
+
+par_growth par_growth_of(const par_frame *f, const par_expr *out) {
+    const access *own = access_to(f, out);
+    par_growth growth = PAR_STAYS_CLEAR;
+    for (const access *other = f->facts.accesses; own && other; other = other->next) {
+        if (other == own || !ranges_meet(out, (par_range){0, own->most}, other->array, (par_range){0, other->most}))
+            continue;
+        if (!trails(out, other)) return PAR_MAY_COLLIDE;
+        growth = PAR_TRAILS_INPUT;
+    }
+    return growth;
 }
 
 void par_check_overlaps(par_frame *f) {
     for (const access *a = f->facts.accesses; a; a = a->next)
         for (const access *b = f->facts.accesses; b && a->written; b = b->next)
-            if (a != b && conflicts(a, b, f->facts.element_wise))
+            if (a != b && a->count && b->count && conflicts(a, b, f->facts.element_wise))
                 par_throw(f, PAR_ERROR_OVERLAP, "%s overlaps %s%s; write to a separate array", a->role, b->role,
                           f->facts.element_wise ? ", and not element for element" : "");
 }

@@ -7,6 +7,19 @@
 /* Notes that the call reads or writes an array's first `count` elements. `role` names it in an error. */
 void par_note_access(par_frame *f, const par_expr *array, int64_t count, bool written, const char *role);
 
+/* Notes that only the first `count` elements of an output, which may be NULL, are sure to be written. */
+void par_note_length(par_frame *f, const par_expr *out, int64_t count);
+
+/* What would happen if an output of a data-dependent length, which may be NULL, grew as long as it can. An array that
+ * is exactly sized may well have another right behind it, so this alone is no error. */
+typedef enum {
+    PAR_STAYS_CLEAR,
+    PAR_TRAILS_INPUT, /* it would reach only inputs, and only elements that a walk in order has read by then */
+    PAR_MAY_COLLIDE,
+} par_growth;
+
+par_growth par_growth_of(const par_frame *f, const par_expr *out);
+
 /* Throws PAR_ERROR_OVERLAP if the noted accesses break the rule. */
 void par_check_overlaps(par_frame *f);
 

@@ -1,32 +1,33 @@
 #include "dispatch/staging/stage.h"
 
-#include "core/tuning.h"
 #include "dispatch/arguments/overlap.h"
 
 #include <string.h>
 
 enum { ALIGNMENT = 256 };
 
-static bool compacted(par_writing writing) { return writing >= PAR_KEPT; }
+/* ---- Finding what must be staged ---- */
+
+par_staging *par_begin_staging(par_frame *f, bool on_gpu, par_range *range) {
+    par_staging *s = par_new(f, sizeof *s, alignof(par_staging));
+    *s = (par_staging){.f = f, on_gpu, range, .reach.length = range->first + range->count, .whole = *range, 1};
+    return s;
+}
 
 static bool can_share(const par_leaf *leaf, const par_expr *e, const par_reach *reach) {
     const par_reach *own = &leaf->reach;
-    return !compacted(leaf->writing) && leaf->home.kind == e->kind && par_same_type(leaf->home.type, e->type) &&
-           !memcmp(&leaf->home.layout, &e->layout, sizeof e->layout) && own->length == reach->length &&
-           own->padded_row == reach->padded_row && own->wraps == reach->wraps && own->whole == reach->whole &&
-           (e->kind != PAR_TABLE || leaf->home.writable == e->writable);
+    return !par_is_compacted(leaf->writing) && leaf->home->kind == e->kind &&
+           par_same_type(leaf->home->type, e->type) && !memcmp(&leaf->home->layout, &e->layout, sizeof e->layout) &&
+           own->length == reach->length && own->padded_row == reach->padded_row && own->wraps == reach->wraps &&
+           own->whole == reach->whole && (e->kind != PAR_TABLE || leaf->home->writable == e->writable);
 }
 
 /* A compacted output is noted even within reach, since no chunk knows where its own part begins. */
 static par_expr *stage_leaf(par_staging *s, par_expr *e, par_reach reach, bool read, par_writing writing) {
-    if (!reach.length || (par_reaches(s->on_gpu, e->place) && !compacted(writing))) return e;
-    par_leaf *leaf = compacted(writing) ? NULL : s->leaves;
+    if (!reach.length || (par_reaches(s->on_gpu, e->place) && !par_is_compacted(writing))) return e;
+    par_leaf *leaf = par_is_compacted(writing) ? NULL : s->leaves;
     while (leaf && !can_share(leaf, e, &reach)) leaf = leaf->next;
-    if (!leaf) {
-        leaf = par_new(s->f, sizeof *leaf, alignof(par_leaf));
-        *leaf = (par_leaf){s->leaves, *e, par_clone(s->f, e), .reach = reach};
-        s->leaves = leaf;
-    }
+    if (!leaf) s->leaves = leaf = PAR_NEW(s->f, (par_leaf){s->leaves, e, par_clone(s->f, e), .reach = reach});
     leaf->reach.before = par_max64(leaf->reach.before, reach.before);
     leaf->reach.after = par_max64(leaf->reach.after, reach.after);
     leaf->read |= read;
@@ -45,8 +46,8 @@ static par_expr *stage_tree(par_staging *s, par_expr *e, par_reach reach, bool u
 
     par_expr *staged = e;
     for (int k = 0; k < e->children; k++) {
-        bool indexed = k == 0 && (e->kind == PAR_AT || e->kind == PAR_SEARCH);
-        par_expr *child = stage_tree(s, e->child[k], indexed ? all_of(e) : reach, updated && k == 0);
+        par_expr *child =
+            stage_tree(s, e->child[k], k < par_first_walking_child(e) ? all_of(e) : reach, updated && k == 0);
         if (child == e->child[k]) continue;
         if (staged == e) staged = par_clone(s->f, e);
         staged->child[k] = child;
@@ -62,10 +63,20 @@ void par_stage_output(par_staging *s, par_expr **e, par_writing writing) {
     if (*e) *e = (*e)->kind == PAR_AT ? stage_tree(s, *e, s->reach, true) : stage_leaf(s, *e, s->reach, false, writing);
 }
 
+/* ---- Copies of whole arrays ---- */
+
 static par_place own_place(const par_staging *s) { return s->on_gpu ? PAR_DEVICE : PAR_HOST; }
 
 static par_span span_of(const par_leaf *leaf) {
-    return par_span_of(&leaf->home.layout, leaf->home.type.size, (par_range){0, leaf->reach.length});
+    return par_span_of(&leaf->home->layout, leaf->home->type.size, (par_range){0, leaf->reach.length});
+}
+
+/* The copies of all leaves run one after another, so they share their scratch. */
+static par_copier whole_copier(par_frame *f, const par_expr *to, const par_expr *from, int64_t count) {
+    par_checkpoint start = par_here(f);
+    par_copier copier = par_any_copier(f, to, from, count);
+    par_release_since(f, start);
+    return copier;
 }
 
 static void settle_on_copy(par_staging *s, par_leaf *leaf, par_layout layout) {
@@ -81,7 +92,7 @@ static par_span gather_aliases(par_staging *s, par_leaf *table) {
     bool written = table->writing;
     table->settled = true;
     for (par_leaf *leaf = s->leaves; leaf;) {
-        bool joins = !leaf->settled && !compacted(leaf->writing) && (written || leaf->writing) &&
+        bool joins = !leaf->settled && !par_is_compacted(leaf->writing) && (written || leaf->writing) &&
                      par_spans_meet(span, span_of(leaf));
         if (!joins) {
             leaf = leaf->next;
@@ -95,98 +106,112 @@ static par_span gather_aliases(par_staging *s, par_leaf *table) {
     return span;
 }
 
-static void copy_table(par_staging *s, par_leaf *table) {
+/* The table's leaf copies in the bytes of all its aliases. Each leaf copies its own elements out. */
+static void place_table(par_staging *s, par_leaf *table) {
     par_span span = gather_aliases(s, table);
     int64_t bytes = (int64_t)(span.end - span.start);
     size_t lead = span.start % ALIGNMENT;
     char *copy = (char *)par_take(s->f, own_place(s), bytes + (int64_t)lead, 1) + lead;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {
         if (!leaf->settled || leaf->copied) continue;
-        par_layout layout = leaf->home.layout;
+        par_layout layout = leaf->home->layout;
         layout.base = copy + ((uintptr_t)layout.base - span.start);
         settle_on_copy(s, leaf, layout);
     }
     par_type byte = par_number(PAR_U8);
-    par_transfer(s->f, par_array(s->f, byte, par_dense_layout(copy, byte), own_place(s)),
-                 par_array(s->f, byte, par_dense_layout((char *)span.start, byte), table->home.place),
-                 (par_range){0, bytes});
+    table->copy = par_array(s->f, byte, par_dense_layout(copy, byte), own_place(s));
+    table->source = par_array(s->f, byte, par_dense_layout((char *)span.start, byte), table->home->place);
+    table->copy->length = bytes;
 }
 
-static par_expr *as_array(par_frame *f, const par_expr *e) { return par_array(f, e->type, e->layout, e->place); }
-
-static void copy_whole(par_staging *s, par_leaf *leaf) {
-    par_type type = leaf->home.type;
+static void place_whole(par_staging *s, par_leaf *leaf) {
+    par_type type = leaf->home->type;
     settle_on_copy(s, leaf, par_dense_layout(par_take(s->f, own_place(s), leaf->reach.length, type.size), type));
-    if (leaf->read) par_transfer(s->f, leaf->node, &leaf->home, (par_range){0, leaf->reach.length});
+    leaf->node->length = leaf->reach.length;
+    if (leaf->read) leaf->source = leaf->home, leaf->copy = leaf->node;
 }
 
-static void write_back_copies(par_staging *s) {
+/* This comes after all the copies have their places, since their own scratch must be none of those. */
+static void prepare_whole_copies(par_staging *s) {
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {
-        if (!leaf->copied || !leaf->writing) continue;
-        int64_t count = leaf->writing == PAR_KEPT && !s->f->call.rehearsal ? s->total : leaf->reach.length;
-        par_transfer(s->f, as_array(s->f, &leaf->home), as_array(s->f, leaf->node), (par_range){0, count});
+        if (leaf->source) leaf->in = whole_copier(s->f, leaf->copy, leaf->source, leaf->copy->length);
+        if (leaf->copied && leaf->writing) leaf->out = whole_copier(s->f, leaf->home, leaf->node, leaf->reach.length);
     }
 }
 
-bool par_plan(par_staging *s) {
-    s->chunk_size = s->range.count;
-    bool staged = false;
+bool par_plan_staging(par_staging *s) {
+    s->chunk_size = s->whole.count;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {
-        if (par_reaches(s->on_gpu, leaf->home.place)) continue;
-        staged = true;
-        if (leaf->home.kind == PAR_TABLE && !leaf->settled) copy_table(s, leaf);
+        if (par_reaches(s->on_gpu, leaf->home->place)) continue;
+        s->staged = true;
+        if (leaf->home->kind == PAR_TABLE && !leaf->settled) place_table(s, leaf);
     }
-    if (!staged) return false;
+    if (!s->staged) return false;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {
-        if (leaf->settled || par_reaches(s->on_gpu, leaf->home.place)) continue;
+        if (leaf->settled || par_reaches(s->on_gpu, leaf->home->place)) continue;
         if (leaf->reach.whole)
-            copy_whole(s, leaf);
+            place_whole(s, leaf);
         else
             s->streams = true;
     }
     s->f->staged = true;
     s->tallies = par_take(s->f, PAR_PINNED, PAR_SLOTS, sizeof *s->tallies);
-    memset(s->tallies, 0, PAR_SLOTS * sizeof *s->tallies);
+    prepare_whole_copies(s);
     if (s->streams) par_plan_streams(s);
-
-    PAR_REHEARSAL(s->f) write_back_copies(s);
+    *s->range = par_chunk(s, 0);
     return true;
 }
 
-bool par_next_chunk(par_staging *s, par_range *chunk) {
-    if (s->issued && (s->f->call.rehearsal || !s->tallies)) return false;
-    if (s->streams ? par_advance_streams(s) : !s->issued) {
-        *chunk = par_chunk(s, s->issued++);
-        return true;
+/* ---- Running ---- */
+
+static par_status copy_in(par_call *call, const par_staging *s) {
+    for (const par_leaf *leaf = s->leaves; leaf; leaf = leaf->next)
+        if (leaf->source) PAR_CHECK(leaf->in.step->run(call, leaf->in.step));
+    return PAR_OK;
+}
+
+static par_status copy_out(par_call *call, const par_staging *s) {
+    for (const par_leaf *leaf = s->leaves; leaf; leaf = leaf->next)
+        if (leaf->copied && leaf->writing)
+            PAR_CHECK(par_copy(call, &leaf->out, leaf->home->layout, leaf->node->layout,
+                               leaf->writing == PAR_KEPT ? s->total : leaf->reach.length));
+    return PAR_OK;
+}
+
+static par_status run_chunks(par_call *call, par_staging *s) {
+    /* The other two streams, and the host, must come after whatever last used the scratch and the arrays. */
+    PAR_CHECK(par_wait(call));
+    memset(s->tallies, 0, PAR_SLOTS * sizeof *s->tallies);
+    while (s->issued < s->chunks) {
+        if (s->streams) PAR_CHECK(par_advance_streams(call, s));
+        *s->range = par_chunk(s, s->issued++);
+        if (s->aim) s->aim(s, s->context);
+        PAR_CHECK(s->body->run(call, s->body));
     }
-    par_wait(s->f);
+    if (s->finale) PAR_CHECK(s->finale->run(call, s->finale));
+    if (s->streams) PAR_CHECK(par_advance_streams(call, s));
+    PAR_CHECK(par_wait(call));
     if (!s->streams) s->total = s->tallies[0];
-    write_back_copies(s);
-    return false;
+    return PAR_OK;
 }
 
-/* Whether the driver can do a copy alone, at full speed. */
-static bool is_direct(const par_expr *to, const par_expr *from, int64_t count) {
-    const par_expr *host = par_reaches(true, to->place) ? from : to;
-    return par_reaches(true, to->place) != par_reaches(true, from->place) && par_is_contiguous(&to->layout, to->type) &&
-           par_is_contiguous(&from->layout, from->type) &&
-           (host->place == PAR_PINNED || count * to->type.size <= PAR_DIRECT_COPY_BYTES);
+static par_status run_staged(par_call *call, par_step *step) {
+    par_staging *s = (par_staging *)step;
+    s->whole = *s->range;
+    s->chunks = par_ceil_div(s->whole.count, s->chunk_size);
+    s->issued = s->computed = s->delivered = s->total = 0;
+    for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) leaf->filled = 0;
+
+    PAR_CHECK(copy_in(call, s));
+    PAR_CHECK(run_chunks(call, s));
+    *s->range = s->whole;
+    return copy_out(call, s);
 }
 
-void par_transfer(par_frame *f, par_expr *to, par_expr *from, par_range range) {
-    if (!range.count) return;
-    par_checkpoint start = par_here(f);
-    par_staging s = par_begin_staging(f, true, range);
-    bool direct = is_direct(to, from, range.count);
-    if (!direct) {
-        par_stage_input(&s, &from);
-        par_stage_output(&s, &to, PAR_IN_STEP);
-    }
-    par_plan(&s);
-    while (par_next_chunk(&s, &range) && !f->call.rehearsal) {
-        par_layout target = par_advance(to->layout, range.first), source = par_advance(from->layout, range.first);
-        par_try(f, par_gpu_move(&f->call, &target, &source, to->type, range.count));
-    }
-    if (direct || f->call.backend->id != USING_CUDA) par_wait(f);
-    par_go_back(f, start);
+par_step *par_staged_step(par_staging *s, par_step *body) {
+    if (!s->staged) return body;
+    *s->range = s->whole;
+    s->body = body;
+    s->step.run = run_staged;
+    return &s->step;
 }

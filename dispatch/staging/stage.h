@@ -1,11 +1,12 @@
 /* Staging: bringing a job's arrays to where its backend can reach them.
  *
  * An array that is walked in order is streamed in chunks (stream.c), and one that is indexed freely is copied whole
- * (stage.c). A job names its expressions, calls par_plan, and runs once for each par_next_chunk. */
+ * (stage.c). A primitive names its job's expressions, plans, has the backend prepare the job, and wraps the backend's
+ * step in a staged one, which aims the job at each chunk in turn. */
 #ifndef PAR_STAGE_H
 #define PAR_STAGE_H
 
-#include "dispatch/node.h"
+#include "dispatch/staging/copier.h"
 
 typedef enum {
     PAR_NOT_WRITTEN,
@@ -13,6 +14,8 @@ typedef enum {
     PAR_KEPT,     /* filled from the front, as far as the chunk's tally says */
     PAR_REJECTED, /* likewise, with the rest of the chunk */
 } par_writing;
+
+static inline bool par_is_compacted(par_writing writing) { return writing == PAR_KEPT || writing == PAR_REJECTED; }
 
 /* The elements of an array that a chunk may touch. */
 typedef struct {
@@ -23,67 +26,75 @@ typedef struct {
     bool whole;
 } par_reach;
 
+/* An array or table that is staged. */
 typedef struct par_leaf {
     struct par_leaf *next;
-    par_expr home;  /* the array as the caller has it */
-    par_expr *node; /* what stands for it in the job */
+    const par_expr *home; /* the array as the caller has it */
+    par_expr *node;       /* what stands for it in the job */
     par_reach reach;
     bool read;
     par_writing writing;
-    bool settled;   /* it is not streamed */
-    bool copied;    /* `node` is a copy of all of it */
-    size_t offset;  /* of a chunk's first element in a slot */
-    int64_t filled; /* elements of a compacted output that have been given a place */
+    bool settled;           /* it is not streamed */
+    bool copied;            /* `node` is a copy of all of it */
+    const par_expr *source; /* if set, it is copied whole to `copy`, which has a `length`, before the job runs */
+    par_expr *copy;
+    par_copier in, out; /* between home and the copy, or home and a slot; those that are needed */
+    size_t offset;      /* of a chunk's first element in a slot */
+    int64_t filled;     /* elements of a compacted output that have been given a place */
     par_range destination[PAR_SLOTS];
 } par_leaf;
 
-typedef struct {
-    par_frame *f;
+typedef struct par_staging {
+    par_step step;
+    par_frame *f; /* for preparing alone */
     bool on_gpu;
-    par_range range;
-    par_reach reach; /* for the expressions that are named next */
-    int64_t unit;    /* if set, chunks are multiples of it; otherwise powers of two */
+    par_range *range; /* the job's, which is each chunk in turn while the step runs */
+    par_reach reach;  /* for the expressions that are named next */
+    int64_t unit;     /* if set, chunks are multiples of it; otherwise powers of two */
     par_leaf *leaves;
 
-    bool streams;
-    int64_t chunk_size, chunks;
-    int64_t issued, computed, delivered; /* chunks that have got so far */
+    /* A primitive may set these. `aim` points the job's results at those of chunk number `issued - 1`, and `finale`
+     * runs after the last chunk, while the tables are still staged. */
+    void (*aim)(struct par_staging *s, void *context);
+    void *context;
+    par_step *body, *finale;
+
+    bool staged, streams;
+    int64_t chunk_size;
     size_t slot_bytes;
     char *slots, *pinned_slots;
-    int64_t *tallies, total;
+    int64_t *tallies;
+
+    /* The state of a run. */
+    par_range whole;
+    int64_t chunks;
+    int64_t issued, computed, delivered; /* chunks that have got so far */
+    int64_t total;                       /* of the tallies */
 } par_staging;
 
-static inline bool par_reaches(bool on_gpu, par_place place) {
-    return on_gpu ? place >= PAR_MANAGED : place != PAR_DEVICE;
-}
-
-static inline par_staging par_begin_staging(par_frame *f, bool on_gpu, par_range range) {
-    return (par_staging){f, on_gpu, range, .reach.length = range.first + range.count, .chunks = 1};
-}
+par_staging *par_begin_staging(par_frame *f, bool on_gpu, par_range *range);
 
 /* These replace *e, which may be NULL, by an expression that the backend can reach. */
 void par_stage_input(par_staging *s, par_expr **e);
 void par_stage_output(par_staging *s, par_expr **e, par_writing writing);
 
-/* Takes all the memory, and copies what goes whole. Returns whether anything is staged. */
-bool par_plan(par_staging *s);
+/* Takes all that staging needs, and aims the job at its first chunk. Returns whether anything is staged. */
+bool par_plan_staging(par_staging *s);
 
-/* Makes the next chunk ready. When there is none, all that was staged has been written back. */
-bool par_next_chunk(par_staging *s, par_range *chunk);
+/* The step that runs `body` on every chunk, and has written everything back when it returns; `body` itself if nothing
+ * is staged. Its job may be re-aimed as any other, but must not reach past the end that it was planned for. */
+par_step *par_staged_step(par_staging *s, par_step *body);
 
 static inline par_range par_chunk(const par_staging *s, int64_t number) {
     int64_t done = number * s->chunk_size;
-    return (par_range){s->range.first + done, par_min64(s->chunk_size, s->range.count - done)};
+    return (par_range){s->whole.first + done, par_min64(s->chunk_size, s->whole.count - done)};
 }
 
-/* Where the job of a staged chunk counts what it kept. s->total is the sum of those. */
+/* Where the job of a staged chunk counts what it kept. */
 static inline int64_t *par_tally(const par_staging *s) { return &s->tallies[(s->issued - 1) % PAR_SLOTS]; }
 
-/* Copies between arrays of one type in any two places, through the GPU. */
-void par_transfer(par_frame *f, par_expr *to, par_expr *from, par_range range);
-
-/* stream.c's part. */
+/* stream.c's part. Advancing sends home what has been computed, and loads the next chunk if there is one. */
 void par_plan_streams(par_staging *s);
-bool par_advance_streams(par_staging *s);
+par_status par_advance_streams(par_call *call, par_staging *s);
 
 #endif

@@ -75,8 +75,10 @@ WRAP(void, free, void *memory) {
     on_the_ledger = was_on;           \
     return result
 
-WRAP(CUkernel, par_find_precompiled, const char *name) { OFF_THE_LEDGER(__real_par_find_precompiled(name)); }
-WRAP(CUresult, par_cub_sort, par_radix_task *task) { OFF_THE_LEDGER(__real_par_cub_sort(task)); }
+WRAP(cudaError_t, par_find_precompiled, const char *name, CUkernel *kernel) {
+    OFF_THE_LEDGER(__real_par_find_precompiled(name, kernel));
+}
+WRAP(cudaError_t, par_cub_sort, par_radix_task *task) { OFF_THE_LEDGER(__real_par_cub_sort(task)); }
 
 static par_driver_table real;
 

@@ -37,7 +37,7 @@ static const struct {
     const char *header, *name;
     int role;
 } kernels[] = {
-    {"map.cuh", "map<dense_map<#>,array<@>,call<f0,@,array<@>>,nothing,nothing>", CHANGE},
+    {"map.cuh", "map<dense_map<#>,stores<array<@>,call<f0,@,array<@>>>>", CHANGE},
     {"stencil.cuh",
      "stencil<stencil_shape<16,16,1,1,0,(# < 64)>,array<@>,call<f0,@,operand<void *,0>,operand<i64,1>>,array<@>>",
      ABOVE},
@@ -45,13 +45,12 @@ static const struct {
      KEY},
     {"search.cuh", "find<search_shape<#>,call<f0,bool,array<@>>>", PREDICATE},
     {"search.cuh", "extreme<search_shape<#>,false,array<@>," COMPARE ">", LESS_THAN},
-    {"select.cuh", "select<select_shape<#>,array<@>,array<@>,nothing,nothing,call<f0,bool,operand<@,0>>,nothing>",
-     PREDICATE},
+    {"select.cuh", "select<select_shape<#>,stores<array<@>,array<@>>,call<f0,bool,operand<@,0>>,nothing>", PREDICATE},
     {"reduce.cuh", "reduce<reduce_shape<#>,array<@>," COMBINE ">", JOIN},
-    {"scan.cuh", "scan<scan_shape<#>,false,array<@>,array<@>," COMBINE ",nothing,nothing,nothing>", JOIN},
+    {"scan.cuh", "scan<scan_shape<#>,false,array<@>,array<@>," COMBINE ",nothing,stores<>>", JOIN},
     {"scan.cuh",
      "scan<keyed_scan_shape<#>,false,array<@>,array<@>," COMBINE
-     ",compare<0,previous<array<i32>>,array<i32>>,nothing,nothing>",
+     ",compare<0,previous<array<i32>>,array<i32>>,stores<>>",
      JOIN},
     {"sort.cuh",
      "sort_tiles<merge_shape<512,3,false,either<(# < 64),@,u32>>," COMPARE ",either<(# < 64),nothing,array<@>>>",

@@ -1,36 +1,45 @@
 /* Stands in for the GPU's primitives: the serial ones run, but only on arrays that a GPU could reach. */
 #include "core/backend.h"
+#include "staging/device.h"
 #include "staging/require.h"
 
 static void require_reach(const par_expr *e) {
     if (!e) return;
-    if (e->kind == PAR_ARRAY || e->kind == PAR_TABLE) REQUIRE(e->place >= PAR_MANAGED || !e->layout.base);
+    if (par_kinds[e->kind].in_memory) REQUIRE(par_reaches(true, e->place) || !e->layout.base);
     for (int k = 0; k < e->children; k++) require_reach(e->child[k]);
 }
 
-#define PRIMITIVE(name, ...)                                                                                 \
-    static par_status checked_##name(par_call *call, const par_##name##_job *j) {                            \
+static void require_stores_in_reach(par_stores stores) {
+    for (int k = 0; k < stores.count; k++) require_reach(stores.store[k].out), require_reach(stores.store[k].value);
+}
+
+static const par_stores none;
+
+#define PRIMITIVE(name, stores, ...)                                                                         \
+    static par_status checked_##name(par_call *call, const par_##name##_job *j, par_step **step) {           \
         const par_expr *expressions[] = {__VA_ARGS__};                                                       \
         for (size_t k = 0; k < sizeof expressions / sizeof *expressions; k++) require_reach(expressions[k]); \
-        return par_serial_backend.name(call, j);                                                             \
+        require_stores_in_reach(stores);                                                                     \
+        return par_serial_backend.name(call, j, step);                                                       \
     }
 
-PRIMITIVE(map, j->store[0].out, j->store[0].value, j->store[1].out, j->store[1].value)
-PRIMITIVE(stencil, j->in, j->store.out, j->store.value)
-PRIMITIVE(reduce, j->value, j->op, j->init)
-PRIMITIVE(extreme, j->value, j->order)
-PRIMITIVE(find, j->test)
-PRIMITIVE(histogram, j->bin)
-PRIMITIVE(scan, j->value, j->op, j->init, j->heads, j->out, j->keys.out, j->keys.value)
-PRIMITIVE(select, j->kept[0].out, j->kept[0].value, j->kept[1].out, j->kept[1].value, j->test, j->rejected)
-PRIMITIVE(sort, j->order, j->records)
-PRIMITIVE(merge, j->order)
-PRIMITIVE(set, j->order)
+PRIMITIVE(map, j->stores, NULL)
+PRIMITIVE(stencil, none, j->in, j->store.out, j->store.value)
+PRIMITIVE(reduce, none, j->value, j->op, j->init)
+PRIMITIVE(extreme, none, j->value, j->order)
+PRIMITIVE(find, none, j->test)
+PRIMITIVE(histogram, none, j->bin)
+PRIMITIVE(scan, j->keys, j->value, j->op, j->init, j->heads, j->out)
+PRIMITIVE(select, j->kept, j->test, j->rejected)
+PRIMITIVE(sort, none, j->order, j->records)
+PRIMITIVE(merge, none, j->order)
+PRIMITIVE(set, none, j->order)
 
 static const char *absence(void) { return NULL; }
 
 const par_backend_table par_cuda_backend = {
     .id = USING_CUDA,
+    .device = &stand_in_device,
     .absence = absence,
     .map = checked_map,
     .stencil = checked_stencil,

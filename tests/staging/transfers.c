@@ -1,11 +1,12 @@
 /* Stands in for the GPU's memory and streams, so that dispatch's staging runs on any machine. "Device" and pinned
  * blocks are heap memory. A copy happens only once something waits for it, so a missing wait gives a wrong answer.
  * It serves one thread. */
-#include "core/device.h"
 #include "core/pool.h"
 #include "core/settings.h"
+#include "staging/device.h"
 #include "staging/require.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 enum { MOST_PENDING = 256, GARBAGE = 0xcd };
@@ -27,7 +28,7 @@ typedef struct {
 } stream;
 
 struct par_lane {
-    stream streams[PAR_STAGES];
+    stream streams[PAR_STREAMS];
 };
 
 static block *blocks;
@@ -45,7 +46,8 @@ static par_place place_of(const void *pointer) {
 }
 
 static void *obtain(par_pool *pool, size_t bytes);
-static void give_up(par_pool *pool, void *memory) { (void)pool, par_gpu_free(memory); }
+static bool free_block(void *memory);
+static void give_up(par_pool *pool, void *memory) { (void)pool, free_block(memory); }
 
 static par_pool device_pool = {obtain, give_up, .idle_limit = SIZE_MAX};
 static par_pool pinned_pool = {obtain, give_up, .limit = SIZE_MAX, .idle_limit = SIZE_MAX};
@@ -59,7 +61,7 @@ static void *obtain(par_pool *pool, size_t bytes) {
     return memset(b->memory, GARBAGE, bytes);
 }
 
-bool par_gpu_free(void *memory) {
+static bool free_block(void *memory) {
     block **link = link_to(memory), *b = *link;
     if (!b) return false;
     *link = b->next;
@@ -82,82 +84,126 @@ static bool lies_in_one_block(const char *start, size_t bytes) {
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-par_status par_gpu_copy(par_call *call, par_stage stage, void *to, const void *from, size_t bytes) {
-    stream *s = &lane.streams[stage];
+static par_status copy(par_call *call, par_stream_id id, void *to, const void *from, size_t bytes) {
+    stream *s = &lane.streams[id];
     /* The pipeline's own streams would stall on pageable memory. */
-    REQUIRE(stage == PAR_COMPUTE || (lies_in_one_block(to, bytes) && lies_in_one_block(from, bytes)));
+    REQUIRE(id == PAR_COMPUTE || (lies_in_one_block(to, bytes) && lies_in_one_block(from, bytes)));
     REQUIRE(s->issued - s->done < MOST_PENDING);
     size_t k = s->issued++ % MOST_PENDING;
     s->copies[k].to = to, s->copies[k].from = from, s->copies[k].bytes = bytes;
-    return stage == PAR_COMPUTE ? run_until(s, s->issued) : PAR_OK;
+    return id == PAR_COMPUTE ? run_until(s, s->issued) : PAR_OK;
 }
 
-par_status par_gpu_mark(par_call *call, par_stage stage, int slot) {
-    lane.streams[stage].marks[slot] = lane.streams[stage].issued;
+static par_status set_mark(par_call *call, par_stream_id id, int slot) {
+    lane.streams[id].marks[slot] = lane.streams[id].issued;
     return PAR_OK;
 }
 
-par_status par_gpu_await(par_call *call, par_stage stage, int slot) {
-    return run_until(&lane.streams[stage], lane.streams[stage].marks[slot]);
+static par_status await(par_call *call, par_stream_id id, int slot) {
+    return run_until(&lane.streams[id], lane.streams[id].marks[slot]);
 }
 
-par_status par_gpu_follow(par_call *call, par_stage stage, int slot) { return par_gpu_await(call, stage, slot); }
+static par_status follow(par_call *call, par_stream_id id, int slot) { return await(call, id, slot); }
 
-par_status par_gpu_move(par_call *call, const par_layout *to, const par_layout *from, par_type type, int64_t count) {
-    if (call->rehearsal) return PAR_OK;
-    if (!to->width && !from->width && to->step == type.size && from->step == type.size) {
-        memcpy(to->base, from->base, (size_t)count * type.size);
+typedef struct {
+    par_step step;
+    const par_move_job *job;
+    int64_t most;
+} move;
+
+static par_status run_move(par_call *call, par_step *step) {
+    const par_move_job *job = ((move *)step)->job;
+    REQUIRE(job->count <= ((move *)step)->most);
+    if (par_is_contiguous(&job->to, job->type) && par_is_contiguous(&job->from, job->type)) {
+        memcpy(job->to.base, job->from.base, (size_t)job->count * job->type.size);
         return PAR_OK;
     }
-    REQUIRE(place_of(par_address_of(to, 0)) != PAR_HOST && place_of(par_address_of(from, 0)) != PAR_HOST);
-    for (int64_t i = 0; i < count; i++) memcpy(par_address_of(to, i), par_address_of(from, i), type.size);
+    REQUIRE(place_of(par_address_of(&job->to, 0)) != PAR_HOST && place_of(par_address_of(&job->from, 0)) != PAR_HOST);
+    for (int64_t i = 0; i < job->count; i++)
+        memcpy(par_address_of(&job->to, i), par_address_of(&job->from, i), job->type.size);
     return PAR_OK;
 }
 
-par_status par_gpu_open(par_call *call, par_gpu_queue *queue, par_home home) {
+static par_status prepare_move(par_call *call, const par_move_job *job, par_step **step) {
+    move *m = par_call_memory(call, sizeof *m, alignof(move));
+    if (!m) return PAR_ERROR_MEMORY;
+    *m = (move){{run_move}, job, job->count};
+    *step = &m->step;
+    return PAR_OK;
+}
+
+static par_status prepare_streams(par_call *call) { return PAR_OK; }
+
+static par_status open_lane(par_call *call, par_device_queue *queue, par_home home) {
     device_pool.limit = par_get_settings()->device_memory;
     call->lane = &lane;
     return PAR_OK;
 }
 
 /* Primitives and moves have finished already. */
-par_status par_gpu_wait(par_call *call) { return PAR_OK; }
+static par_status wait_for_call(par_call *call) { return PAR_OK; }
 
-par_status par_gpu_close(par_call *call, bool detach) {
-    for (stream *s = lane.streams; s < lane.streams + PAR_STAGES; s++) run_until(s, s->issued);
+static par_status close_lane(par_call *call, bool detach) {
+    for (stream *s = lane.streams; s < lane.streams + PAR_STREAMS; s++) run_until(s, s->issued);
     call->lane = NULL;
     return PAR_OK;
 }
 
-par_place par_gpu_place(const void *pointer, par_home *home) {
+static par_place locate(const void *pointer, par_home *home) {
     par_place place = place_of(pointer);
     if (place == PAR_DEVICE) home->device = 0;
     return place;
 }
 
-par_pool *par_gpu_pool(par_call *call, par_place place) { return place == PAR_DEVICE ? &device_pool : &pinned_pool; }
+static par_pool *pool_of(par_call *call, par_place place) { return place == PAR_DEVICE ? &device_pool : &pinned_pool; }
 
-par_status par_gpu_alloc(par_call *call, par_place place, size_t bytes, void **memory) {
-    *memory = obtain(par_gpu_pool(call, place), bytes ? bytes : 1);
+static par_status allocate(par_call *call, par_place place, size_t bytes, void **memory) {
+    *memory = obtain(pool_of(call, place), bytes ? bytes : 1);
     return PAR_OK;
 }
 
-void par_gpu_trim(void) { par_pool_trim(&device_pool, 0), par_pool_trim(&pinned_pool, 0); }
-size_t par_gpu_capacity(const par_call *call) { return device_pool.limit < INT32_MAX ? device_pool.limit : INT32_MAX; }
-int par_gpu_device(const par_call *call) { return 0; }
-bool par_gpu_memory_exists(void) { return true; }
-bool par_gpu_in_use(void) { return false; }
+static void trim(void) { par_pool_trim(&device_pool, 0), par_pool_trim(&pinned_pool, 0); }
+static size_t capacity(const par_call *call) { return device_pool.limit < INT32_MAX ? device_pool.limit : INT32_MAX; }
+static int ordinal(const par_call *call) { return 0; }
+static bool memory_exists(void) { return true; }
+static bool in_use(void) { return false; }
 
-par_status par_gpu_queue_create(par_call *call, par_gpu_queue **queue, par_home home, void *users_stream) {
-    *queue = (par_gpu_queue *)&lane;
+static par_status create_queue(par_call *call, par_device_queue **queue, par_home home, void *users_stream) {
+    *queue = (par_device_queue *)&lane;
     return PAR_OK;
 }
 
-par_status par_gpu_queue_wait(par_call *call, par_gpu_queue *queue) { return PAR_OK; }
-void par_gpu_queue_destroy(par_gpu_queue *queue) {}
-bool par_gpu_wait_for_queues(void) { return false; }
+static par_status wait_for_queue(par_call *call, par_device_queue *queue) { return PAR_OK; }
+static void destroy_queue(par_device_queue *queue) {}
+static bool wait_for_all_queues(void) { return false; }
 
-par_status par_gpu_compile_check(par_call *call, par_definition *function) {
+static par_status compile_check(par_call *call, par_definition *function) {
     return par_fail(call, PAR_ERROR_UNAVAILABLE, "the stand-in for the GPU has no compiler; use the real library");
 }
 // NOLINTEND(misc-unused-parameters)
+
+const par_device_table stand_in_device = {
+    .free = free_block,
+    .copy = copy,
+    .mark = set_mark,
+    .await = await,
+    .follow = follow,
+    .open = open_lane,
+    .wait = wait_for_call,
+    .close = close_lane,
+    .place = locate,
+    .pool = pool_of,
+    .alloc = allocate,
+    .trim = trim,
+    .capacity = capacity,
+    .ordinal = ordinal,
+    .memory_exists = memory_exists,
+    .in_use = in_use,
+    .create_queue = create_queue,
+    .wait_for_queue = wait_for_queue,
+    .destroy_queue = destroy_queue,
+    .wait_for_all_queues = wait_for_all_queues,
+    .compile_check = compile_check,
+    .prepare_move = prepare_move,
+    .prepare_streams = prepare_streams,
+};

@@ -1,0 +1,68 @@
+#include "dispatch/staging/copier.h"
+
+#include "core/tuning.h"
+#include "dispatch/choice.h"
+#include "dispatch/staging/stage.h"
+
+par_copier par_host_copier(par_frame *f, par_layout to, par_layout from, par_type type, int64_t count,
+                           bool bypass_cache) {
+    par_store *store = PAR_NEW(f, (par_store){par_array(f, type, to, PAR_HOST), par_array(f, type, from, PAR_HOST)});
+    par_map_job *job = PAR_NEW(f, (par_map_job){{0, count}, {1, store}, bypass_cache});
+    par_copier c = {NULL, &store->out->layout, &store->value->layout, &job->range.count};
+    par_try(f, (par_on_gpu(f) ? par_host_backend() : f->call.backend)->map(&f->call, job, &c.step));
+    return c;
+}
+
+par_copier par_device_copier(par_frame *f, par_layout to, par_layout from, par_type type, int64_t count) {
+    par_move_job *job = PAR_NEW(f, (par_move_job){to, from, type, count});
+    par_copier c = {NULL, &job->to, &job->from, &job->count};
+    par_try(f, f->call.device->prepare_move(&f->call, job, &c.step));
+    return c;
+}
+
+/* A copy by the device, of arrays that may be staged. */
+typedef struct {
+    par_step step;
+    par_range range;
+    par_expr *to, *from;
+    par_copier move;
+    bool waits;
+} transfer;
+
+static par_status run_transfer(par_call *call, par_step *step) {
+    const transfer *t = (transfer *)step;
+    PAR_CHECK(par_copy(call, &t->move, par_advance(t->to->layout, t->range.first),
+                       par_advance(t->from->layout, t->range.first), t->range.count));
+    return t->waits ? par_wait(call) : PAR_OK;
+}
+
+/* Whether the driver can do a copy alone, at full speed. */
+static bool is_direct(const par_expr *to, const par_expr *from, int64_t count) {
+    const par_expr *host = par_reaches(true, to->place) ? from : to;
+    return par_reaches(true, to->place) != par_reaches(true, from->place) && par_is_contiguous(&to->layout, to->type) &&
+           par_is_contiguous(&from->layout, from->type) &&
+           (host->place == PAR_PINNED || count * to->type.size <= PAR_DIRECT_COPY_BYTES);
+}
+
+par_copier par_any_copier(par_frame *f, const par_expr *to, const par_expr *from, int64_t count) {
+    if (!par_on_gpu(f) && to->place != PAR_DEVICE && from->place != PAR_DEVICE)
+        return par_host_copier(f, to->layout, from->layout, to->type, count, false);
+
+    transfer *t = PAR_NEW(f, (transfer){{run_transfer},
+                                        {0, count},
+                                        par_array(f, to->type, to->layout, to->place),
+                                        par_array(f, from->type, from->layout, from->place),
+                                        .waits = false});
+    par_copier c = {NULL, &t->to->layout, &t->from->layout, &t->range.count};
+    par_staging *s = par_begin_staging(f, true, &t->range);
+    bool direct = is_direct(to, from, count);
+    if (!direct) {
+        par_stage_input(s, &t->from);
+        par_stage_output(s, &t->to, PAR_IN_STEP);
+    }
+    /* A staged step waits by itself. */
+    t->waits = !par_plan_staging(s) && (direct || !par_on_gpu(f));
+    t->move = par_device_copier(f, t->to->layout, t->from->layout, to->type, t->range.count);
+    c.step = par_staged_step(s, &t->step);
+    return c;
+}
