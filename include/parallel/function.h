@@ -99,27 +99,42 @@ static par_unit par_unit_ __attribute__((__unused__));
         return par_vector_of_##name(par_first_, par_n_, par_out_, par_args_, walks);                                   \
     }
 
-/* PAR_INDEPENDENT_ is false of a function that writes anywhere but through its parameters, such as to a global. The
- * optimiser is therefore asked whether it can prove that a step leaves an unknown byte alone, when the result and the
- * arguments lie at unknown places in memory that the byte is no part of. The step never runs: par_own_ is NULL. */
+/* PAR_INDEPENDENT_ is false of a function that writes anywhere but through its parameters, such as to a global. So the
+ * optimiser is asked. It gets a step whose result and arguments lie in local memory, behind a guard that is always
+ * false. If the step does nothing else, it is dead code, and the guard is dropped with it and never called.
+ *
+ * A call that may set errno stays too, but does no harm, since it keeps a loop from being vectorised. It is told from
+ * other writes in that it may change an unknown int, but not an unknown char. */
 #ifdef PAR_PROVE_INDEPENDENCE_
-#define PAR_OWN_ARGUMENT_(k, declaration) par_own_ + par_places_[k],
-#define PAR_PROOF_(name, n, ...)                                                                                       \
-    __attribute__((__flatten__, __noipa__, __cold__)) static bool par_proof_of_##name(                                 \
-        char *__restrict par_own_, const size_t *par_places_, const char *par_elsewhere_) {                            \
-        int par_change_ = 0;                                                                                           \
-        if (par_own_) {                                                                                                \
-            void *par_args_[] = {PAR_EACH_(n, PAR_OWN_ARGUMENT_, __VA_ARGS__) par_own_ + par_places_[0]};              \
-            char par_before_ = *par_elsewhere_;                                                                        \
-            par_step_of_##name((par_result_of_##name *)par_args_[n], par_args_, 0, 0);                                 \
-            par_change_ = *par_elsewhere_ - par_before_;                                                               \
-        }                                                                                                              \
-        return __builtin_constant_p(par_change_);                                                                      \
-    }
-#define PAR_MARK_IF_UNPROVEN_(name)                                                                                    \
-    if (!par_proof_of_##name(NULL, NULL, NULL)) par_add_flags_(&par_this_, PAR_DEFINED_SIDE_EFFECTS_);
+static volatile bool par_guard_called_ __attribute__((__unused__));
 
-PAR_INLINE_ void par_add_flags_(par_definition *par_to_, uint32_t par_flags_) { par_to_->source.flags |= par_flags_; }
+/* It is declared const so that a call may be dropped. */
+__attribute__((__const__, __noipa__, __unused__)) static bool par_guard_(void) {
+    par_guard_called_ = true;
+    return false;
+}
+
+#define PAR_LOCAL_ARGUMENT_(k, declaration) par_local_ + par_unknown_[k],
+#define PAR_PROOF_(name, n, ...)                                                                                       \
+    __attribute__((__flatten__, __noipa__, __cold__, __optimize__("finite-loops"))) static bool                        \
+        par_sets_only_errno_of_##name(const size_t *par_unknown_, const int *par_int_, const char *par_char_) {        \
+        int par_int_change_ = 0, par_char_change_ = 0;                                                                 \
+        if (par_guard_()) {                                                                                            \
+            char *par_local_ = (char *)__builtin_alloca(par_unknown_[n + 1]);                                          \
+            __builtin_memcpy(par_local_, par_unknown_, par_unknown_[n + 1]);                                           \
+            void *par_args_[] = {PAR_EACH_(n, PAR_LOCAL_ARGUMENT_, __VA_ARGS__) par_local_ + par_unknown_[0]};         \
+            par_int_change_ = *par_int_, par_char_change_ = *par_char_;                                                \
+            par_step_of_##name((par_result_of_##name *)par_args_[n], par_args_, 0, 0);                                 \
+            par_int_change_ ^= *par_int_, par_char_change_ ^= *par_char_;                                              \
+        }                                                                                                              \
+        return __builtin_constant_p(par_char_change_) && !__builtin_constant_p(par_int_change_);                       \
+    }
+#define PAR_MARK_IF_UNPROVEN_(name) par_conclude_(&par_this_, par_sets_only_errno_of_##name(NULL, NULL, NULL));
+
+__attribute__((__noinline__, __unused__)) static void par_conclude_(par_definition *par_of_, bool par_only_errno_) {
+    if (par_guard_called_ && !par_only_errno_) par_of_->source.flags |= PAR_DEFINED_SIDE_EFFECTS_;
+    par_guard_called_ = false;
+}
 #else
 #define PAR_PROOF_(name, n, ...)
 #define PAR_MARK_IF_UNPROVEN_(name)

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-LANGUAGE = """alignof auto bool break case char class const constexpr decltype default define defined do double elif else
-    endif enum error extern false float for if ifdef ifndef include inline int long namespace nullptr operator pragma
+LANGUAGE = """alignof auto bool break case char class const constexpr decltype default define defined do double elif
+    else endif enum error extern false float for if ifdef ifndef include inline int long namespace nullptr operator pragma
     return short signed sizeof static static_assert static_cast struct switch template true typedef typename undef union
     unsigned using void volatile while continue this new delete explicit friend noexcept private public reinterpret_cast
     const_cast not and or xor try catch throw asm register restrict typeof goto

@@ -43,6 +43,16 @@ CPU_TEST(writes_through_a_pointer_in_its_data) {
     EQUAL(total, 3 * COUNT);
 }
 
+/* No pointer can reach these, since their address is never taken. */
+static struct { int counts[4]; } hidden;
+PAR_FUNCTION(int, tally_hidden, (int v), { return hidden.counts[v & 3]++; });
+
+CPU_TEST(counts_into_a_global_that_has_no_address) {
+    int *x = random_ints(COUNT, 1);
+    OK(transform_p(x, COUNT, x, tally_hidden, USING_SERIAL));
+    for (int i = 0; i < COUNT; i++) EQUAL(x[i], i);
+}
+
 PAR_FUNCTION(void, tally_if_unequal, (int a, int b), { tallies[a & 3] += a != b; });
 
 // clang-format off
@@ -63,6 +73,12 @@ PAR_FUNCTION(void, advance, (body *b, float *work, float dt), { b->x += b->v * d
 PAR_FUNCTION(void, look_up, (uint8_t *p, const uint8_t *table), { *p = table[*p]; });
 PAR_FUNCTION(double, noise, (uint64_t i), { return par_random_normal(i, 1); });
 PAR_FUNCTION(float, blur, (const float *at, ptrdiff_t row), { return at[-row] + at[0] + at[row]; });
+PAR_FUNCTION(int, steps, (unsigned v), {
+    int taken = 0;
+    for (; v > 1; taken++) v = v % 2 ? 3 * v + 1 : v / 2;
+    return taken;
+});
+PAR_FUNCTION(body, faster, (body b), { return (body){b.x, 2 * b.v}; });
 PAR_FUNCTION(int, constant, (void), { return 1; });
 
 static bool has_side_effects(const char *name) {
@@ -75,11 +91,11 @@ CPU_TEST(only_side_effects_cost_the_vector_loops) {
 #if defined __SANITIZE_ADDRESS__ || defined __SANITIZE_THREAD__
     skip_test(); /* their checks are side effects */
 #endif
-    const char *pure[] = {"saxpy", "with_helper", "advance", "look_up", "noise", "blur", "constant"};
+    const char *pure[] = {"saxpy", "with_helper", "advance", "look_up", "noise", "blur", "steps", "faster", "constant"};
     for (size_t k = 0; k < LENGTH(pure); k++)
         if (has_side_effects(pure[k])) FAIL("%s lost its vector loops", pure[k]);
 #ifdef PAR_PROVE_INDEPENDENCE_
-    const char *impure[] = {"tally", "extend", "append", "add_through", "tally_if_unequal"};
+    const char *impure[] = {"tally", "extend", "append", "add_through", "tally_hidden", "tally_if_unequal"};
     for (size_t k = 0; k < LENGTH(impure); k++)
         if (!has_side_effects(impure[k])) FAIL("%s kept its vector loops", impure[k]);
 #endif
