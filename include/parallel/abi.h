@@ -16,7 +16,7 @@
  *                      the others are 0, which must mean what the library did before.
  * The other structs never change; a new kind of argument gets a new PAR_CLASS_*.
  *
- * Version 2 added shapes and their views, PAR_PLAIN_CHAR_, PAR_DEFINED_SIDE_EFFECTS_ and PAR_DEFINED_MAY_FUSE_. */
+ * Version 2 added shapes and their views, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_ on. */
 #ifndef PARALLEL_ABI_H
 #define PARALLEL_ABI_H
 
@@ -177,15 +177,16 @@ typedef struct par_vector_loops {
 
 enum {
     PAR_DEFINED_IN_CXX_ = 1,
-    PAR_DEFINED_FAST_MATH_ = 2,
-    PAR_DEFINED_RESTRICT_ = 4,      /* the vector loops' `out` must not overlap their inputs */
-    PAR_DEFINED_UNSIGNED_CHAR_ = 8, /* plain char is unsigned */
-    PAR_DEFINED_PACKED_ = 16,       /* under #pragma pack */
-    PAR_DEFINED_SIDE_EFFECTS_ =
-        32,                     /* it may write to more than its arguments, which its vector loops do not allow for */
-    PAR_DEFINED_MAY_FUSE_ = 64, /* its vector loops may be contracted, though the compiler was told not to */
-    PAR_DEFINED_EMBEDDED_ = 1 << 8,   /* text that par-embed took from a file */
-    PAR_DEFINED_FINGERPRINT_ = 1 << 9 /* no code: `text` is the hash of `file` */
+    PAR_DEFINED_FAST_MATH_ = 1 << 1,
+    PAR_DEFINED_RESTRICT_ = 1 << 2,      /* the vector loops' `out` must not overlap their inputs */
+    PAR_DEFINED_UNSIGNED_CHAR_ = 1 << 3, /* plain char is unsigned */
+    PAR_DEFINED_PACKED_ = 1 << 4,        /* under #pragma pack */
+    PAR_DEFINED_SIDE_EFFECTS_ = 1 << 5,  /* it may write to more than its arguments, so its vector loops are unsafe */
+    PAR_DEFINED_MAY_FUSE_ = 1 << 6,      /* its compiler may have contracted the vector loops, though told not to */
+    PAR_DEFINED_EMBEDDED_ = 1 << 8,      /* text that par-embed took from a file */
+    PAR_DEFINED_FINGERPRINT_ = 1 << 9,   /* no code: `text` is the hash of `file` */
+    PAR_DEFINED_IN_C23_ = 1 << 10,       /* `auto` deduces a type */
+    PAR_DEFINED_WIDE_ENUMS_ = 1 << 11    /* if one enumerator fits no int, all have the enum's type */
 };
 
 typedef struct par_source {

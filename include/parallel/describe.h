@@ -7,7 +7,14 @@
 
 // clang-format off
 
-#define PAR_LANGUAGE_FLAGS_ 0
+#ifdef __clang__
+#define PAR_COMPILER_SINCE_(gcc, clang) (__clang_major__ >= (clang))
+#else
+#define PAR_COMPILER_SINCE_(gcc, clang) (__GNUC__ >= (gcc))
+#endif
+#define PAR_LANGUAGE_FLAGS_                                                                                            \
+    ((PAR_COMPILER_SINCE_(13, 18) && __STDC_VERSION__ > 201710L ? PAR_DEFINED_IN_C23_ : 0) |                           \
+     (PAR_COMPILER_SINCE_(13, 20) ? PAR_DEFINED_WIDE_ENUMS_ : 0))
 #define PAR_ASSERT_ _Static_assert
 #define PAR_IF_ __builtin_choose_expr
 #define PAR_SAME_ __builtin_types_compatible_p
