@@ -47,3 +47,10 @@ CPU_TEST(lanes_past_the_end_are_left_alone) {
         EQUAL(result, INFINITY);
     }
 }
+
+CPU_TEST(a_value_is_compared_without_narrowing_it) {
+    float *x = ARRAY(float, 1, FLT_MAX, INFINITY);
+    size_t count;
+    QUIETLY(count_if_p(TWIN(x), 3, par_bind(par_less, DBL_MAX), &count, queue));
+    EQUAL(count, 2);
+}
