@@ -30,6 +30,7 @@ translator_sources = files(
   'c/statements.c',
   'c/types.c',
   'c/undefined.c',
+  'c/variable_length.c',
   'cxx.c',
   'name_list.c',
   'reach.c',

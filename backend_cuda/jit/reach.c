@@ -4,8 +4,9 @@
 #include "core/registry.h"
 
 /* Words whose parentheses hold no parameters. */
-static const char operators[] = " __attribute__ __attribute _Alignas alignas __typeof__ __typeof typeof decltype "
-                                "_Static_assert static_assert ";
+static const char operators[] =
+    " __attribute__ __attribute _Alignas alignas __typeof__ __typeof typeof typeof_unqual __typeof_unqual__ decltype "
+    "_Static_assert static_assert ";
 
 /* Marks the tags and enumerators inside the braces of a type. */
 static void mark_nested(par_token *open, bool is_enum) {

@@ -15,12 +15,22 @@ corpus = static_library('corpus',
   'corpus/reals.c',
   'corpus/records.c',
   'corpus/statements.c',
+  'corpus/variable_length.c',
   have_cxx ? 'corpus/cxx.cpp' : [],
   c_args: sloppy,
   cpp_args: sloppy,
   include_directories: public_includes,
   override_options: 'optimization=0',
 )
+corpus = [corpus, unsigned_char]
+if cc.compiles('#include <stddef.h>\nconstexpr auto n = 1; nullptr_t p; int f(int) [[unsequenced]];',
+  args: '-std=gnu2x', name: 'C23')
+  corpus += static_library('corpus-c23', 'corpus/c23.c',
+    c_args: sloppy,
+    include_directories: public_includes,
+    override_options: ['optimization=0', 'c_std=gnu2x'],
+  )
+endif
 refusals = static_library('refusals', 'promised.c', 'refusals.c', have_cxx ? ['promised_cxx.cpp', 'refusals_cxx.cpp'] : [],
   c_args: sloppy,
   cpp_args: sloppy,
@@ -34,7 +44,7 @@ programs = {
   'jit': executable('test-jit', 'agreement.c', 'fast_math.c', 'functions.c', 'process.c', 'shared.c',
     dependencies: [harness_dep, cc.find_library('dl', required: false)],
     link_depends: eager_plugin,
-    link_whole: [corpus, unsigned_char, refusals],
+    link_whole: [corpus, refusals],
     override_options: test_options,
   ),
 }
@@ -51,7 +61,7 @@ if have_cuda
       dependencies: [internals_dep, harness_dep],
       link_args: '-Wl,--wrap=write,--wrap=linkat',
       link_depends: mock_nvrtc,
-      link_whole: [corpus, unsigned_char, internals],
+      link_whole: [corpus, internals],
       override_options: test_options,
     ),
   }

@@ -52,6 +52,7 @@ REFUSAL(complex_number, "_Complex", { double complex z = x; return z * z; });
 REFUSAL(atomic_type, "`_Atomic`; use par_atomic_", { _Atomic int n = x; return n; });
 REFUSAL(vector_type, "vector_size", { four v = {x}; return v[0]; });
 REFUSAL(variable_length, "variable-length", { int v[x + 1]; v[0] = x; return v[0]; });
+REFUSAL(variable_rows, "variable-length", { int v[2][x + 1]; v[1][0] = x; return v[1][0]; });
 REFUSAL(flexible_member, "flexible array", { return x + sizeof(flexible); });
 REFUSAL(empty_struct, "empty struct", { struct {} s; return x + sizeof s; });
 REFUSAL(aligned_typedef, "align the typedef", { return x + _Alignof(late_aligned); });

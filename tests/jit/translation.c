@@ -191,6 +191,29 @@ CPU_TEST(c23_keywords_and_a_fortified_printf_are_understood) {
     OK(par_compile_function(&call, make_file(&file, "a.c", "", text)));
 }
 
+/* corpus/c23.c checks the meaning, where the compiler can build it. */
+CPU_TEST(what_compilers_disagree_on_follows_the_users_compiler) {
+    static const char code[] = "enum { SMALL = 1, LARGE = 1L << 32 };";
+    static const char *const texts[] = {"void f(void) { auto x = 1.5; char probe[sizeof x]; }",
+                                        "void f(void) { char probe[sizeof SMALL]; }"};
+    static const struct {
+        uint32_t text, flags;
+        const char *words;
+    } rows[] = {{0, PAR_DEFINED_IN_C23_, "char, 8>"},
+                {0, 0, "`auto` without a type means int"},
+                {1, PAR_DEFINED_WIDE_ENUMS_, "char, 8>"},
+                {1, 0, "char, 4>"}};
+    for (size_t k = 0; k < LENGTH(rows); k++) {
+        made_file file;
+        par_text out = {0};
+        par_definition *function = make_file(&file, "a.c", code, texts[rows[k].text]);
+        file.code.source.flags = function->source.flags = rows[k].flags;
+        CHECK(
+            strstr(par_write_function(function, 0, &out, &refusal) == PAR_OK ? out.data : refusal.text, rows[k].words));
+        par_text_free(&out);
+    }
+}
+
 static uint64_t digest_of(const char *name, const char *code, uint32_t flags) {
     made_file file;
     uint64_t digest[2];

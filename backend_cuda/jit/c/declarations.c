@@ -50,6 +50,7 @@ static void declare_static(c_parser *p, const c_specifiers *s, par_name *name, c
 /* C++ lets no jump pass an initialisation. Where one might, the variable is a box, and is assigned instead. */
 static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, const c_type *type, par_text *out) {
     c_value initial = {0};
+    if (type && c_is_variable(type)) c_refuse_variable_length(p->t);
     if (!type) {
         c_expect(p, "=");
         initial = c_rvalue(p, c_read_assignment(p));
@@ -104,20 +105,40 @@ static void declare(c_parser *p, const c_specifiers *s, par_name *name, const c_
     }
 }
 
+static par_name *read_deduced_name(c_parser *p, c_specifiers *s) {
+    par_name *name = c_expect_name(p);
+    c_read_attributes(p, &s->attributes);
+    return name;
+}
+
+/* Looks ahead at the initialiser of a static object that is declared with `auto`. */
+static const c_type *deduce_static_type(c_parser *p, c_specifiers *s) {
+    par_token *start = p->at;
+    read_deduced_name(p, s);
+    c_expect(p, "=");
+    const c_type *type = c_decay(p->t, c_read_type_of(p, c_read_assignment, NULL));
+    p->at = start;
+    return c_qualify(p->t, type, s->qualifiers);
+}
+
 void c_read_declaration(c_parser *p, par_text *out) {
     if (c_skip_assertion(p)) return;
     const c_specifiers shared = c_read_specifiers(p);
+    c_set_extents(p, out);
     if (c_accept(p, ";")) return;
     do {
         c_specifiers s = shared;
         par_name *name;
         if (!s.type && out && !s.is_static) {
-            declare_local(p, &s, c_expect_name(p), NULL, out);
+            declare_local(p, &s, read_deduced_name(p, &s), NULL, out);
             continue;
         }
+        if (!s.type) s.type = deduce_static_type(p, &s);
         const c_type *type = c_read_declarator(p, s.type, &name, false);
         c_read_attributes(p, &s.attributes);
+        c_set_extents(p, out);
         if (!name) c_unexpected(p);
+        if (s.is_constexpr) type = c_qualify(p->t, type, C_CONST);
         if (type->kind == C_FUNCTION && par_is(p->at, "{")) {
             define_function(p, name, type);
             return;

@@ -29,9 +29,7 @@ static c_value read_identifier(c_parser *p) {
 static c_value read_generic(c_parser *p) {
     par_token *chosen = NULL, *otherwise = NULL;
     c_expect(p, "(");
-    p->unevaluated++;
-    const c_type *type = c_decay(p->t, c_read_assignment(p).type);
-    p->unevaluated--;
+    const c_type *type = c_decay(p->t, c_read_type_of(p, c_read_assignment, NULL));
     while (c_accept(p, ",")) {
         const c_type *candidate = c_accept(p, "default") ? NULL : c_read_type_name(p);
         c_expect(p, ":");
@@ -101,18 +99,24 @@ static c_value read_primary(c_parser *p) {
 }
 
 /* A compound literal lasts to the end of its block, longer than a C++ temporary, so it gets a variable. */
-static c_value read_compound_literal(c_parser *p, const c_type *type) {
+static c_value read_local_literal(c_parser *p, const c_type *type) {
+    c_value initial = c_read_initializer(p, type), v = c_declare(p, C_OBJECT, NULL, initial.type)->value;
+    if (p->unevaluated) return v;
+    const char *box = par_format(p->t, "box<%s>", c_spell(p->t, c_requalify(p->t, v.type, 0)));
+    par_append(p->t, &p->temporaries, "%s %s; ", box, v.code);
+    v.code = par_format(p->t, "(%s = %s{%s}).value", v.code, box, initial.code);
+    return v;
+}
+
+static c_value read_static_literal(c_parser *p, const c_type *type) {
+    c_symbol *object = c_declare(p, C_OBJECT, NULL, type), *owner = p->owner;
+    p->owner = object;
     c_value initial = c_read_initializer(p, type);
-    c_symbol *object = c_declare(p, C_OBJECT, NULL, initial.type);
+    p->owner = owner;
+    object->value.type = initial.type;
     c_value v = object->value;
     if (p->unevaluated) return v;
-    if (p->owner && p->owner->body) {
-        const char *box = par_format(p->t, "box<%s>", c_spell(p->t, c_requalify(p->t, v.type, 0)));
-        par_append(p->t, &p->temporaries, "%s %s; ", box, v.code);
-        v.code = par_format(p->t, "(%s = %s{%s}).value", v.code, box, initial.code);
-        return v;
-    }
-    if (v.type->kind == C_ARRAY && !(c_qualifiers(v.type) & C_CONST))
+    if ((v.type->kind == C_ARRAY || (owner && owner->body)) && !(c_qualifiers(v.type) & C_CONST))
         par_refuse(p->t, "a static compound literal is not const; make it const");
     c_define_static(p, object, 0, initial.code);
     c_use(p, object);
@@ -120,11 +124,23 @@ static c_value read_compound_literal(c_parser *p, const c_type *type) {
     return v;
 }
 
+/* `type_name` is the first token in its parentheses, where C23 allows a storage class. */
+static c_value read_compound_literal(c_parser *p, const c_type *type, const par_token *type_name) {
+    bool is_static = !p->owner || !p->owner->body;
+    if (c_is_variably_modified(type)) c_refuse_variable_length(p->t);
+    for (; c_starts_type(type_name); type_name++) {
+        is_static |= par_is_any(type_name, " static constexpr ");
+        if (par_is(type_name, "constexpr")) type = c_qualify(p->t, type, C_CONST);
+    }
+    return is_static ? read_static_literal(p, type) : read_local_literal(p, type);
+}
+
 static c_value read_subscript(c_parser *p, c_value array) {
     c_value a = c_promote(p, array), b = c_promote(p, c_read_expression(p));
     const c_type *pointer = a.type->kind == C_POINTER ? a.type : b.type;
     if (pointer->kind != C_POINTER) c_unexpected(p);
     c_expect(p, "]");
+    if (c_is_variable(pointer->target)) return c_unary(p, "*", c_binary(p, "+", a, b));
     return c_make(par_format(p->t, "%s[(%s)]", a.code, b.code), pointer->target);
 }
 
@@ -155,16 +171,25 @@ static const c_type *read_parenthesized_type(c_parser *p) {
     return type;
 }
 
-static c_value read_size(c_parser *p, bool alignment) {
+const c_type *c_read_type_of(c_parser *p, c_value (*read)(c_parser *), bool (*matters)(const c_type *)) {
+    par_token *start = p->at;
     p->unevaluated++;
-    const c_type *type = read_parenthesized_type(p);
-    if (!type) {
-        type = read_unary(p).type;
-        if (alignment) par_refuse(p->t, "_Alignof is given an expression; give it a type");
-    } else if (par_is(p->at, "{")) {
-        type = read_suffixes(p, read_compound_literal(p, type)).type;
-    }
+    c_value v = read(p);
     p->unevaluated--;
+    if (p->unevaluated || !matters || !matters(v.type)) return v.type;
+    p->at = start;
+    v = read(p);
+    par_append(p->t, &p->extents, "(void)(%s), ", v.code);
+    return v.type;
+}
+
+static c_value read_size(c_parser *p, bool alignment) {
+    const c_type *type = par_is(par_skip_group(p->at), "{") ? NULL : read_parenthesized_type(p);
+    if (!type) {
+        type = c_read_type_of(p, read_unary, c_is_variable);
+        if (alignment) par_refuse(p->t, "_Alignof is given an expression; give it a type");
+    }
+    if (!alignment && c_is_variable(type)) return c_after_extents(p, p->extents, c_variable_size(p, type));
     return c_integer(p->t, c_basic(C_ULONG), alignment ? c_alignment(p->t, type) : c_size(p->t, type));
 }
 
@@ -176,15 +201,22 @@ static c_value read_prefixed(c_parser *p) {
     if (c_accept(p, "sizeof")) return read_size(p, false);
     if (c_accept_any(p, " _Alignof alignof __alignof__ __alignof ")) return read_size(p, true);
     if (c_accept(p, "__extension__")) return read_unary(p);
+    const par_token *type_name = p->at + 1;
     const c_type *type = read_parenthesized_type(p);
     if (!type) return read_suffixes(p, read_primary(p));
-    if (par_is(p->at, "{")) return read_suffixes(p, read_compound_literal(p, type));
-    return c_convert(p, read_unary(p), type);
+    if (par_is(p->at, "{")) return read_suffixes(p, read_compound_literal(p, type, type_name));
+    const par_text extents = p->extents;
+    p->extents = (par_text){0};
+    return c_after_extents(p, extents, c_convert(p, read_unary(p), type));
 }
 
 static c_value read_unary(c_parser *p) {
+    /* The lengths of a type that is being read around this expression are not the expression's to set. */
+    const par_text outer_extents = p->extents;
+    p->extents = (par_text){0};
     c_descend(p);
     c_value v = read_prefixed(p);
+    p->extents = outer_extents;
     c_ascend(p);
     return v;
 }

@@ -66,7 +66,15 @@ static uint64_t read_digits(const char **at, unsigned base, int most) {
     return value;
 }
 
+static const char *without_separators(par_translation *t, const char *text) {
+    char *plain = par_allocate(t, strlen(text) + 1), *end = plain;
+    for (; *text; text++)
+        if (*text != '\'') *end++ = *text;
+    return plain;
+}
+
 c_value c_number(par_translation *t, const char *text) {
+    if (strchr(text, '\'')) text = without_separators(t, text);
     unsigned base = text[0] != '0' ? 10 : (text[1] | 32) == 'x' ? 16 : (text[1] | 32) == 'b' ? 2 : 8;
     if (strpbrk(text, base == 16 ? ".pP" : ".eE")) return read_real(t, text);
     const char *at = base == 16 || base == 2 ? text + 2 : text;
@@ -106,7 +114,7 @@ static const char *add_escape(c_parser *p, par_text *bytes, const char *at) {
 
 static void read_quoted(c_parser *p, par_text *bytes) {
     const char *at = p->at->name->text;
-    if (strncmp(at, "u8\"", 3) == 0) at += 2;
+    if (strncmp(at, "u8", 2) == 0) at += 2;
     const char quote = *at++;
     if (quote != '"' && quote != '\'') par_refuse(p->t, "the GPU has no wide characters; use plain ones, or numbers");
     while (*at != quote) {
@@ -122,8 +130,10 @@ static void read_quoted(c_parser *p, par_text *bytes) {
 c_value c_read_character(c_parser *p) {
     par_text bytes = {0};
     uint64_t value = 0;
+    bool is_utf8 = p->at->name->text[0] == 'u';
     read_quoted(p, &bytes);
     for (size_t i = 0; i < bytes.length; i++) value = value << 8 | (uint8_t)bytes.data[i];
+    if (is_utf8) return c_integer(p->t, c_basic(C_UCHAR), value);
     if (bytes.length == 1) value = c_integer(p->t, c_plain_char(p->t), value).integer;
     return c_integer(p->t, c_basic(C_INT), value);
 }

@@ -20,6 +20,7 @@ c_value c_rvalue(c_parser *p, c_value v) {
     if (v.type->kind == C_LONG_DOUBLE) c_refuse_long_double(p->t);
     const c_type *type = c_decay(p->t, v.type);
     if (v.constant) return c_is_real(type) ? c_real(p->t, type, v.real) : c_integer(p->t, type, v.integer);
+    if (c_is_variable(v.type)) return c_make(par_format(p->t, "(&%s)", v.code), type);
     return (c_value){.code = v.code, .type = type, .bits = v.bits};
 }
 
@@ -160,6 +161,8 @@ static c_value as_bytes(c_parser *p, c_value v) {
 }
 
 static c_value pointer_arithmetic(c_parser *p, const char *op, c_value a, c_value b) {
+    if (c_points_to_variable(&a)) return c_move_by_arrays(p, op, a, b);
+    if (c_points_to_variable(&b)) return c_move_by_arrays(p, op, b, a);
     const c_type *type = a.type->kind != C_POINTER ? b.type : b.type->kind != C_POINTER ? a.type : c_basic(C_LONG);
     a = as_bytes(p, a), b = as_bytes(p, b);
     c_value v = join(p, op, &a, &b, type);
@@ -211,6 +214,7 @@ c_value c_choose(c_parser *p, c_value condition, c_value a, c_value b) {
 
 c_value c_assign(c_parser *p, const char *op, c_value a, c_value b) {
     b = is(op, "=") ? c_convert(p, b, a.type) : c_promote(p, b);
+    if (!is(op, "=") && c_points_to_variable(&a)) return c_move_by_arrays(p, op, a, b);
     c_value v = join(p, op, &a, &b, c_requalify(p->t, a.type, 0));
     v.bits = a.bits;
     return v;
@@ -218,6 +222,11 @@ c_value c_assign(c_parser *p, const char *op, c_value a, c_value b) {
 
 c_value c_step(c_parser *p, const char *op, c_value v, bool postfix) {
     const char *code;
+    if (c_points_to_variable(&v)) {
+        c_value one = c_integer(p->t, c_basic(C_INT), 1);
+        v = c_move_by_arrays(p, *op == '+' ? "+=" : "-=", v, one);
+        return postfix ? c_move_by_arrays(p, *op == '+' ? "-" : "+", v, one) : v;
+    }
     if (v.type->kind != C_BOOL)
         code = postfix ? par_format(p->t, "%s%s", v.code, op) : par_format(p->t, "(%s%s)", op, v.code);
     else

@@ -88,6 +88,7 @@ static void leave_out(c_parser *p, const par_declaration *declaration) {
     while (p->depth) c_close_scope(p);
     p->nesting = p->unevaluated = 0;
     p->owner = NULL;
+    p->extents = (par_text){0};
 }
 
 static void read_file_scope(c_parser *p, const par_declaration *declaration) {

@@ -54,6 +54,7 @@ typedef struct {
     /* Within a function. */
     bool jumps; /* it has a goto or a switch */
     par_text temporaries;
+    par_text extents;     /* assignments of array lengths, each before a comma, that have not been written out yet */
     const c_type *result; /* NULL inside a statement expression */
     const c_type *switched;
 } c_parser;
@@ -97,12 +98,13 @@ typedef struct {
 } c_attributes;
 
 typedef struct {
-    const c_type *type; /* NULL for __auto_type */
-    bool is_typedef, is_static, is_extern;
+    const c_type *type; /* NULL if it is that of the initialiser */
+    bool is_typedef, is_static, is_extern, is_constexpr;
     unsigned qualifiers;
     c_attributes attributes;
 } c_specifiers;
 
+static inline bool c_starts_attribute_list(const par_token *at) { return par_is(at, "[") && par_is(at + 1, "["); }
 bool c_starts_type(const par_token *token);
 /* Whether it is a qualifier, a storage class or the like, which names no type by itself. */
 bool c_is_modifier(const par_token *token);
@@ -111,6 +113,8 @@ unsigned c_read_qualifiers(c_parser *p);
 c_specifiers c_read_specifiers(c_parser *p);
 const c_type *c_read_declarator(c_parser *p, const c_type *type, par_name **name, bool parameter);
 const c_type *c_read_type_name(c_parser *p);
+/* Its type is a pointer in place of an array or a function. */
+const c_type *c_read_parameter(c_parser *p, par_name **name);
 const c_type *c_read_tagged_type(c_parser *p);
 bool c_skip_assertion(c_parser *p);
 /* `out` takes what must stand in the enclosing block. */
@@ -132,6 +136,9 @@ c_value c_read_expression(c_parser *p);
 c_value c_read_assignment(c_parser *p);
 c_value c_read_conditional(c_parser *p);
 int64_t c_read_constant(c_parser *p);
+/* Reads an expression of which only the type counts, unless `matters` holds for that type. Then it goes to p->extents,
+ * to be evaluated with them. */
+const c_type *c_read_type_of(c_parser *p, c_value (*read)(c_parser *), bool (*matters)(const c_type *));
 c_value c_read_call(c_parser *p, c_value function);
 
 /* ---- operators.c ---- */
@@ -144,6 +151,19 @@ c_value c_binary(c_parser *p, const char *op, c_value a, c_value b);
 c_value c_choose(c_parser *p, c_value condition, c_value a, c_value b);
 c_value c_assign(c_parser *p, const char *op, c_value a, c_value b);
 c_value c_step(c_parser *p, const char *op, c_value v, bool postfix);
+
+/* ---- variable_length.c ---- */
+
+/* Makes the variable for an array's length, and adds its assignment to p->extents. */
+const char *c_keep_extent(c_parser *p, c_value length);
+/* Moves p->extents to a statement in `out`, which is NULL at file scope. */
+void c_set_extents(c_parser *p, par_text *out);
+/* The value, evaluated after these assignments. */
+c_value c_after_extents(c_parser *p, par_text extents, c_value v);
+c_value c_variable_size(c_parser *p, const c_type *array);
+bool c_points_to_variable(const c_value *v);
+/* + - += or -= on such a pointer. `count` may be another pointer. */
+c_value c_move_by_arrays(c_parser *p, const char *op, c_value pointer, c_value count);
 
 /* ---- literals.c ---- */
 

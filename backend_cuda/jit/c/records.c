@@ -143,14 +143,35 @@ static const c_type *define_enum(c_parser *p, c_attributes attributes) {
     }
     c_read_attributes(p, &attributes);
     c_kind kind = kind_for_range(p, attributes.packed ? C_SCHAR : C_INT, low, high);
-    /* As an extension, a value that no int can hold has the enum's type. */
+    /* If some value fits no int, that enumerator has the enum's type, and with newer compilers all of them have. */
+    bool all = (low < INT32_MIN || high > INT32_MAX) && p->t->source->flags & PAR_DEFINED_WIDE_ENUMS_;
     for (c_symbol *s = p->newest; s != before; s = s->older)
-        if (s->value.constant && s->value.type->kind != C_INT)
+        if (s->value.constant && (all || s->value.type->kind != C_INT))
             s->value = c_integer(p->t, c_basic(kind), s->value.integer);
     return c_tagged(p->t, kind, par_allocate(p->t, sizeof(c_record)));
 }
 
+/* C23's `enum tag : type`, whose enumerators have that type. It may be declared before it is defined. */
+static const c_type *read_typed_enum(c_parser *p, par_name *tag) {
+    const c_type *type = c_read_specifiers(p).type;
+    if (!type || !c_is_integer(type) || c_size(p->t, type) > sizeof(uint64_t)) c_unexpected(p);
+    if (tag && tag->tag && tag->tag->depth == p->depth && tag->tag->value.type->kind == type->kind)
+        type = tag->tag->value.type;
+    else
+        type = c_declare(p, C_TAG, tag, c_tagged(p->t, type->kind, par_allocate(p->t, sizeof(c_record))))->value.type;
+    if (!c_accept(p, "{")) return type;
+    for (uint64_t value = 0; !c_accept(p, "}"); value++) {
+        par_name *name = c_expect_name(p);
+        c_read_attributes(p, &(c_attributes){0});
+        if (c_accept(p, "=")) value = (uint64_t)c_read_constant(p);
+        c_declare(p, C_OBJECT, name, NULL)->value = c_integer(p->t, type, value);
+        if (!par_is(p->at, "}")) c_expect(p, ",");
+    }
+    return type;
+}
+
 static const c_type *read_enum(c_parser *p, par_name *tag, c_attributes attributes) {
+    if (par_is(p->at, ":") && c_starts_type(p->at + 1)) return p->at++, read_typed_enum(p, tag);
     if (c_accept(p, "{")) return c_declare(p, C_TAG, tag, define_enum(p, attributes))->value.type;
     if (!tag) c_unexpected(p);
     if (!tag->tag) c_undefined(p, tag);

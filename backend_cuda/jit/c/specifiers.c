@@ -5,7 +5,7 @@ static const char const_words[] = " const __const __const__ ";
 static const char volatile_words[] = " volatile __volatile __volatile__ ";
 static const char restrict_words[] = " restrict __restrict __restrict__ ";
 static const char attribute_words[] = " __attribute__ __attribute ";
-static const char typeof_words[] = " __typeof__ __typeof typeof ";
+static const char typeof_words[] = " __typeof__ __typeof typeof __typeof_unqual__ ";
 static const char ignored_words[] = " auto register inline __inline __inline__ _Noreturn ";
 static const char other_words[] = " struct union enum __auto_type _Static_assert static_assert ";
 static const char storage_words[] = " typedef static extern _Alignas alignas ";
@@ -18,6 +18,7 @@ static const char number_words[] = " void _Bool char short int long float double
 /* Those that cannot change a result. */
 static const char harmless_attributes[] =
     " always_inline artificial cold const deprecated fallthrough flatten format gnu_inline hot leaf maybe_unused "
+    "nodiscard reproducible unsequenced _Noreturn "
     "no_sanitize noclone noinline nonnull noreturn nothrow pure target unused used visibility warn_unused_result ";
 
 static const c_type *named_type(const par_token *token) {
@@ -26,20 +27,29 @@ static const c_type *named_type(const par_token *token) {
     return symbol->kind == C_TYPEDEF ? symbol->value.type : NULL;
 }
 
+/* Before C23, these are ordinary names. */
+static bool is_constexpr(const par_token *at) {
+    return par_is(at, "constexpr") && !at->name->symbol && at[1].kind == TOKEN_WORD &&
+           !par_is_any(at + 1, attribute_words);
+}
+static bool is_typeof_unqual(const par_token *at) {
+    return par_is(at, "typeof_unqual") && !at->name->symbol && par_is(at + 1, "(");
+}
+
 bool c_is_modifier(const par_token *token) {
     static const char *const lists[] = {const_words,     volatile_words, restrict_words,
                                         attribute_words, ignored_words,  storage_words};
     for (size_t i = 0; !token->name->symbol && i < sizeof lists / sizeof *lists; i++)
         if (par_is_any(token, lists[i])) return true;
-    return false;
+    return is_constexpr(token);
 }
 
 bool c_starts_type(const par_token *token) {
     static const char *const lists[] = {number_words, typeof_words, other_words, missing_words};
-    if (token->kind != TOKEN_WORD) return false;
+    if (token->kind != TOKEN_WORD) return c_starts_attribute_list(token);
     for (size_t i = 0; !token->name->symbol && i < sizeof lists / sizeof *lists; i++)
         if (par_is_any(token, lists[i])) return true;
-    return c_is_modifier(token) || named_type(token) != NULL;
+    return c_is_modifier(token) || is_typeof_unqual(token) || named_type(token) != NULL;
 }
 
 static void align(c_parser *p, c_attributes *attributes, int64_t alignment) {
@@ -48,9 +58,10 @@ static void align(c_parser *p, c_attributes *attributes, int64_t alignment) {
 }
 
 static void read_attribute(c_parser *p, c_attributes *attributes) {
+    if (par_is(p->at + 1, "::")) p->at += 2;
     const char *text = c_expect_name(p)->text;
     size_t length = strlen(text);
-    if (length > 4 && text[0] == '_') text += 2, length -= 4;
+    if (length > 4 && strncmp(text, "__", 2) == 0) text += 2, length -= 4;
     const par_token word = {.name = par_intern(p->t, text, length)};
     if (par_is(&word, "packed")) {
         attributes->packed = true;
@@ -65,13 +76,22 @@ static void read_attribute(c_parser *p, c_attributes *attributes) {
     }
 }
 
+static void read_attribute_list(c_parser *p, c_attributes *attributes, const char *open, const char *close) {
+    c_expect(p, open);
+    c_expect(p, open);
+    while (!c_accept(p, close))
+        if (!c_accept(p, ",")) read_attribute(p, attributes);
+    c_expect(p, close);
+}
+
 void c_read_attributes(c_parser *p, c_attributes *attributes) {
-    while (c_accept_any(p, attribute_words)) {
-        c_expect(p, "(");
-        c_expect(p, "(");
-        while (!c_accept(p, ")"))
-            if (!c_accept(p, ",")) read_attribute(p, attributes);
-        c_expect(p, ")");
+    for (;;) {
+        if (c_accept_any(p, attribute_words))
+            read_attribute_list(p, attributes, "(", ")");
+        else if (c_starts_attribute_list(p->at))
+            read_attribute_list(p, attributes, "[", "]");
+        else
+            return;
     }
 }
 
@@ -113,33 +133,41 @@ static const c_type *number_type(c_parser *p, number_name n) {
     return c_basic(n.is_unsigned && c_is_signed(c_basic(n.kind)) ? n.kind + 1 : n.kind);
 }
 
-/* (type) or (expression), as after typeof and _Alignas. */
-static c_value read_operand(c_parser *p) {
+static const c_type *read_typeof(c_parser *p) {
+    bool unqualified = strstr(p->at++->name->text, "unqual");
     c_expect(p, "(");
-    p->unevaluated++;
-    c_value operand = c_starts_type(p->at) ? (c_value){.type = c_read_type_name(p)} : c_read_expression(p);
-    p->unevaluated--;
+    const c_type *type =
+        c_starts_type(p->at) ? c_read_type_name(p) : c_read_type_of(p, c_read_expression, c_is_variably_modified);
     c_expect(p, ")");
-    return operand;
+    return unqualified ? c_requalify(p->t, type, 0) : type;
+}
+
+static int64_t read_alignas(c_parser *p) {
+    c_expect(p, "(");
+    int64_t alignment = c_starts_type(p->at) ? (int64_t)c_alignment(p->t, c_read_type_name(p)) : c_read_constant(p);
+    c_expect(p, ")");
+    return alignment;
 }
 
 static bool read_storage(c_parser *p, c_specifiers *s) {
     if (c_accept(p, "typedef")) return s->is_typedef = true;
     if (c_accept(p, "static")) return s->is_static = true;
     if (c_accept(p, "extern")) return s->is_extern = true;
+    if (is_constexpr(p->at)) return p->at++, s->is_static = s->is_constexpr = true;
     return c_accept_any(p, ignored_words) || c_accept(p, "__extension__");
 }
 
 c_specifiers c_read_specifiers(c_parser *p) {
     c_specifiers s = {0};
     number_name number = {.kind = C_INT};
-    bool deduced = false;
+    bool deduced = false, has_auto = false;
     c_descend(p);
     for (const par_token *before = NULL; p->at != before;) {
         before = p->at;
         s.qualifiers |= c_read_qualifiers(p);
         c_read_attributes(p, &s.attributes);
         deduced |= c_accept(p, "__auto_type");
+        has_auto |= par_is(p->at, "auto");
         if (read_storage(p, &s)) continue;
         if (par_is_any(p->at, missing_words)) {
             par_check_atomics(p->t, p->at->name);
@@ -149,18 +177,19 @@ c_specifiers c_read_specifiers(c_parser *p) {
         } else if (par_is_any(p->at, " struct union enum ")) {
             s.type = c_read_tagged_type(p);
         } else if (c_accept_any(p, " _Alignas alignas ")) {
-            c_value operand = read_operand(p);
-            align(p, &s.attributes, (int64_t)(operand.code ? operand.integer : c_alignment(p->t, operand.type)));
+            align(p, &s.attributes, read_alignas(p));
         } else if (s.type || number.any || deduced) {
             continue;
         } else if ((s.type = named_type(p->at))) {
             p->at++;
-        } else if (c_accept_any(p, typeof_words)) {
-            s.type = read_operand(p).type;
+        } else if (par_is_any(p->at, typeof_words) || is_typeof_unqual(p->at)) {
+            s.type = read_typeof(p);
         }
     }
     if (number.any) s.type = number_type(p, number);
-    if (!s.type && !deduced) c_undefined(p, c_expect_name(p));
+    if (!s.type && has_auto && !(p->t->source->flags & PAR_DEFINED_IN_C23_))
+        par_refuse(p->t, "`auto` without a type means int to this compiler; name the type, or compile as C23");
+    if (!s.type && !deduced && !has_auto) c_undefined(p, c_expect_name(p));
     if (s.type) s.type = c_qualify(p->t, s.type, s.qualifiers);
     c_ascend(p);
     return s;
@@ -173,9 +202,18 @@ static void skip_attributes(c_parser *p) {
     if (attributes.alignment || attributes.packed) c_unexpected(p);
 }
 
+const c_type *c_read_parameter(c_parser *p, par_name **name) {
+    const c_type *type = c_read_declarator(p, c_read_specifiers(p).type, name, true);
+    skip_attributes(p);
+    return type->kind == C_ARRAY || type->kind == C_FUNCTION ? c_decay(p->t, type) : type;
+}
+
+/* Array lengths here are not evaluated. A function's body reads such parameters again. */
 static const c_type *read_parameters(c_parser *p, const c_type *result) {
+    const par_text outer_extents = p->extents;
     c_field *first = NULL, **link = &first;
     bool variadic = false;
+    p->extents = (par_text){0};
     c_open_scope(p);
     if (par_is(p->at, "void") && par_is(p->at + 1, ")")) p->at++;
     while (!c_accept(p, ")")) {
@@ -183,34 +221,39 @@ static const c_type *read_parameters(c_parser *p, const c_type *result) {
         if (first && (variadic = c_accept(p, "..."))) continue;
         c_field *parameter = *link = par_allocate(p->t, sizeof *parameter);
         link = &parameter->next;
-        const c_type *type = c_read_declarator(p, c_read_specifiers(p).type, &parameter->name, true);
-        skip_attributes(p);
-        parameter->type = type->kind == C_ARRAY || type->kind == C_FUNCTION ? c_decay(p->t, type) : type;
+        parameter->declaration = p->at;
+        parameter->type = c_read_parameter(p, &parameter->name);
         c_declare(p, C_OBJECT, parameter->name, parameter->type);
     }
     c_close_scope(p);
+    p->extents = outer_extents;
     return c_function_of(p->t, result, first, variadic);
 }
 
-static int64_t read_length(c_parser *p, bool parameter) {
+static const c_type *read_suffixes(c_parser *p, const c_type *type, bool parameter);
+
+static const c_type *read_array(c_parser *p, const c_type *type, bool parameter) {
     do c_read_qualifiers(p);
     while (c_accept(p, "static"));
-    if (c_accept(p, "]")) return -1;
-    c_value length = c_read_assignment(p);
+    if (c_accept(p, "]")) return c_array_of(p->t, read_suffixes(p, type, parameter), -1);
+    bool unspecified = par_is(p->at + 1, "]") && c_accept(p, "*");
+    c_value length = unspecified ? c_make("0", c_basic(C_INT)) : c_read_assignment(p);
     c_expect(p, "]");
-    if (length.constant && c_is_integer(length.type)) return (int64_t)(length.integer & INT64_MAX);
-    if (!parameter) c_refuse_variable_length(p->t);
-    return -1;
+    const c_type *element = read_suffixes(p, type, parameter);
+    if (length.constant && c_is_integer(length.type))
+        return c_array_of(p->t, element, (int64_t)(length.integer & INT64_MAX));
+    if (!parameter && !(p->owner && p->owner->body)) c_refuse_variable_length(p->t);
+    return c_variable_array_of(p->t, element, c_keep_extent(p, length));
 }
 
 static const c_type *read_suffixes(c_parser *p, const c_type *type, bool parameter) {
     c_descend(p);
-    if (c_accept(p, "(")) {
+    /* Attributes that end the declarator are left for its reader. */
+    if (c_starts_attribute_list(p->at) && par_is_any(par_skip_group(p->at), " ( [ ")) skip_attributes(p);
+    if (c_accept(p, "("))
         type = read_parameters(p, type);
-    } else if (c_accept(p, "[")) {
-        int64_t length = read_length(p, parameter);
-        type = c_array_of(p->t, read_suffixes(p, type, parameter), length);
-    }
+    else if (!c_starts_attribute_list(p->at) && c_accept(p, "["))
+        type = read_array(p, type, parameter);
     c_ascend(p);
     return type;
 }

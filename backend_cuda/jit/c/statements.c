@@ -104,7 +104,7 @@ static void read_case(c_parser *p, par_text *out) {
 static bool read_label(c_parser *p, par_text *out) {
     if (c_accept(p, "case"))
         read_case(p, out);
-    else if (p->at->kind != TOKEN_WORD || !par_is(p->at + 1, ":"))
+    else if (p->at->kind != TOKEN_WORD || !par_is(p->at + 1, ":") || par_is(p->at, "enum"))
         return false;
     else if (c_accept(p, "default"))
         par_append(p->t, out, "default:; ");
@@ -144,9 +144,16 @@ static void read_simple_statement(c_parser *p, par_text *out, c_value *last) {
     par_append(p->t, out, returned ? "return %s; " : "(void)(%s); ", value.code);
 }
 
+/* Those of a declaration are left for it. */
+static bool skip_statement_attributes(c_parser *p) {
+    if (!c_starts_attribute_list(p->at) || c_starts_type(par_skip_group(p->at))) return false;
+    p->at = par_skip_group(p->at);
+    return true;
+}
+
 static void read_statement(c_parser *p, par_text *out, c_value *last) {
     c_descend(p);
-    while (read_label(p, out) || c_accept(p, "__extension__")) continue;
+    while (read_label(p, out) || c_accept(p, "__extension__") || skip_statement_attributes(p)) continue;
     if (par_is(p->at, "{"))
         read_block(p, out, NULL);
     else if (!par_is(p->at, "}") && !read_keyword_statement(p, out))
@@ -170,17 +177,21 @@ const char *c_read_body(c_parser *p, const c_symbol *function) {
     c_spell(p->t, type);
     c_size(p->t, type->target);
     c_open_scope(p);
+    p->temporaries = (par_text){0};
     for (const c_field *f = type->parameters; f; f = f->next) {
-        c_size(p->t, f->type);
-        par_append(p->t, &parameters, "%s%s %s", parameters.length ? ", " : "", c_spell_writable(p->t, f->type),
-                   c_declare(p, C_OBJECT, f->name, f->type)->value.code);
+        par_name *name = f->name;
+        p->at = f->declaration;
+        const c_type *parameter = c_is_variably_modified(f->type) ? c_read_parameter(p, &name) : f->type;
+        c_size(p->t, parameter);
+        par_append(p->t, &parameters, "%s%s %s", parameters.length ? ", " : "", c_spell_writable(p->t, parameter),
+                   c_declare(p, C_OBJECT, name, parameter)->value.code);
     }
+    c_set_extents(p, &body);
     p->at = function->body;
     p->jumps = false;
     for (const par_token *at = p->at, *end = par_skip_group(p->at); at < end; at++)
         p->jumps |= par_is(at, "goto") || par_is(at, "switch");
     p->result = type->target;
-    p->temporaries = (par_text){0};
     read_block(p, &body, NULL);
     c_close_scope(p);
     /* C lets a function run off its end if the caller ignores the result. */

@@ -37,7 +37,17 @@ void c_refuse_undefined(par_translation *t, const char *name) {
 void c_refuse_long_double(par_translation *t) { par_refuse(t, "the GPU has no long double; use double"); }
 
 void c_refuse_variable_length(par_translation *t) {
-    par_refuse(t, "the GPU has no variable-length arrays; give the array a constant length");
+    par_refuse(t, "the GPU has no variable-length arrays, only pointers to them; give the array a constant length");
+}
+
+bool c_is_variable(const c_type *type) {
+    while (type->kind == C_ARRAY && !type->extent) type = type->target;
+    return type->kind == C_ARRAY;
+}
+
+bool c_is_variably_modified(const c_type *type) {
+    while (type && !type->extent) type = type->target;
+    return type != NULL;
 }
 
 const c_type *c_basic(c_kind kind) { return &basics[kind].type; }
@@ -56,10 +66,16 @@ const c_type *c_pointer_to(par_translation *t, const c_type *target) {
 }
 
 const c_type *c_array_of(par_translation *t, const c_type *element, int64_t length) {
-    if (element->kind == C_ARRAY && element->length < 0) c_refuse_variable_length(t);
-    if (length > INT32_MAX / (int64_t)c_size(t, element)) par_refuse(t, "an array is too large; pass it by par_table");
+    if (!c_is_variable(element) && length > INT32_MAX / (int64_t)c_size(t, element))
+        par_refuse(t, "an array is too large; pass it by par_table");
     if (length == 0) par_refuse(t, "the GPU has no arrays of length 0; give it an element");
     return make(t, (c_type){.kind = C_ARRAY, .target = element, .length = length, .weight = element->weight + 1});
+}
+
+const c_type *c_variable_array_of(par_translation *t, const c_type *element, const char *extent) {
+    c_type type = *c_array_of(t, element, -1);
+    type.extent = extent;
+    return make(t, type);
 }
 
 const c_type *c_function_of(par_translation *t, const c_type *result, c_field *parameters, bool variadic) {
@@ -153,6 +169,7 @@ static const char *spell_unqualified(par_translation *t, const c_type *type) {
     case C_FUNCTION: return spell_function(t, type);
     case C_RECORD: return type->record->code;
     case C_ARRAY:
+        if (c_is_variable(type)) return c_spell(t, type->target);
         return par_format(t, "array<%s, %zu>", c_spell(t, type->target), c_size(t, type) / c_size(t, type->target));
     default: return basics[type->kind].spelling;
     }

@@ -43,6 +43,7 @@ typedef struct c_field {
     const struct c_type *type;
     size_t offset;
     int bits;
+    par_token *declaration; /* where a parameter's starts */
     struct c_field *next;
 } c_field;
 
@@ -61,6 +62,7 @@ typedef struct c_type {
     unsigned qualifiers;         /* an array's are on its elements */
     const struct c_type *target; /* what it points to, holds or returns */
     int64_t length;              /* negative if unknown */
+    const char *extent;          /* of a variable-length array: the variable that holds its length */
     c_record *record;            /* also of an enum, whose kind is that of its integer type */
     c_field *parameters;
     bool variadic;
@@ -73,10 +75,15 @@ static inline bool c_is_number(const c_type *type) { return c_is_integer(type) |
 static inline bool c_is_signed(const c_type *type) { return c_is_integer(type) && type->kind % 2 == 0; }
 static inline bool c_is_aggregate(const c_type *type) { return type->kind == C_ARRAY || type->kind == C_RECORD; }
 
+/* Whether it is an array whose size is known only at run time; and whether it is one or points to one. */
+bool c_is_variable(const c_type *type);
+bool c_is_variably_modified(const c_type *type);
+
 const c_type *c_basic(c_kind kind);
 const c_type *c_plain_char(const par_translation *t);
 const c_type *c_pointer_to(par_translation *t, const c_type *target);
 const c_type *c_array_of(par_translation *t, const c_type *element, int64_t length);
+const c_type *c_variable_array_of(par_translation *t, const c_type *element, const char *extent);
 const c_type *c_function_of(par_translation *t, const c_type *result, c_field *parameters, bool variadic);
 const c_type *c_tagged(par_translation *t, c_kind kind, c_record *record);
 
@@ -97,7 +104,7 @@ size_t c_alignment(par_translation *t, const c_type *type);
 /* The member that has this name, or the anonymous one that holds it, or NULL. */
 const c_field *c_find_member(const c_record *record, const par_name *name);
 
-/* The type in C++, in a form that a name may follow. */
+/* The type in C++, in a form that a name may follow. A variable-length array is spelled as its elements are. */
 const char *c_spell(par_translation *t, const c_type *type);
 /* Likewise, but without const, which C++ takes to forbid more than C does. */
 const char *c_spell_writable(par_translation *t, const c_type *type);

@@ -94,7 +94,7 @@ static void search_declaration(c_parser *p, const par_declaration *d, search *s)
         const char *text = at->name->text;
         if (par_is_any(at, " __attribute__ __builtin_offsetof _Generic ")) {
             at = par_skip_group(at + 1) - 1;
-        } else if (par_is(at, "[") && par_is(at + 1, "[")) {
+        } else if (c_starts_attribute_list(at)) {
             at = par_skip_group(at) - 1;
         } else if (par_is_any(at, " . -> ")) {
             at++;

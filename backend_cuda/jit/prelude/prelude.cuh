@@ -23,6 +23,19 @@ inline bool step_after(volatile bool &b, int step) {
     return old;
 }
 
+/* Arithmetic on a pointer to variable-length arrays. The lengths come by reference, since the pointer's own expression
+ * may be the cast that sets them. */
+template <class... L> long product(L... factors) { return (factors * ...); }
+template <class T, class... L> T *moved_by_arrays(T *p, long n, const L &...lengths) {
+    return p + product(n, lengths...);
+}
+template <class P, class... L> P advance_by_arrays(P &p, long n, const L &...lengths) {
+    return p += product(n, lengths...);
+}
+template <class A, class B, class... L> long arrays_apart(A *a, B *b, const L &...lengths) {
+    return (a - b) / product(lengths...);
+}
+
 constexpr float infinityf() { return __builtin_bit_cast(float, 0x7f800000); }
 constexpr float nanf() { return __builtin_bit_cast(float, 0x7fc00000); }
 constexpr double infinity() { return __builtin_bit_cast(double, 0x7ff0000000000000); }
