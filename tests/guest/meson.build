@@ -43,6 +43,12 @@ guests = {
 }
 if have_cuda
   guests += {'runtime': [isolated_dep, library_dependencies]}
+  guests += {'replay': declare_dependency(dependencies: [internals_dep, harness_dep], link_whole: internals)}
+  guests += {'faults': declare_dependency(
+    dependencies: [internals_dep, trials_dep, harness_dep],
+    link_args: '-Wl,--wrap=' + ',--wrap='.join(['par_run', 'par_load_kernel', 'par_cub_sort', 'upload_arrays', 'check_ran']),
+    link_whole: internals,
+  )}
   mock_driver = shared_module('mock-libcuda', 'mock_driver.c', link_args: '-Wl,-soname,libcuda.so.1', name_prefix: '')
   driver_errors = executable('test-driver_errors', 'driver_errors.c',
     dependencies: [isolated_dep, cuda_headers],
@@ -58,7 +64,7 @@ foreach name, dependencies : guests
     link_depends: name == 'unloading' ? plugins : [],
     override_options: test_options,
   )
-  if name not in ['capture', 'contexts', 'queues', 'runtime']
+  if name not in ['capture', 'contexts', 'faults', 'queues', 'replay', 'runtime']
     test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: {'threads': 'threads', 'soak': 'slow'}.get(name, []), timeout: 300)
   endif
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 300)
