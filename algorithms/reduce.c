@@ -40,11 +40,15 @@ PAR_ALGORITHM(inner_product) {
     reduce(f, in.n, product_for(f, (result ? result : in.x)->type, in.x, y), a.init, &PAR_ARG_(par_plus), result);
 }
 
-static void count_where(par_frame *f, int64_t n, par_expr *test, const par_arg *count) {
+void par_count_where(par_frame *f, int64_t n, par_expr *test, par_expr *result) {
     par_type type = par_number(PAR_U64);
     par_expr *sum = par_arithmetic(f, PAR_OP_PLUS_, par_operand(f, type, 0), par_operand(f, type, 1));
     par_reduce_job job = {{0, n}, par_cast(f, test, type.id), sum, .init = par_integer(f, type.id, 0)};
-    par_add_reduce(f, job, par_read_size_result(f, count));
+    par_add_reduce(f, job, result);
+}
+
+static void count_where(par_frame *f, int64_t n, par_expr *test, const par_arg *count) {
+    par_count_where(f, n, test, par_read_size_result(f, count));
 }
 
 PAR_ALGORITHM(count) {

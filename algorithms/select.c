@@ -1,6 +1,7 @@
 #include "algorithms/select.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/reduce.h"
 
 par_select_job par_selection(par_frame *f, int64_t n, par_expr *x, par_expr *out, par_expr *test) {
     par_stores kept = out && !par_same_type(out->type, x->type)
@@ -86,10 +87,22 @@ PAR_ALGORITHM(partition) {
     select_and_copy(f, job, r.x, job.rejected, true, result);
 }
 
+/* A selection's test, with x in the candidate's place. A search has operands of its own. */
+static par_expr *applied_to(par_frame *f, par_expr *test, par_expr *x) {
+    if (test->kind == PAR_OPERAND) return x;
+    if (!test->children || test->kind == PAR_SEARCH) return test;
+    par_expr *e = par_clone(f, test);
+    for (int k = 0; k < e->children; k++) e->child[k] = applied_to(f, test->child[k], x);
+    return e;
+}
+
 /* Two outputs may lie end to end, or even start at one place if the first gets no element. Counting first tells. */
 static void check_both_lengths(par_frame *f, par_sequence in, par_expr *test, par_expr *yes, par_expr *no) {
     if (yes && no && yes->layout.base == no->layout.base) par_note_length(f, no, 0);
-    int64_t kept = par_select_now(f, par_selection(f, in.n, in.x, NULL, test));
+    int64_t kept;
+    par_count_where(f, in.n, applied_to(f, test, in.x),
+                    par_retyped(f, par_local_result(f, &kept), par_number(PAR_U64)));
+    par_catch_up(f);
     par_note_length(f, yes, kept);
     par_note_length(f, no, in.n - kept);
     par_check_overlaps(f);
