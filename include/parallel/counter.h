@@ -4,6 +4,9 @@
 
 #ifdef __clang__
 #pragma clang system_header
+#if __clang_major__ == 22 /* it makes no such exception, so the warning is off for the rest of the file */
+#pragma clang diagnostic ignored "-Wc2y-extensions"
+#endif
 #endif
 
 #define PAR_COUNTER_ __COUNTER__
