@@ -9,7 +9,7 @@
  * any run, the job of a primitive that has a `range` may be re-aimed, to serve the next chunk or a length that the data
  * has decided:
  *   - the range may move, and its count may be anything from 1 to what it was when the job was prepared;
- *   - an array's `base` and `skip` may change, by whole elements or to memory that is as well aligned;
+ *   - the `base` and `skip` of an array may change, by whole elements or to memory that is as well aligned;
  *   - the pointers to results and carries, and `restart`, may change.
  *
  * A primitive trusts its job. Every array, table and result in it lies where the backend can reach it: dispatch has
@@ -49,22 +49,6 @@ typedef struct {
     par_stores stores;
     bool bypass_cache; /* a hint: the output is part of something large that the CPU will not read soon */
 } par_map_job;
-
-/* A map whose value is a PAR_CALL with `at` (a PAR_ADDRESS of operand 0) and `row` (operand 1, a PAR_I64) as its first
- * children; value may also be a PAR_CONVERT of that call. The range is whole rows, unless `height` is 1.
- *
- * With PAR_EDGE_NONE, `in` is a window that is larger by `radius` on the left and right and, unless `height` is 1, at
- * the top and bottom; its element 0 is the corner of that border. With height 1, every mode but PAR_EDGE_ZERO may pass
- * a `row` of 0. `in` is evaluated only within `radius` rows of the range (columns, if height is 1), after the edge
- * mode has mapped them. */
-typedef struct {
-    par_range range;
-    par_expr *in;
-    int64_t width, height;
-    int radius;
-    par_edge edge;
-    par_store store;
-} par_stencil_job;
 
 /* *result = op(init, the reduction of value), or the reduction alone if `init` is NULL. A user's op runs exactly once
  * for each pair that it joins, in order, and a function in `value` once per element.
@@ -124,6 +108,48 @@ typedef struct {
     int64_t *runs;
 } par_scan_job;
 
+/* The lines of a grid along one axis. The range is whole blocks of `length` rows of `inner` elements, and each column
+ * of a block is a line: element k of line b * inner + j is element range.first + (b * length + k) * inner + j. So rows
+ * of a matrix have an `inner` of 1, and its columns are one block. `length` is at least 1.
+ *
+ * A job with one result per line stores that of line l to element first_line + l. When the job is re-aimed, its range
+ * stays whole blocks, and `first_line` may change too. Scratch is at most a value for each tile of some thousand
+ * elements. */
+typedef struct {
+    par_range range;
+    int64_t inner, length;
+    int64_t first_line;
+} par_lines;
+
+/* A par_reduce_job on each line, with the same tree for a floating-point plus. `out` is an output of the value's type.
+ */
+typedef struct {
+    par_lines lines;
+    par_expr *value, *op, *init;
+    par_expr *out;
+} par_reduce_along_job;
+
+/* A par_extreme_job on each line. `out` gets the element's k, and may be of any integer type that holds length - 1.
+ * `best` gets the element itself, unless it is NULL. */
+typedef struct {
+    par_lines lines;
+    par_expr *value, *order;
+    bool reversed;
+    par_expr *out, *best;
+} par_extreme_along_job;
+
+/* A PAR_INCLUSIVE or PAR_EXCLUSIVE par_scan_job on each line; only the second has an `init`. The carries are dense
+ * arrays of `inner` totals, either may be NULL, and they are set only if the range is one block. With a carry_in, the
+ * lines go on from those totals, and `init` is not applied again. */
+typedef struct {
+    par_lines lines;
+    par_scan_mode mode;
+    par_expr *value, *op, *init;
+    par_expr *out; /* it may overlap the value element for element */
+    const void *carry_in;
+    void *carry_out;
+} par_scan_along_job;
+
 /* A stable compaction. The PAR_BOOL `test` gets the first value of `kept` as operand 0, and runs once per element.
  * Where it holds, the values of `kept` go to the next places of their outputs; elsewhere that first value goes to the
  * next place of `rejected`. Outputs are filled from their element 0, and any may be NULL. With `in_place`, an output
@@ -155,6 +181,8 @@ typedef struct {
     /* If set, each of these segments is sorted by itself. The offsets rise from 0 to `count`. */
     const int64_t *offsets;
     int64_t segments;
+    /* Or, if this is set, each run of so many keys is sorted by itself. It is at least 2, and divides `count`. */
+    int64_t line;
 } par_sort_job;
 
 /* A stable merge of dense keys of one type, of any size; either side may be empty. Values are optional, and dense.
@@ -190,12 +218,14 @@ typedef struct par_backend_table {
     /* NULL if the backend can run here and now, else why not. */
     const char *(*absence)(void);
     par_status (*map)(par_call *, const par_map_job *, par_step **);
-    par_status (*stencil)(par_call *, const par_stencil_job *, par_step **);
     par_status (*reduce)(par_call *, const par_reduce_job *, par_step **);
     par_status (*extreme)(par_call *, const par_extreme_job *, par_step **);
     par_status (*find)(par_call *, const par_find_job *, par_step **);
     par_status (*histogram)(par_call *, const par_histogram_job *, par_step **);
     par_status (*scan)(par_call *, const par_scan_job *, par_step **);
+    par_status (*reduce_along)(par_call *, const par_reduce_along_job *, par_step **);
+    par_status (*extreme_along)(par_call *, const par_extreme_along_job *, par_step **);
+    par_status (*scan_along)(par_call *, const par_scan_along_job *, par_step **);
     par_status (*select)(par_call *, const par_select_job *, par_step **);
     par_status (*sort)(par_call *, const par_sort_job *, par_step **);
     par_status (*merge)(par_call *, const par_merge_job *, par_step **);

@@ -6,8 +6,8 @@
 #ifndef PAR_EXPR_H
 #define PAR_EXPR_H
 
+#include "core/layout.h"
 #include "core/operator.h"
-#include "core/type.h"
 
 enum {
     PAR_MAX_ELEMENT = 4096,    /* bytes */
@@ -16,42 +16,8 @@ enum {
     PAR_MAX_DEPTH = 16,      /* of maps inside maps */
     PAR_MAX_ARGUMENTS = 256, /* of all the maps and bindings in one call */
     PAR_MAX_RADIUS = 32,
+    PAR_MAX_VOLUME_RADIUS = 8, /* in a shape of three extents */
 };
-
-/* Where the elements of an array lie. Steps and pitches are in bytes, and may be negative. A field of a packed struct
- * may lie at less than its type's alignment. */
-typedef struct {
-    char *base;
-    int64_t step;  /* 0 repeats one element */
-    int64_t width; /* elements in a row, or 0 when there are no rows */
-    int64_t pitch;
-    int64_t skip; /* elements of the first row that come before element 0 */
-} par_layout;
-
-static inline char *par_address_of(const par_layout *l, int64_t i) {
-    int64_t offset = i * l->step;
-    if (l->width) offset = (i + l->skip) / l->width * l->pitch + (i + l->skip) % l->width * l->step;
-    /* A staged chunk's base may lie outside any object, so the sum is taken as an integer. */
-    return (char *)((uintptr_t)l->base + (uintptr_t)offset);
-}
-
-/* The layout without its first `count` elements. Only one that has no rows can go back. */
-static inline par_layout par_advance(par_layout layout, int64_t count) {
-    int64_t skip = layout.width ? (layout.skip + count) % layout.width : 0;
-    layout.base = par_address_of(&layout, count - skip);
-    layout.skip = skip;
-    return layout;
-}
-
-static inline par_layout par_dense_layout(const void *base, par_type type) {
-    return (par_layout){.base = (char *)base, .step = type.size};
-}
-
-/* The alignment that every element really has, at most its type's. */
-static inline unsigned par_alignment_of(const par_layout *l, par_type type) {
-    unsigned bits = (unsigned)((uintptr_t)l->base | (uintptr_t)l->step | (uintptr_t)l->pitch) | type.align;
-    return bits & -bits;
-}
 
 typedef enum { PAR_HOST, PAR_PINNED, PAR_MANAGED, PAR_DEVICE } par_place;
 
@@ -59,6 +25,14 @@ typedef enum { PAR_HOST, PAR_PINNED, PAR_MANAGED, PAR_DEVICE } par_place;
 static inline bool par_reaches(bool on_gpu, par_place place) {
     return on_gpu ? place == PAR_MANAGED || place == PAR_DEVICE : place != PAR_DEVICE;
 }
+
+/* The neighbours that a PAR_AROUND offers. The job's elements are a grid of these extents, which are the same in all
+ * its windows. */
+typedef struct {
+    int64_t extent[3];
+    int radius[3];
+    par_edge edge;
+} par_window;
 
 typedef enum {
     /* Element i of `layout`. */
@@ -69,6 +43,9 @@ typedef enum {
     PAR_CONSTANT,
     /* i, as PAR_I64. */
     PAR_INDEX,
+    /* The address of element i of `layout`, as a PAR_I64 that is never followed: x, y, z or a sum of multiples of them.
+     * The layout has rows, and its `base` is that number for the first row's start. */
+    PAR_COORDINATE,
     /* Value number `operand`, 0 or 1, of those that the job or an enclosing PAR_SEARCH supplies. */
     PAR_OPERAND,
     /* child[0] as another number type: as in C, but floats saturate into integers, with NaN giving 0. */
@@ -84,6 +61,20 @@ typedef enum {
     /* A pointer to child[0]'s value, or to a copy. If `writable`, child[0] is a PAR_ARRAY and a copy is written back.
      * Only a child of PAR_CALL. */
     PAR_ADDRESS,
+    /* A pointer `at` to the value of child[0] at i, such that at[dz * plane + dy * row + dx] is that of its neighbour,
+     * for offsets within the radii of `window`. Past the grid's faces, the window's edge mode says what that is. With
+     * PAR_EDGE_NONE, child[0] is itself a grid that is larger by the radius on all sides, and its element 0 is the
+     * corner of that border. Only a child of PAR_CALL, in the values of a map or a reduction, and never under another
+     * PAR_AROUND, a PAR_PREVIOUS or the first child of a PAR_AT.
+     *
+     * child[0] writes nothing, may be evaluated any number of times, and overlaps nothing that is written. It is
+     * evaluated only in the slabs that the range touches or that lie within the radius of those, once the edge mode has
+     * mapped them. A slab is the elements that share a coordinate along par_slab_axis. */
+    PAR_AROUND,
+    /* `row` if `axis` is 1, and `plane` if it is 2, as PAR_I64. It stands only where a PAR_AROUND may, in a job that
+     * has one. The backend chooses both, for each element if it likes, but alike for all windows. Along an axis on
+     * which no window has a radius, it is 0. */
+    PAR_NEIGHBOUR_STEP,
     /* `function` on the children, which have its parameters' types. */
     PAR_CALL,
     /* child[0] at max(i - 1, 0). */
@@ -107,14 +98,18 @@ typedef struct {
 } par_kind_facts;
 
 static const par_kind_facts par_kinds[PAR_EXPR_KINDS] = {
-    [PAR_ARRAY] = {.in_memory = true},    [PAR_TABLE] = {.in_memory = true, .is_pointer = true},
-    [PAR_ADDRESS] = {.is_pointer = true}, [PAR_PREVIOUS] = {.shifts_first = true},
-    [PAR_AT] = {.indexes_first = true},   [PAR_SEARCH] = {.indexes_first = true},
+    [PAR_ARRAY] = {.in_memory = true},
+    [PAR_TABLE] = {.in_memory = true, .is_pointer = true},
+    [PAR_ADDRESS] = {.is_pointer = true},
+    [PAR_PREVIOUS] = {.shifts_first = true},
+    [PAR_AROUND] = {.is_pointer = true, .shifts_first = true},
+    [PAR_AT] = {.indexes_first = true},
+    [PAR_SEARCH] = {.indexes_first = true},
 };
 
 typedef struct par_expr {
     par_expr_kind kind;
-    par_type type; /* for the two pointer kinds, of what they point to */
+    par_type type; /* for the pointer kinds, of what they point to */
     int children;
     struct par_expr **child;
     int64_t length;
@@ -129,14 +124,20 @@ typedef struct par_expr {
         int relations;
         par_definition *function;
         int *flag;
+        const par_window *window;
+        int axis;
     };
 } par_expr;
 
 /* The first of e's children that walks with i. Any before it is indexed freely. */
 static inline int par_first_walking_child(const par_expr *e) { return par_kinds[e->kind].indexes_first; }
 
-/* Whether the elements follow each other with no gap. */
-static inline bool par_is_contiguous(const par_layout *l, par_type type) { return !l->width && l->step == type.size; }
+/* The last axis that has more than one coordinate, a PAR_EDGE_NONE window's border included. */
+static inline int par_slab_axis(const par_window *w) {
+    int axis = 2;
+    while (axis && w->extent[axis] == 1 && !(w->edge == PAR_EDGE_NONE && w->radius[axis])) axis--;
+    return axis;
+}
 
 /* Whether e is an ordinary aligned C array. */
 static inline bool par_is_dense(const par_expr *e) {

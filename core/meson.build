@@ -1,6 +1,7 @@
 library_sources += files(
   'arena.c',
   'error.c',
+  'layout.c',
   'lock.c',
   'math.c',
   'pool.c',
