@@ -1,7 +1,7 @@
 #include "algorithms/algorithm.h"
 
 static const par_grid *begin(par_frame *f, const par_arg *first, const par_arg *last) {
-    f->facts.element_wise = f->facts.may_write = true;
+    f->facts.element_wise = f->facts.may_write = f->facts.may_look_around = true;
     return par_read_grid(f, first, last);
 }
 
@@ -19,7 +19,7 @@ PAR_ALGORITHM(fill) {
 
 PAR_ALGORITHM(transform) {
     const par_grid *grid = begin(f, a.first, a.last);
-    par_expr *x = par_read_input(f, a.first, grid, "the input");
+    par_expr *x = par_read_nested_input(f, a.first, grid, "the input", 0);
     par_expr *y = a.first2 ? par_read_second_input(f, a.first2, (par_sequence){grid, grid->count, x}) : NULL;
     par_expr *out = par_read_output(f, a.out, grid, "the output");
     store(f, out, par_apply(f, a.fn, grid, x, y), grid);
@@ -37,14 +37,29 @@ PAR_ALGORITHM(for_each) {
         par_throw(f, PAR_ERROR_TYPE, "%s returns a value, which for_each_p would drop; use transform_p, or return void",
                   callee.function->name);
     bool writes = !callee.function || writes_its_element(callee.function);
-    par_expr *x = (writes ? par_read_in_place : par_read_input)(f, a.first, grid, "the range");
+    par_expr *x = writes ? par_read_in_place(f, a.first, grid, "the range")
+                         : par_read_nested_input(f, a.first, grid, "the range", 0);
     store(f, callee.function ? NULL : x, par_apply_in_place(f, &callee, grid, x), grid);
 }
 
 PAR_ALGORITHM(generate) {
     const par_grid *grid = begin(f, a.first, a.last);
     par_expr *out = par_read_output(f, a.first, grid, "the range");
-    store(f, out, par_apply(f, a.fn, grid, par_position(f), NULL), grid);
+    par_callee callee;
+    par_read_callee(f, a.fn, &callee);
+    store(f, out, par_apply_to_positions(f, &callee, grid), grid);
+}
+
+PAR_ALGORITHM(for_each_index) {
+    if (a.last->type & PAR_POINTER_)
+        par_throw(f, PAR_ERROR_ARGUMENT, "the first argument is a pointer; pass a count or a par_shape");
+    const par_grid *grid = begin(f, NULL, a.last);
+    par_callee callee;
+    par_read_callee(f, a.fn, &callee);
+    if (!callee.function || callee.function->result != PAR_CLASS_VOID_)
+        par_throw(f, PAR_ERROR_TYPE,
+                  "the functor returns a value, which for_each_index_p would drop; use generate_p, or return void");
+    store(f, NULL, par_apply_to_positions(f, &callee, grid), grid);
 }
 
 PAR_ALGORITHM(iota) {
@@ -112,6 +127,10 @@ PAR_ALGORITHM(adjacent_difference) {
     par_expr *out = par_read_output(f, a.out, grid, "the output");
     par_expr *difference = par_apply(f, a.op, PAR_NO_WALKING, x, par_previous(f, x));
     if (!grid->count) return;
+    if (f->facts.has_around) { /* the backends look around at i alone */
+        x = par_stored_beside(f, x, grid->count);
+        difference = par_apply(f, a.op, PAR_NO_WALKING, x, par_previous(f, x));
+    }
     if (out) difference = par_convert(f, difference, out->type, "the output");
     par_range rest = {1, grid->count - 1};
     if (out && par_shares_bytes(x, out, grid->count))

@@ -55,9 +55,7 @@ static void scan_by_key(par_frame *f, par_scan_mode mode, keyed_scan a) {
     job.heads = heads_of(f, keys.x, a.eq);
     if (!out || !keys.n) return;
     if (par_shares_bytes(keys.x, out, keys.n)) { /* a key would be overwritten before its neighbour has read it */
-        par_expr *heads = par_temporary_beside(f, keys.x, job.heads->type, keys.n);
-        par_assign(f, heads, job.heads, keys.n);
-        job.heads = heads;
+        job.heads = par_stored_beside(f, job.heads, keys.n);
     }
     par_add_scan(f, job, NULL);
 }

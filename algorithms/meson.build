@@ -1,4 +1,5 @@
 library_sources += files(
+  'along.c',
   'bounds.c',
   'elementwise.c',
   'histogram.c',

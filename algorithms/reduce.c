@@ -14,16 +14,16 @@ static void reduce(par_frame *f, int64_t n, par_expr *value, const par_arg *init
 }
 
 PAR_ALGORITHM(reduce) {
-    f->facts.may_write = f->facts.element_wise = true;
+    f->facts.may_write = f->facts.element_wise = f->facts.may_look_around = true;
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
     reduce(f, in.n, in.x, a.init, a.op, par_read_result(f, a.result));
 }
 
 PAR_ALGORITHM(transform_reduce) {
-    f->facts.may_write = f->facts.element_wise = true;
-    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
-    par_expr *value = par_apply(f, a.fn, in.grid, in.x, NULL);
-    reduce(f, in.n, value, a.init, a.op, par_read_result(f, a.result));
+    f->facts.may_write = f->facts.element_wise = f->facts.may_look_around = true;
+    const par_grid *grid = par_read_grid(f, a.first, a.last);
+    par_expr *value = par_apply(f, a.fn, grid, par_read_nested_input(f, a.first, grid, "the input", 0), NULL);
+    reduce(f, grid->count, value, a.init, a.op, par_read_result(f, a.result));
 }
 
 /* x * y in the common type of both and of `sum`, so that neither loses anything before it is multiplied. */
@@ -57,8 +57,10 @@ PAR_ALGORITHM(count) {
 }
 
 PAR_ALGORITHM(count_if) {
-    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
-    count_where(f, in.n, par_predicate(f, a.pred, in.grid, in.x), a.count);
+    f->facts.may_look_around = true;
+    const par_grid *grid = par_read_grid(f, a.first, a.last);
+    par_expr *x = par_read_nested_input(f, a.first, grid, "the input", 0);
+    count_where(f, grid->count, par_predicate(f, a.pred, grid, x), a.count);
 }
 
 /* A built-in order turns round with its NaNs still last. */

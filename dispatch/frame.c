@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/pool.h"
 #include "core/version.h"
+#include "dispatch/arguments/around.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
@@ -61,6 +62,7 @@ static bool involves_gpu(const par_frame *f) {
 }
 
 void par_settle_backend(par_frame *f) {
+    if (f->facts.has_neighbour_step) par_check_neighbour_steps(f);
     par_check_overlaps(f);
     f->call.backend = par_choose_backend(f);
     if (f->call.backend->id == USING_CUDA) {

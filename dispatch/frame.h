@@ -21,11 +21,13 @@ typedef struct {
     bool device_data, host_data, has_struct;
     bool cuda_memory;    /* anything that GPU work may still be using */
     bool functor_writes; /* through a pointer parameter */
+    bool has_around, has_neighbour_step, nests_arounds;
 
     /* Set by the body before it reads what they govern. */
-    bool element_wise; /* written element i may share bytes with read element i */
-    bool may_write;    /* functors may take writable arguments */
-    bool gpu_pays;     /* USING_AUTO should take host memory to a running GPU */
+    bool element_wise;    /* written element i may share bytes with read element i */
+    bool may_write;       /* functors may take writable arguments */
+    bool may_look_around; /* they may take a par_around */
+    bool gpu_pays;        /* USING_AUTO should take host memory to a running GPU */
 } par_facts;
 
 typedef struct par_pending {

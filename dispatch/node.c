@@ -77,11 +77,17 @@ par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, pa
     return e->kind == PAR_COMPARE ? par_comparison(f, e->relations, e->child[0], e->child[1]) : e;
 }
 
+bool par_contains(const par_expr *e, par_expr_kind kind) {
+    for (int k = 0; k < e->children; k++)
+        if (par_contains(e->child[k], kind)) return true;
+    return e->kind == kind;
+}
+
 par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count) {
     par_expr *rest = par_clone(f, e);
     if (!count) return rest;
     if (e->kind == PAR_INDEX) return par_arithmetic(f, PAR_OP_PLUS_, rest, par_integer(f, PAR_I64, count));
-    if (e->kind == PAR_ARRAY) rest->layout = par_advance(e->layout, count);
+    if (e->kind == PAR_ARRAY || e->kind == PAR_COORDINATE) rest->layout = par_advance(e->layout, count);
     for (int k = par_first_walking_child(e); k < e->children; k++) rest->child[k] = par_slice(f, e->child[k], count);
     return rest;
 }
@@ -89,10 +95,12 @@ par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count) {
 par_expr *par_reversed(par_frame *f, const par_expr *array, int64_t count) {
     par_expr *e = par_clone(f, array);
     par_layout *l = &e->layout;
-    int64_t missing = l->width ? l->width - 1 - (l->skip + count - 1) % l->width : 0; /* from the last row */
+    int64_t period = par_period_of(l),
+            missing = period - 1 - (l->skip + count - 1) % period; /* from the last row or plane */
     l->base = par_address_of(l, count - 1 + missing);
     l->step = -l->step;
     l->pitch = -l->pitch;
+    l->slice = -l->slice;
     l->skip = missing;
     return e;
 }

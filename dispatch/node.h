@@ -59,18 +59,10 @@ static inline par_expr *par_array(par_frame *f, par_type type, par_layout layout
     /* Copying it whole would read back, in wide loads, what was just stored in parts, and that stalls. */
     e->layout.base = layout.base, e->layout.step = layout.step;
     e->layout.width = layout.width, e->layout.pitch = layout.pitch, e->layout.skip = layout.skip;
+    e->layout.height = layout.height, e->layout.slice = layout.slice;
     e->place = place;
     return e;
 }
-
-/* The elements of a range, and how they are arranged. A plain count is a grid of one axis. */
-typedef struct {
-    int64_t count;
-    int axes;
-    int64_t extent[3]; /* 1 along an axis that it lacks */
-} par_grid;
-
-static inline const par_grid *par_line(par_frame *f, int64_t n) { return PAR_NEW(f, (par_grid){n, 1, {n, 1, 1}}); }
 
 /* A copy that shares e's children. */
 par_expr *par_clone(par_frame *f, const par_expr *e);
@@ -100,7 +92,10 @@ par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, pa
 par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role);
 par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id);
 
-/* e without its first `count` elements. */
+/* Whether e or any node under it is of that kind. */
+bool par_contains(const par_expr *e, par_expr_kind kind);
+
+/* e, which has no PAR_AROUND, without its first `count` elements. */
 par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count);
 
 /* An array's first `count` elements, last to first. */

@@ -5,14 +5,6 @@
 #include "dispatch/staging/stage.h"
 #include "dispatch/temporary.h"
 
-/* The backend's step for a job. */
-#define PREPARE(f, primitive, job)                                         \
-    __extension__({                                                        \
-        par_step *step_;                                                   \
-        par_try(f, par_backend_of(f)->primitive(&(f)->call, job, &step_)); \
-        step_;                                                             \
-    })
-
 /* Without a lane, the call has seen host memory alone. */
 static bool all_on_host(par_frame *f) { return par_backend_of(f), !f->call.lane; }
 
@@ -25,29 +17,32 @@ static void stage_stores(par_staging *s, par_stores stores, par_writing writing)
     }
 }
 
-static bool is_callers(const par_expr *out) {
-    return out && (out->kind == PAR_AT ? is_callers(out->child[0]) : !out->temporary);
-}
-
 static bool writes_callers(const par_frame *f, par_stores stores) {
     bool writes = f->facts.functor_writes;
-    for (int k = 0; k < stores.count; k++) writes |= is_callers(stores.store[k].out);
+    for (int k = 0; k < stores.count; k++) writes |= par_is_callers(stores.store[k].out);
     return writes;
 }
 
 /* Where a job that is not cut into chunks puts its result. That may be the caller's memory. */
 static bool lands_with_caller(const par_expr *result, const void *landing) {
-    return is_callers(result) && landing == result->layout.base;
+    return par_is_callers(result) && landing == result->layout.base;
+}
+
+/* The backends take no neighbourhood of a value that has neighbourhoods itself, so such a value is stored first. */
+static void store_inner_maps(par_frame *f, par_expr *e, int64_t n) {
+    if (e->kind == PAR_AROUND && par_contains(e->child[0], PAR_AROUND))
+        e->child[0] = par_stored_beside(f, e->child[0], n);
+    for (int k = 0; k < e->children; k++) store_inner_maps(f, e->child[k], n);
 }
 
 /* ---- Maps ---- */
 
 static par_step *prepare_map(par_frame *f, par_map_job *job) {
-    if (all_on_host(f)) return PREPARE(f, map, job);
+    if (all_on_host(f)) return PAR_PREPARE(f, map, job);
     par_staging *s = staging(f, &job->range);
     stage_stores(s, job->stores, PAR_IN_STEP);
     par_plan_staging(s);
-    return par_staged_step(s, PREPARE(f, map, job));
+    return par_staged_step(s, PAR_PREPARE(f, map, job));
 }
 
 static bool is_plain_copy(par_stores stores) {
@@ -86,6 +81,8 @@ static par_status run_on(par_call *call, const movable_map *m, par_range part) {
 void par_add_map(par_frame *f, par_range range, par_stores stores) {
     if (!range.count) return;
     par_checkpoint start = par_here(f);
+    for (int k = 0; k < stores.count && f->facts.nests_arounds; k++)
+        store_inner_maps(f, stores.store[k].value, range.count);
     bool writes = writes_callers(f, stores);
     par_step *step;
     if (!all_on_host(f) && is_plain_copy(stores))
@@ -161,28 +158,7 @@ void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n,
     if (!n) return;
     par_checkpoint start = par_here(f);
     counted_copy copy = {{run_counted_copy}, par_any_copier(f, to, from, n), to->layout, from->layout, n, kept, rest};
-    par_add_step(f, &PAR_NEW(f, copy)->step, is_callers(to));
-    par_release_since(f, start);
-}
-
-static par_reach stencil_reach(const par_stencil_job *job) {
-    int64_t row = job->height == 1 ? 1 : job->width, border = 2 * (int64_t)job->radius;
-    if (job->edge != PAR_EDGE_NONE)
-        return (par_reach){job->range.count, job->radius * row, job->radius * row, .wraps = job->edge == PAR_EDGE_WRAP};
-    if (job->height == 1) return (par_reach){job->width + border, .after = border};
-    return (par_reach){(job->height + border) * (row + border), .after = border * (row + border), row, row + border};
-}
-
-void par_add_stencil(par_frame *f, par_stencil_job given) {
-    par_checkpoint start = par_here(f);
-    par_stencil_job *job = PAR_NEW(f, given);
-    par_staging *s = staging(f, &job->range);
-    stage_stores(s, (par_stores){1, &job->store}, PAR_IN_STEP);
-    s->reach = stencil_reach(job);
-    par_stage_input(s, &job->in);
-    if (job->height > 1) s->unit = job->width;
-    par_plan_staging(s);
-    par_add_step(f, par_staged_step(s, PREPARE(f, stencil, job)), true);
+    par_add_step(f, &PAR_NEW(f, copy)->step, par_is_callers(to));
     par_release_since(f, start);
 }
 
@@ -198,19 +174,20 @@ static void aim_at_partial(par_staging *s, void *jobs) {
 static par_step *prepare_reduce(par_frame *f, par_reduce_job given) {
     par_reduce_job *job = par_new(f, 2 * sizeof *job, alignof(par_reduce_job));
     job[0] = given;
-    if (all_on_host(f)) return PREPARE(f, reduce, job);
+    if (all_on_host(f)) return PAR_PREPARE(f, reduce, job);
     par_staging *s = staging(f, &job->range);
     par_stage_input(s, &job->value);
     par_stage_input(s, &job->op);
+    s->unit = 0; /* even if a neighbourhood would like whole slabs */
     par_plan_staging(s);
     if (s->chunks > 1) {
         job[1] = (par_reduce_job){
             {0, s->chunks}, par_temporary(f, job->value->type, s->chunks), job->op, job->init, job->result};
         job[0].init = NULL;
         s->aim = aim_at_partial, s->context = job;
-        s->finale = PREPARE(f, reduce, &job[1]);
+        s->finale = PAR_PREPARE(f, reduce, &job[1]);
     }
-    return par_staged_step(s, PREPARE(f, reduce, job));
+    return par_staged_step(s, PAR_PREPARE(f, reduce, job));
 }
 
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
@@ -222,6 +199,7 @@ void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
         return;
     }
     par_checkpoint start = par_here(f);
+    if (f->facts.nests_arounds) store_inner_maps(f, job.value, job.range.count);
     job.result = par_landing(f, result, job.value->type);
     par_add_step(f, prepare_reduce(f, job), f->facts.functor_writes || lands_with_caller(result, job.result));
     par_deliver(f, result, job.result);
@@ -257,7 +235,7 @@ static int64_t *hold_tournament(par_frame *f, par_staging *s, par_extreme_job *j
     par_expr *best = par_temporary(f, job->value->type, s->chunks);
     par_extreme_job among = {{0, s->chunks}, best, job->order, job->reversed, &indices[s->chunks], NULL};
     tournament *t = PAR_NEW(f, (tournament){{run_final}, job, among, .indices = indices});
-    t->choose = PREPARE(f, extreme, &t->among);
+    t->choose = PAR_PREPARE(f, extreme, &t->among);
     job->index = indices, job->best = best->layout.base;
     s->aim = aim_at_contestant, s->context = t, s->finale = &t->step;
     return &t->index;
@@ -276,7 +254,7 @@ void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index) {
     par_plan_staging(s);
     int64_t *landing =
         s->chunks > 1 ? hold_tournament(f, s, job) : (job->index = par_landing(f, index, par_number(PAR_I64)));
-    par_add_step(f, par_staged_step(s, PREPARE(f, extreme, job)), lands_with_caller(index, landing));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, extreme, job)), lands_with_caller(index, landing));
     par_deliver(f, index, landing);
     par_release_since(f, start);
 }
@@ -311,7 +289,7 @@ int64_t par_find_now(par_frame *f, par_range range, par_expr *test) {
     par_plan_staging(s);
     search.job.index = search.found = par_shared_cells(f, s->chunks, par_number(PAR_I64));
     s->aim = aim_at_found, s->context = &search;
-    par_add_step(f, par_staged_step(s, PREPARE(f, find, &search.job)), false);
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, find, &search.job)), false);
     par_catch_up(f);
     par_try(f, par_wait(&f->call));
     int64_t match = has_match_before(s, &search, s->chunks) ? search.found[search.checked] : range.first + range.count;
@@ -330,7 +308,7 @@ void par_add_histogram(par_frame *f, par_histogram_job given, const par_expr *co
     par_stage_input(s, &job->bin);
     par_plan_staging(s);
     s->aim = restart_at_first_chunk, s->context = job;
-    par_add_step(f, par_staged_step(s, PREPARE(f, histogram, job)), is_callers(counts));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, histogram, job)), par_is_callers(counts));
     par_release_since(f, start);
 }
 
@@ -363,7 +341,7 @@ void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs) {
         return;
     }
     par_checkpoint start = par_here(f);
-    bool writes = is_callers(given.out) || writes_callers(f, given.keys) || is_callers(runs);
+    bool writes = par_is_callers(given.out) || writes_callers(f, given.keys) || par_is_callers(runs);
     chunked_scan *scan = PAR_NEW(f, (chunked_scan){given, NULL});
     par_scan_job *job = &scan->job;
     par_staging *s = staging(f, &job->range);
@@ -380,7 +358,7 @@ void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs) {
         scan->carries = par_temporary(f, job->value->type, 2);
         s->aim = pass_carry_on, s->context = scan;
     }
-    par_add_step(f, par_staged_step(s, PREPARE(f, scan, job)), writes);
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, scan, job)), writes);
     par_deliver(f, runs, landing);
     par_release_since(f, start);
 }
@@ -391,7 +369,7 @@ void par_add_select(par_frame *f, par_select_job given, par_expr *count) {
         return;
     }
     par_checkpoint start = par_here(f);
-    bool writes = writes_callers(f, given.kept) || is_callers(given.rejected) || is_callers(count);
+    bool writes = writes_callers(f, given.kept) || par_is_callers(given.rejected) || par_is_callers(count);
     par_select_job *job = PAR_NEW(f, given);
     par_staging *s = staging(f, &job->range);
     job->kept = par_new_stores(f, given.kept.count, given.kept.store);
@@ -399,7 +377,7 @@ void par_add_select(par_frame *f, par_select_job given, par_expr *count) {
     par_stage_input(s, &job->test);
     par_stage_output(s, &job->rejected, PAR_REJECTED);
     const int64_t *landing = plan_counting(f, s, &job->count, count);
-    par_add_step(f, par_staged_step(s, PREPARE(f, select, job)), writes);
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, select, job)), writes);
     par_deliver(f, count, landing);
     par_release_since(f, start);
 }
@@ -426,7 +404,7 @@ void par_add_sort(par_frame *f, par_sort_job given, const par_expr *keys, const 
     job->keys = keys->layout.base, job->key_type = keys->type;
     if (values) job->values = values->layout.base, job->value_size = values->type.size;
     par_staging *s = stage_order(f, &job->order);
-    par_add_step(f, par_staged_step(s, PREPARE(f, sort, job)), is_callers(keys) || is_callers(values));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, sort, job)), par_is_callers(keys) || par_is_callers(values));
     par_release_since(f, start);
 }
 
@@ -436,7 +414,8 @@ void par_add_merge(par_frame *f, par_merge_job given, const par_expr *keys_out, 
     job->keys_out = keys_out->layout.base;
     if (values_out) job->values_out = values_out->layout.base, job->value_size = values_out->type.size;
     par_staging *s = stage_order(f, &job->order);
-    par_add_step(f, par_staged_step(s, PREPARE(f, merge, job)), is_callers(keys_out) || is_callers(values_out));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, merge, job)),
+                 par_is_callers(keys_out) || par_is_callers(values_out));
     par_release_since(f, start);
 }
 
@@ -446,7 +425,8 @@ void par_add_set(par_frame *f, par_set_job given, const par_expr *out, par_expr 
     job->out = out ? out->layout.base : NULL;
     job->kept = par_landing(f, kept, par_number(PAR_I64));
     par_staging *s = stage_order(f, &job->order);
-    par_add_step(f, par_staged_step(s, PREPARE(f, set, job)), is_callers(out) || lands_with_caller(kept, job->kept));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, set, job)),
+                 par_is_callers(out) || lands_with_caller(kept, job->kept));
     par_deliver(f, kept, job->kept);
     par_release_since(f, start);
 }

@@ -16,7 +16,6 @@ static inline par_stores par_new_stores(par_frame *f, int count, const par_store
 }
 
 void par_add_map(par_frame *f, par_range range, par_stores stores);
-void par_add_stencil(par_frame *f, par_stencil_job job);
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result);
 void par_add_extreme(par_frame *f, par_extreme_job job, par_expr *index);
 void par_add_histogram(par_frame *f, par_histogram_job job, const par_expr *counts);
@@ -42,5 +41,20 @@ void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n,
 /* These run the steps so far, and then their own job, and return its answer. */
 int64_t par_find_now(par_frame *f, par_range range, par_expr *test);
 int64_t par_select_now(par_frame *f, par_select_job job);
+
+/* ---- For the files that define these ---- */
+
+/* The backend's step for a job. */
+#define PAR_PREPARE(f, primitive, job)                                     \
+    __extension__({                                                        \
+        par_step *step_;                                                   \
+        par_try(f, par_backend_of(f)->primitive(&(f)->call, job, &step_)); \
+        step_;                                                             \
+    })
+
+/* Whether an output, which may be NULL, is the caller's memory. */
+static inline bool par_is_callers(const par_expr *out) {
+    return out && (out->kind == PAR_AT ? par_is_callers(out->child[0]) : !out->temporary);
+}
 
 #endif

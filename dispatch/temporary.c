@@ -22,6 +22,12 @@ par_expr *par_stored(par_frame *f, par_expr *e, int64_t n) {
     return copy;
 }
 
+par_expr *par_stored_beside(par_frame *f, par_expr *e, int64_t n) {
+    par_expr *copy = par_temporary_beside(f, e, e->type, n);
+    par_assign(f, copy, e, n);
+    return copy;
+}
+
 bool par_is_ready(par_frame *f, const par_expr *e) { return par_is_dense(e) && par_reaches(par_on_gpu(f), e->place); }
 
 par_expr *par_ready(par_frame *f, par_expr *e, int64_t n) { return par_is_ready(f, e) ? e : par_stored(f, e, n); }

@@ -2,7 +2,7 @@
 #ifndef PAR_ARGUMENT_H
 #define PAR_ARGUMENT_H
 
-#include "dispatch/node.h"
+#include "dispatch/grid.h"
 
 /* Whether an argument is of that PAR_CLASS_*_, and no pointer to one. */
 static inline bool par_is_a(const par_arg *arg, int class) {
@@ -48,11 +48,20 @@ int64_t par_read_count(par_frame *f, const par_arg *arg, const char *role);
 /* A place in a range of n, from 0 to n. */
 int64_t par_read_position(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 
-/* The elements from `first` to `last`, which is the end pointer or a count. */
+/* The elements from `first` to `last`, which is the end pointer, a count or a par_shape. */
 const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg *last);
+
+/* The grid of these extents. Throws if one is negative, or their product overflows. */
+par_grid par_checked_grid(par_frame *f, int axes, const int64_t extent[3]);
+
+/* The strides in bytes of a par_strides, or of a par_rect as wide as the grid. */
+void par_strides_of(par_frame *f, const par_view *view, int64_t size, const par_grid *grid, int64_t stride[3],
+                    const char *role);
 
 /* An array, a view or a value, with the elements of that grid. */
 par_expr *par_read_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
+
+/* The same for an input that goes straight to a functor, and so may be a par_around. It lies inside `depth` maps. */
 par_expr *par_read_nested_input(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role, int depth);
 
 /* A range that is only read. */

@@ -2,6 +2,7 @@
 
 #include "core/registry.h"
 #include "dispatch/arguments/argument.h"
+#include "dispatch/arguments/around.h"
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
 
@@ -20,6 +21,8 @@ typedef struct {
 } application;
 
 static const char *name_of(const par_callee *c) { return c->function ? c->function->name : par_operators[c->op].name; }
+
+static int arity_of(const par_callee *c) { return c->function ? (int)c->function->arity : par_operators[c->op].arity; }
 
 static par_definition *find_function(par_frame *f, void (*address)(void)) {
     par_definition *function = par_find_function(address);
@@ -71,7 +74,9 @@ static const char *role_of(par_frame *f, const application *a, int k) {
 
 static const par_grid *grid_of(par_frame *f, const application *a) { return a->grid ? a->grid : par_line(f, 1); }
 
-static bool walks(const par_expr *e) { return e->kind != PAR_CONSTANT && (e->kind != PAR_ARRAY || e->layout.step); }
+static bool walks(const par_expr *e) {
+    return e->kind != PAR_CONSTANT && !(e->kind == PAR_ARRAY && par_stands_still(&e->layout));
+}
 
 static void refuse_walking(par_frame *f, const application *a, int k) {
     par_throw(f, PAR_ERROR_ARGUMENT,
@@ -97,9 +102,12 @@ static const par_arg *supplied(par_frame *f, const application *a, int k, bool b
 }
 
 static par_expr *value_argument(par_frame *f, const application *a, int k) {
-    if (k < a->own_count) return a->own[k];
-    par_expr *e = par_read_nested_input(f, supplied(f, a, k, true), grid_of(f, a), "a functor's argument", a->depth);
-    if (a->grid == PAR_NO_WALKING && walks(e)) refuse_walking(f, a, k);
+    bool own = k < a->own_count;
+    par_expr *e =
+        own ? a->own[k]
+            : par_read_nested_input(f, supplied(f, a, k, true), grid_of(f, a), "a functor's argument", a->depth);
+    if (e->kind == PAR_AROUND) par_refuse_around(f, role_of(f, a, k));
+    if (!own && a->grid == PAR_NO_WALKING && walks(e)) refuse_walking(f, a, k);
     return e;
 }
 
@@ -116,12 +124,19 @@ static par_expr *own_pointer(par_frame *f, const application *a, int k, bool wri
                   "%s could write to an element that this call only reads; make it a const pointer or, to write, use "
                   "for_each_p or a par_map of the function with par_each(p)",
                   role_of(f, a, k));
-    return address_of(f, a->own[k], written);
+    return a->own[k]->kind == PAR_AROUND ? a->own[k] : address_of(f, a->own[k], written);
 }
 
 static par_expr *supplied_pointer(par_frame *f, const application *a, int k, bool written) {
     const char *role = "a functor's pointer argument";
     const par_arg *arg = supplied(f, a, k, false);
+    if (par_around_in(arg)) {
+        if (a->grid == PAR_NO_WALKING) refuse_walking(f, a, k);
+        if (written)
+            par_throw(f, PAR_ERROR_ARGUMENT, "%s is writable, but a par_around is read-only; make it a const pointer",
+                      role_of(f, a, k));
+        return par_read_nested_input(f, arg, a->grid, role, a->depth);
+    }
     par_expr *e = par_read_storage(f, arg, grid_of(f, a), role);
     if (!e || par_view_in(arg)->kind_ == PAR_VIEW_SCALAR_)
         par_throw(f, PAR_ERROR_TYPE,
@@ -141,7 +156,7 @@ static par_expr *supplied_pointer(par_frame *f, const application *a, int k, boo
         f->facts.functor_writes |= written;
         return e;
     }
-    if (!e->layout.step) return address_of(f, par_read_input(f, arg, a->grid, role), false);
+    if (par_stands_still(&e->layout)) return address_of(f, par_read_input(f, arg, a->grid, role), false);
     par_note_access(f, e, a->grid->count, written, role);
     return address_of(f, e, written);
 }
@@ -165,7 +180,7 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
 
 static par_expr *apply(par_frame *f, const application *a) {
     const par_callee *c = a->callee;
-    int arity = c->function ? (int)c->function->arity : par_operators[c->op].arity;
+    int arity = arity_of(c);
     int given = a->own_count + a->mapped_count;
     if (given + c->bound_count != arity)
         par_throw(f, PAR_ERROR_TYPE, "%s takes %d argument%s, but gets %d from the call and %d from par_bind; %s",
@@ -195,6 +210,14 @@ par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, 
     par_callee callee;
     par_read_callee(f, functor, &callee);
     return apply_to(f, &callee, grid, a, b);
+}
+
+par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const par_grid *grid) {
+    bool flat = arity_of(callee) - callee->bound_count == 1;
+    par_expr *position[3];
+    int count = flat ? 1 : grid->axes;
+    for (int k = 0; k < count; k++) position[k] = flat ? par_position(f) : par_coordinate(f, grid, k);
+    return apply(f, &(application){callee, grid, .own_count = count, .own = position});
 }
 
 par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *element) {

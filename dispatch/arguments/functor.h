@@ -2,7 +2,7 @@
 #ifndef PAR_FUNCTOR_H
 #define PAR_FUNCTOR_H
 
-#include "dispatch/node.h"
+#include "dispatch/grid.h"
 
 /* A functor with its bindings peeled off. */
 typedef struct {
@@ -20,7 +20,10 @@ void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee);
 /* functor(a, b, bound...) over a grid's elements; b may be NULL. */
 par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, par_expr *a, par_expr *b);
 
-/* The same for for_each_p, whose `element` may go to a pointer that is written through. */
+/* The functor on each element's coordinates or, if it has one unbound parameter, on its index. */
+par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const par_grid *grid);
+
+/* The same as par_apply, for for_each_p, whose `element` may go to a pointer that is written through. */
 par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *element);
 
 /* One of the library's own PAR_FUNCTIONs, on values. */

@@ -26,13 +26,4 @@ void par_check_overlaps(par_frame *f);
 /* Whether the first `count` elements of `array` share a byte with those of any array in e. */
 bool par_shares_bytes(const par_expr *e, const par_expr *array, int64_t count);
 
-/* The addresses from the lowest to just past the highest that some elements touch. */
-typedef struct {
-    uintptr_t start, end;
-} par_span;
-
-par_span par_span_of(const par_layout *layout, size_t size, par_range range);
-
-static inline bool par_spans_meet(par_span a, par_span b) { return a.start < b.end && b.start < a.end; }
-
 #endif

@@ -1,6 +1,7 @@
 #include "dispatch/staging/stage.h"
 
-#include "dispatch/arguments/overlap.h"
+#include "dispatch/arguments/footprint.h"
+#include "dispatch/temporary.h"
 
 #include <string.h>
 
@@ -18,8 +19,9 @@ static bool can_share(const par_leaf *leaf, const par_expr *e, const par_reach *
     const par_reach *own = &leaf->reach;
     return !par_is_compacted(leaf->writing) && leaf->home->kind == e->kind &&
            par_same_type(leaf->home->type, e->type) && !memcmp(&leaf->home->layout, &e->layout, sizeof e->layout) &&
-           own->length == reach->length && own->padded_row == reach->padded_row && own->wraps == reach->wraps &&
-           own->whole == reach->whole && (e->kind != PAR_TABLE || leaf->home->writable == e->writable);
+           own->length == reach->length && own->slab == reach->slab && own->own_slab == reach->own_slab &&
+           own->wraps == reach->wraps && own->whole == reach->whole &&
+           (e->kind != PAR_TABLE || leaf->home->writable == e->writable);
 }
 
 /* A compacted output is noted even within reach, since no chunk knows where its own part begins. */
@@ -37,12 +39,27 @@ static par_expr *stage_leaf(par_staging *s, par_expr *e, par_reach reach, bool r
 
 static par_reach all_of(const par_expr *e) { return (par_reach){.length = e->length, .whole = true}; }
 
+static par_reach reach_around(const par_window *w) {
+    int axis = par_slab_axis(w);
+    int64_t own[3], slab = 1, own_slab = 1;
+    for (int k = 0; k < 3; k++) own[k] = w->extent[k] + (w->edge == PAR_EDGE_NONE ? 2 * w->radius[k] : 0);
+    for (int k = 0; k < axis; k++) slab *= w->extent[k], own_slab *= own[k];
+    int64_t length = own_slab * own[axis], halo = own_slab * w->radius[axis];
+    if (w->edge == PAR_EDGE_NONE) return (par_reach){length, 0, 2 * halo, slab, own_slab, .wraps = false};
+    halo = par_min64(halo, length);
+    return (par_reach){length, halo, halo, slab, slab, .wraps = w->edge == PAR_EDGE_WRAP};
+}
+
 /* With `updated`, e is read and written; of a PAR_AT, its array is. */
 static par_expr *stage_tree(par_staging *s, par_expr *e, par_reach reach, bool updated) {
     if (e->kind == PAR_ARRAY) return stage_leaf(s, e, reach, true, updated ? PAR_IN_STEP : PAR_NOT_WRITTEN);
     if (e->kind == PAR_TABLE) return stage_leaf(s, e, all_of(e), true, e->writable ? PAR_IN_STEP : PAR_NOT_WRITTEN);
     if (e->kind == PAR_ADDRESS) updated = e->writable;
     if (e->kind == PAR_PREVIOUS) reach.before++;
+    if (e->kind == PAR_AROUND) {
+        reach = reach_around(e->window);
+        s->unit = par_max64(s->unit, reach.slab);
+    }
 
     par_expr *staged = e;
     for (int k = 0; k < e->children; k++) {
@@ -67,9 +84,7 @@ void par_stage_output(par_staging *s, par_expr **e, par_writing writing) {
 
 static par_place own_place(const par_staging *s) { return s->on_gpu ? PAR_DEVICE : PAR_HOST; }
 
-static par_span span_of(const par_leaf *leaf) {
-    return par_span_of(&leaf->home->layout, leaf->home->type.size, (par_range){0, leaf->reach.length});
-}
+static par_span span_of(const par_leaf *leaf) { return par_span_of(leaf->home, (par_range){0, leaf->reach.length}); }
 
 /* The copies of all leaves run one after another, so they share their scratch. */
 static par_copier whole_copier(par_frame *f, const par_expr *to, const par_expr *from, int64_t count) {
@@ -139,12 +154,21 @@ static void prepare_whole_copies(par_staging *s) {
     }
 }
 
+/* A row or column that is repeated over a matrix is far smaller than the elements that it stands for. */
+static bool is_much_repeated(const par_staging *s, const par_leaf *leaf) {
+    if (!leaf->home->layout.width || leaf->writing) return false;
+    par_span span = span_of(leaf);
+    int64_t bytes = (int64_t)(span.end - span.start);
+    return 2 * bytes <= leaf->reach.length * leaf->home->type.size && bytes <= par_room_for(s->f, 1, 16);
+}
+
 bool par_plan_staging(par_staging *s) {
-    s->chunk_size = s->whole.count;
+    s->chunk_size = s->one_unit_each ? s->unit : s->whole.count;
+    s->staged = s->one_unit_each;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {
         if (par_reaches(s->on_gpu, leaf->home->place)) continue;
         s->staged = true;
-        if (leaf->home->kind == PAR_TABLE && !leaf->settled) place_table(s, leaf);
+        if (!leaf->settled && (leaf->home->kind == PAR_TABLE || is_much_repeated(s, leaf))) place_table(s, leaf);
     }
     if (!s->staged) return false;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) {

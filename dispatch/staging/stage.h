@@ -19,10 +19,11 @@ static inline bool par_is_compacted(par_writing writing) { return writing == PAR
 
 /* The elements of an array that a chunk may touch. */
 typedef struct {
-    int64_t length;          /* of the array */
-    int64_t before, after;   /* past the chunk's ends */
-    int64_t row, padded_row; /* if set, the array has `padded_row` elements for every `row` of the job's */
-    bool wraps;              /* past the array's ends lies its other end */
+    int64_t length;        /* of the array */
+    int64_t before, after; /* past the chunk's ends */
+    int64_t slab,
+        own_slab; /* if set, it touches `own_slab` elements for each `slab` of the job's that it has a part of */
+    bool wraps;   /* past the array's ends lies its other end */
     bool whole;
 } par_reach;
 
@@ -48,9 +49,10 @@ typedef struct par_staging {
     par_step step;
     par_frame *f; /* for preparing alone */
     bool on_gpu;
-    par_range *range; /* the job's, which is each chunk in turn while the step runs */
-    par_reach reach;  /* for the expressions that are named next */
-    int64_t unit;     /* if set, chunks are multiples of it; otherwise powers of two */
+    par_range *range;   /* the job's, which is each chunk in turn while the step runs */
+    par_reach reach;    /* for the expressions that are named next */
+    int64_t unit;       /* if set, chunks are multiples of it; otherwise powers of two */
+    bool one_unit_each; /* chunks are no larger than that, whatever is staged */
     par_leaf *leaves;
 
     /* A primitive may set these. `aim` points the job's results at those of chunk number `issued - 1`, and `finale`
@@ -92,6 +94,9 @@ static inline par_range par_chunk(const par_staging *s, int64_t number) {
 
 /* Where the job of a staged chunk counts what it kept. */
 static inline int64_t *par_tally(const par_staging *s) { return &s->tallies[(s->issued - 1) % PAR_SLOTS]; }
+
+/* The most elements that a chunk may have, if `bytes` of each are staged. */
+int64_t par_largest_chunk(par_frame *f, int64_t bytes);
 
 /* stream.c's part. Advancing sends home what has been computed, and loads the next chunk if there is one. */
 void par_plan_streams(par_staging *s);

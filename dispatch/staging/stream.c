@@ -5,6 +5,8 @@
 #include "core/tuning.h"
 #include "dispatch/staging/stage.h"
 
+#include <math.h>
+
 enum { ALIGNMENT = 256 };
 
 #define EACH_STREAM(leaf, s)                                    \
@@ -18,29 +20,49 @@ static char *place_in(const par_staging *s, char *slots, const par_leaf *leaf, i
     return slots + (size_t)slot_of(s, chunk) * s->slot_bytes + leaf->offset;
 }
 
-static int64_t padded(const par_reach *r, int64_t i) { return r->padded_row ? i / r->row * r->padded_row : i; }
+/* The elements of a leaf that go with a chunk, its halo aside. */
+static par_range own_part(const par_reach *r, par_range chunk) {
+    if (!r->slab) return chunk;
+    int64_t first = chunk.first / r->slab, end = par_ceil_div(chunk.first + chunk.count, r->slab);
+    return (par_range){first * r->own_slab, (end - first) * r->own_slab};
+}
+
+/* The most of those that any chunk has. One that is not whole slabs may start anywhere in a slab. */
+static int64_t largest_part(const par_staging *s, const par_reach *r) {
+    bool ragged = r->slab && s->chunks > 1 && s->chunk_size % r->slab;
+    return own_part(r, (par_range){ragged ? r->slab - 1 : 0, s->chunk_size}).count;
+}
 
 static bool needs_packing(const par_leaf *leaf) {
     return !par_reaches(true, leaf->home->place) &&
            (leaf->home->place != PAR_PINNED || !par_is_contiguous(&leaf->home->layout, leaf->home->type));
 }
 
+/* The slots leave three quarters of the device's scratch to the rest of the call. */
+static int64_t most_chunk_bytes(par_frame *f, bool on_gpu) {
+    if (!on_gpu) return PAR_MOST_CHUNK_BYTES;
+    return par_min64(PAR_MOST_CHUNK_BYTES, (int64_t)(f->call.device->capacity(&f->call) / 4 / PAR_SLOTS));
+}
+
+int64_t par_largest_chunk(par_frame *f, int64_t bytes) {
+    return bytes ? par_max64(most_chunk_bytes(f, par_on_gpu(f)) / bytes, 1) : INT64_MAX;
+}
+
 static int64_t choose_chunk_size(const par_staging *s) {
-    int64_t element = 0;
-    EACH_STREAM(leaf, s) element += leaf->home->type.size;
-    int64_t bytes = par_min64(s->whole.count, INT32_MAX) * element / PAR_CHUNKS;
-    bytes = par_min64(par_max64(bytes, PAR_LEAST_CHUNK_BYTES), PAR_MOST_CHUNK_BYTES);
-    /* The slots leave three quarters of the device's scratch to the rest of the call. */
-    if (s->on_gpu) bytes = par_min64(bytes, (int64_t)(s->f->call.device->capacity(&s->f->call) / 4 / PAR_SLOTS));
-    int64_t most = par_max64(bytes / par_max64(element, 1), 1);
+    if (s->one_unit_each) return s->unit;
+    double total = 0, count = (double)s->whole.count;
+    EACH_STREAM(leaf, s) total += (double)own_part(&leaf->reach, s->whole).count * leaf->home->type.size;
+    double bytes = fmin(fmax(total / PAR_CHUNKS, PAR_LEAST_CHUNK_BYTES), (double)most_chunk_bytes(s->f, s->on_gpu));
+    if (bytes >= total) return s->whole.count;
+    int64_t most = par_max64((int64_t)(bytes / (total / count)), 1);
     return s->unit ? par_max64(most / s->unit, 1) * s->unit : INT64_C(1) << (63 - __builtin_clzll((uint64_t)most));
 }
 
-/* The elements that a slot must hold for a chunk: from `low`, which may lie before the array, up to `high`. */
+/* The elements that a slot must hold for a chunk. They may start before the array, and end after it. */
 static par_range needed(const par_leaf *leaf, par_range chunk) {
     const par_reach *r = &leaf->reach;
-    int64_t low = padded(r, chunk.first) - r->before;
-    return (par_range){low, padded(r, chunk.first + chunk.count) + r->after - low};
+    par_range own = own_part(r, chunk);
+    return (par_range){own.first - r->before, r->before + own.count + r->after};
 }
 
 static int64_t wrapped(int64_t i, int64_t length) { return (i % length + length) % length; }
@@ -64,7 +86,7 @@ static void aim_at_slot(const par_staging *s, par_leaf *leaf, int64_t number) {
 static void prepare_copiers(par_staging *s, par_leaf *leaf) {
     par_frame *f = s->f;
     const par_expr *home = leaf->home;
-    int64_t count = needed(leaf, par_chunk(s, 0)).count;
+    int64_t own = largest_part(s, &leaf->reach), count = leaf->reach.before + own + leaf->reach.after;
     bool by_device = s->on_gpu ? par_reaches(true, home->place) : !par_reaches(false, home->place);
     if (s->on_gpu && !by_device && !needs_packing(leaf)) return;
     par_layout slot =
@@ -73,8 +95,8 @@ static void prepare_copiers(par_staging *s, par_leaf *leaf) {
         leaf->in = by_device ? par_device_copier(f, slot, home->layout, home->type, count)
                              : par_host_copier(f, slot, home->layout, home->type, count, false);
     if (leaf->writing)
-        leaf->out = by_device ? par_device_copier(f, home->layout, slot, home->type, s->chunk_size)
-                              : par_host_copier(f, home->layout, slot, home->type, s->chunk_size, s->chunks > 1);
+        leaf->out = by_device ? par_device_copier(f, home->layout, slot, home->type, own)
+                              : par_host_copier(f, home->layout, slot, home->type, own, s->chunks > 1);
 }
 
 void par_plan_streams(par_staging *s) {
@@ -86,7 +108,7 @@ void par_plan_streams(par_staging *s) {
         size_t size = leaf->home->type.size;
         r->wraps &= s->chunks > 1;
         leaf->offset = s->slot_bytes + par_round_up((size_t)r->before * size, ALIGNMENT);
-        s->slot_bytes = leaf->offset + par_round_up((size_t)(padded(r, s->chunk_size) + r->after) * size, ALIGNMENT);
+        s->slot_bytes = leaf->offset + par_round_up((size_t)(largest_part(s, r) + r->after) * size, ALIGNMENT);
         leaf->node->place = s->on_gpu ? PAR_DEVICE : PAR_PINNED;
         packs |= needs_packing(leaf);
     }
@@ -131,7 +153,7 @@ static par_status load(par_call *call, const par_staging *s, par_leaf *leaf) {
 }
 
 static par_range destination(par_leaf *leaf, par_range chunk, int64_t tally) {
-    if (leaf->writing == PAR_IN_STEP) return chunk;
+    if (leaf->writing == PAR_IN_STEP) return own_part(&leaf->reach, chunk);
     par_range range = {leaf->filled, leaf->writing == PAR_KEPT ? tally : chunk.count - tally};
     leaf->filled += range.count;
     return range;

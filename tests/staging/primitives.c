@@ -24,12 +24,14 @@ static const par_stores none;
     }
 
 PRIMITIVE(map, j->stores, NULL)
-PRIMITIVE(stencil, none, j->in, j->store.out, j->store.value)
 PRIMITIVE(reduce, none, j->value, j->op, j->init)
 PRIMITIVE(extreme, none, j->value, j->order)
 PRIMITIVE(find, none, j->test)
 PRIMITIVE(histogram, none, j->bin)
 PRIMITIVE(scan, j->keys, j->value, j->op, j->init, j->heads, j->out)
+PRIMITIVE(reduce_along, none, j->value, j->op, j->init, j->out)
+PRIMITIVE(extreme_along, none, j->value, j->order, j->out, j->best)
+PRIMITIVE(scan_along, none, j->value, j->op, j->init, j->out)
 PRIMITIVE(select, j->kept, j->test, j->rejected)
 PRIMITIVE(sort, none, j->order, j->records)
 PRIMITIVE(merge, none, j->order)
@@ -42,12 +44,14 @@ const par_backend_table par_cuda_backend = {
     .device = &stand_in_device,
     .absence = absence,
     .map = checked_map,
-    .stencil = checked_stencil,
     .reduce = checked_reduce,
     .extreme = checked_extreme,
     .find = checked_find,
     .histogram = checked_histogram,
     .scan = checked_scan,
+    .reduce_along = checked_reduce_along,
+    .extreme_along = checked_extreme_along,
+    .scan_along = checked_scan_along,
     .select = checked_select,
     .sort = checked_sort,
     .merge = checked_merge,
