@@ -51,7 +51,7 @@ PAR_ALGORITHM(generate) {
 }
 
 PAR_ALGORITHM(for_each_index) {
-    if (a.last->type & PAR_POINTER_)
+    if (par_is_pointer(a.last))
         par_throw(f, PAR_ERROR_ARGUMENT, "the first argument is a pointer; pass a count or a par_shape");
     const par_grid *grid = begin(f, NULL, a.last);
     par_callee callee;

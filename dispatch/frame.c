@@ -1,7 +1,6 @@
 #include "dispatch/frame.h"
 
 #include "core/error.h"
-#include "core/pool.h"
 #include "core/version.h"
 #include "dispatch/arguments/around.h"
 #include "dispatch/arguments/overlap.h"
@@ -28,8 +27,6 @@ void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {
     if (!memory) par_rethrow(f, PAR_ERROR_MEMORY);
     return memory;
 }
-
-void par_release_since(par_frame *f, par_checkpoint point) { par_release_scratch(&f->call, point); }
 
 void par_catch_up(par_frame *f) {
     for (; f->pending; f->pending = f->pending->next) {
@@ -99,7 +96,7 @@ static par_status attempt(par_frame *f, par_body *body) {
 }
 
 static par_status end(par_frame *f, par_status status) {
-    if (f->call.held) par_release_since(f, NULL);
+    par_release_since(f, NULL);
     if (f->call.lane) {
         bool detach = status == PAR_OK && par_may_detach(f) && !f->facts.host_data && !f->staged;
         par_status closed = f->call.device->close(&f->call, detach);

@@ -9,6 +9,7 @@
 #define PAR_FRAME_H
 
 #include "core/backend.h"
+#include "core/pool.h"
 
 #include <setjmp.h>
 #include <stdalign.h>
@@ -100,7 +101,9 @@ void *par_take(par_frame *f, par_place place, int64_t count, size_t size);
 /* Releasing the scratch that was taken since a checkpoint lets the steps that are added afterwards use it. */
 typedef struct par_block *par_checkpoint;
 static inline par_checkpoint par_here(const par_frame *f) { return f->call.held; }
-void par_release_since(par_frame *f, par_checkpoint point);
+static inline void par_release_since(par_frame *f, par_checkpoint point) {
+    if (f->call.held != point) par_release_scratch(&f->call, point);
+}
 
 /* ---- Steps ---- */
 

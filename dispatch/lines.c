@@ -2,8 +2,8 @@
  * bands of rows, each of which is a block to the backend, and the bands' results are then combined. */
 #include "dispatch/lines.h"
 
+#include "dispatch/prepare.h"
 #include "dispatch/primitive.h"
-#include "dispatch/staging/stage.h"
 #include "dispatch/temporary.h"
 
 /* With this many rows in a band, the bands' results are few beside the data. */
@@ -40,7 +40,7 @@ static void aim_at_first_line(par_staging *s, void *context) {
 }
 
 static par_staging *stage_lines(par_frame *f, par_lines *lines, par_expr **value, par_expr **op) {
-    par_staging *s = par_begin_staging(f, par_on_gpu(f), &lines->range);
+    par_staging *s = par_stage_job(f, &lines->range);
     s->unit = block_of(*lines);
     s->aim = aim_at_first_line, s->context = lines;
     par_stage_input(s, value);

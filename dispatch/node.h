@@ -89,7 +89,11 @@ int par_mirrored(int relations);
 par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, par_expr *b);
 
 /* e as `type`. If it cannot be, the error names `role`, such as "the output". */
-par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role);
+par_expr *par_convert_to_other(par_frame *f, par_expr *e, par_type type, const char *role);
+static inline par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role) {
+    return par_same_type(e->type, type) ? e : par_convert_to_other(f, e, type, role);
+}
+
 par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id);
 
 /* Whether e or any node under it is of that kind. */

@@ -121,8 +121,7 @@ par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id) {
     return narrow ? narrow : PAR_NODE(f, PAR_CONVERT, type, e);
 }
 
-par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role) {
-    if (par_same_type(e->type, type)) return e;
+par_expr *par_convert_to_other(par_frame *f, par_expr *e, par_type type, const char *role) {
     if (e->type.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "the function returns void, but %s needs %s; return a value, or use for_each_p",
                   role, par_type_name(f, type));

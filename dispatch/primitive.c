@@ -1,165 +1,12 @@
 #include "dispatch/primitive.h"
 
-#include "core/tuning.h"
+#include "dispatch/prepare.h"
 #include "dispatch/result.h"
-#include "dispatch/staging/stage.h"
 #include "dispatch/temporary.h"
-
-/* Without a lane, the call has seen host memory alone. */
-static bool all_on_host(par_frame *f) { return par_backend_of(f), !f->call.lane; }
-
-static par_staging *staging(par_frame *f, par_range *range) { return par_begin_staging(f, par_on_gpu(f), range); }
-
-static void stage_stores(par_staging *s, par_stores stores, par_writing writing) {
-    for (par_store *store = stores.store; store < stores.store + stores.count; store++) {
-        par_stage_input(s, &store->value);
-        par_stage_output(s, &store->out, writing);
-    }
-}
-
-static bool writes_callers(const par_frame *f, par_stores stores) {
-    bool writes = f->facts.functor_writes;
-    for (int k = 0; k < stores.count; k++) writes |= par_is_callers(stores.store[k].out);
-    return writes;
-}
 
 /* Where a job that is not cut into chunks puts its result. That may be the caller's memory. */
 static bool lands_with_caller(const par_expr *result, const void *landing) {
     return par_is_callers(result) && landing == result->layout.base;
-}
-
-/* The backends take no neighbourhood of a value that has neighbourhoods itself, so such a value is stored first. */
-static void store_inner_maps(par_frame *f, par_expr *e, int64_t n) {
-    if (e->kind == PAR_AROUND && par_contains(e->child[0], PAR_AROUND))
-        e->child[0] = par_stored_beside(f, e->child[0], n);
-    for (int k = 0; k < e->children; k++) store_inner_maps(f, e->child[k], n);
-}
-
-/* ---- Maps ---- */
-
-static par_step *prepare_map(par_frame *f, par_map_job *job) {
-    if (all_on_host(f)) return PAR_PREPARE(f, map, job);
-    par_staging *s = staging(f, &job->range);
-    stage_stores(s, job->stores, PAR_IN_STEP);
-    par_plan_staging(s);
-    return par_staged_step(s, PAR_PREPARE(f, map, job));
-}
-
-static bool is_plain_copy(par_stores stores) {
-    const par_store *store = stores.store;
-    return stores.count == 1 && store->out && store->out->kind == PAR_ARRAY && store->value->kind == PAR_ARRAY;
-}
-
-/* A map that can be aimed at any part of a range of up to `count` elements. A copy needs no compiler this way. */
-typedef struct {
-    par_step *step;
-    par_map_job *job; /* or NULL, for a copy */
-    par_copier copier;
-    par_store store;
-} movable_map;
-
-static movable_map prepare_movable(par_frame *f, par_store store, par_range largest) {
-    movable_map m = {.store = store};
-    par_stores stores = PAR_STORES(f, store);
-    if (is_plain_copy(stores)) {
-        m.copier = par_any_copier(f, store.out, store.value, largest.count);
-    } else {
-        m.job = PAR_NEW(f, (par_map_job){largest, stores, false});
-        m.step = prepare_map(f, m.job);
-    }
-    return m;
-}
-
-static par_status run_on(par_call *call, const movable_map *m, par_range part) {
-    if (!m->job)
-        return par_copy(call, &m->copier, par_advance(m->store.out->layout, part.first),
-                        par_advance(m->store.value->layout, part.first), part.count);
-    m->job->range = part;
-    return m->step->run(call, m->step);
-}
-
-void par_add_map(par_frame *f, par_range range, par_stores stores) {
-    if (!range.count) return;
-    par_checkpoint start = par_here(f);
-    for (int k = 0; k < stores.count && f->facts.nests_arounds; k++)
-        store_inner_maps(f, stores.store[k].value, range.count);
-    bool writes = writes_callers(f, stores);
-    par_step *step;
-    if (!all_on_host(f) && is_plain_copy(stores))
-        step = par_any_copier(f, par_slice(f, stores.store->out, range.first),
-                              par_slice(f, stores.store->value, range.first), range.count)
-                   .step;
-    else
-        step = prepare_map(f, PAR_NEW(f, (par_map_job){range, stores, false}));
-    par_add_step(f, step, writes);
-    par_release_since(f, start);
-}
-
-void par_assign(par_frame *f, par_expr *out, par_expr *value, int64_t n) {
-    if (!n) return;
-    par_add_map(f, (par_range){0, n},
-                PAR_STORES(f, {out, out ? par_convert(f, value, out->type, "the output") : value}));
-}
-
-typedef struct {
-    par_step step;
-    par_range range;
-    int64_t piece;
-    bool backwards;
-    par_expr *buffer;
-    par_layout start; /* of the buffer */
-    movable_map fill, empty;
-} piecewise;
-
-static par_status run_pieces(par_call *call, par_step *step) {
-    const piecewise *p = (piecewise *)step;
-    for (int64_t done = 0; done < p->range.count; done += p->piece) {
-        int64_t count = par_min64(p->piece, p->range.count - done);
-        par_range part = {p->range.first + (p->backwards ? p->range.count - done - count : done), count};
-        p->buffer->layout = par_advance(p->start, -part.first);
-        PAR_CHECK(run_on(call, &p->fill, part));
-        PAR_CHECK(run_on(call, &p->empty, part));
-    }
-    return PAR_OK;
-}
-
-void par_assign_by_pieces(par_frame *f, par_expr *out, par_expr *value, par_range range, bool backwards) {
-    if (!range.count) return;
-    par_checkpoint start = par_here(f);
-    int64_t piece = par_min64(par_ceil_div(PAR_PIECE_BYTES, out->type.size), par_room_for(f, out->type.size, 4));
-    piece = par_min64(piece, range.count);
-    par_expr *buffer = par_temporary(f, out->type, piece);
-    piecewise *p = PAR_NEW(f, (piecewise){{run_pieces}, range, piece, backwards, buffer, .start = buffer->layout});
-    par_range last = {range.first + range.count - piece, piece};
-    par_checkpoint with_buffer = par_here(f);
-    p->fill = prepare_movable(f, (par_store){buffer, value}, last);
-    par_release_since(f, with_buffer);
-    p->empty = prepare_movable(f, (par_store){out, buffer}, last);
-    par_add_step(f, &p->step, true);
-    par_release_since(f, start);
-}
-
-typedef struct {
-    par_step step;
-    par_copier copier;
-    par_layout to, from;
-    int64_t n;
-    const int64_t *kept;
-    bool rest;
-} counted_copy;
-
-static par_status run_counted_copy(par_call *call, par_step *step) {
-    const counted_copy *c = (counted_copy *)step;
-    par_range range = c->rest ? (par_range){*c->kept, c->n - *c->kept} : (par_range){0, *c->kept};
-    return par_copy(call, &c->copier, par_advance(c->to, range.first), c->from, range.count);
-}
-
-void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n, const int64_t *kept, bool rest) {
-    if (!n) return;
-    par_checkpoint start = par_here(f);
-    counted_copy copy = {{run_counted_copy}, par_any_copier(f, to, from, n), to->layout, from->layout, n, kept, rest};
-    par_add_step(f, &PAR_NEW(f, copy)->step, par_is_callers(to));
-    par_release_since(f, start);
 }
 
 /* ---- Reductions and searches ---- */
@@ -174,8 +21,8 @@ static void aim_at_partial(par_staging *s, void *jobs) {
 static par_step *prepare_reduce(par_frame *f, par_reduce_job given) {
     par_reduce_job *job = par_new(f, 2 * sizeof *job, alignof(par_reduce_job));
     job[0] = given;
-    if (all_on_host(f)) return PAR_PREPARE(f, reduce, job);
-    par_staging *s = staging(f, &job->range);
+    if (par_all_on_host(f)) return PAR_PREPARE(f, reduce, job);
+    par_staging *s = par_stage_job(f, &job->range);
     par_stage_input(s, &job->value);
     par_stage_input(s, &job->op);
     s->unit = 0; /* even if a neighbourhood would like whole slabs */
@@ -199,7 +46,7 @@ void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
         return;
     }
     par_checkpoint start = par_here(f);
-    if (f->facts.nests_arounds) store_inner_maps(f, job.value, job.range.count);
+    if (f->facts.nests_arounds) par_store_inner_maps(f, job.value, job.range.count);
     job.result = par_landing(f, result, job.value->type);
     par_add_step(f, prepare_reduce(f, job), f->facts.functor_writes || lands_with_caller(result, job.result));
     par_deliver(f, result, job.result);
@@ -248,7 +95,7 @@ void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index) {
     }
     par_checkpoint start = par_here(f);
     par_extreme_job *job = PAR_NEW(f, given);
-    par_staging *s = staging(f, &job->range);
+    par_staging *s = par_stage_job(f, &job->range);
     par_stage_input(s, &job->value);
     par_stage_input(s, &job->order);
     par_plan_staging(s);
@@ -284,7 +131,7 @@ int64_t par_find_now(par_frame *f, par_range range, par_expr *test) {
     if (range.count <= 0) return range.first + range.count;
     par_checkpoint start = par_here(f);
     finder search = {{range, test, NULL}, NULL, 0};
-    par_staging *s = staging(f, &search.job.range);
+    par_staging *s = par_stage_job(f, &search.job.range);
     par_stage_input(s, &search.job.test);
     par_plan_staging(s);
     search.job.index = search.found = par_shared_cells(f, s->chunks, par_number(PAR_I64));
@@ -304,7 +151,7 @@ void par_add_histogram(par_frame *f, par_histogram_job given, const par_expr *co
     par_histogram_job *job = PAR_NEW(f, given);
     job->counts = (uint64_t *)counts->layout.base;
     job->restart = true;
-    par_staging *s = staging(f, &job->range);
+    par_staging *s = par_stage_job(f, &job->range);
     par_stage_input(s, &job->bin);
     par_plan_staging(s);
     s->aim = restart_at_first_chunk, s->context = job;
@@ -341,16 +188,16 @@ void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs) {
         return;
     }
     par_checkpoint start = par_here(f);
-    bool writes = par_is_callers(given.out) || writes_callers(f, given.keys) || par_is_callers(runs);
+    bool writes = par_is_callers(given.out) || par_writes_callers(f, given.keys) || par_is_callers(runs);
     chunked_scan *scan = PAR_NEW(f, (chunked_scan){given, NULL});
     par_scan_job *job = &scan->job;
-    par_staging *s = staging(f, &job->range);
+    par_staging *s = par_stage_job(f, &job->range);
     s->reach.whole = job->mode == PAR_RUNS;
     par_stage_input(s, &job->value);
     par_stage_input(s, &job->op);
     par_stage_input(s, &job->heads);
     par_stage_output(s, &job->out, job->mode == PAR_RUNS ? PAR_KEPT : PAR_IN_STEP);
-    stage_stores(s, job->keys, PAR_KEPT);
+    par_stage_stores(s, job->keys, PAR_KEPT);
     const int64_t *landing = NULL;
     if (job->mode == PAR_RUNS) {
         landing = plan_counting(f, s, &job->runs, runs);
@@ -369,11 +216,11 @@ void par_add_select(par_frame *f, par_select_job given, par_expr *count) {
         return;
     }
     par_checkpoint start = par_here(f);
-    bool writes = writes_callers(f, given.kept) || par_is_callers(given.rejected) || par_is_callers(count);
+    bool writes = par_writes_callers(f, given.kept) || par_is_callers(given.rejected) || par_is_callers(count);
     par_select_job *job = PAR_NEW(f, given);
-    par_staging *s = staging(f, &job->range);
+    par_staging *s = par_stage_job(f, &job->range);
     job->kept = par_new_stores(f, given.kept.count, given.kept.store);
-    stage_stores(s, job->kept, PAR_KEPT);
+    par_stage_stores(s, job->kept, PAR_KEPT);
     par_stage_input(s, &job->test);
     par_stage_output(s, &job->rejected, PAR_REJECTED);
     const int64_t *landing = plan_counting(f, s, &job->count, count);
@@ -392,7 +239,7 @@ int64_t par_select_now(par_frame *f, par_select_job job) {
 /* ---- Jobs on dense keys, which have only the tables of their order to stage ---- */
 
 static par_staging *stage_order(par_frame *f, par_expr **order) {
-    par_staging *s = staging(f, PAR_NEW(f, (par_range){0, 1}));
+    par_staging *s = par_stage_job(f, PAR_NEW(f, (par_range){0, 1}));
     par_stage_input(s, order);
     par_plan_staging(s);
     return s;

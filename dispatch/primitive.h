@@ -42,19 +42,4 @@ void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n,
 int64_t par_find_now(par_frame *f, par_range range, par_expr *test);
 int64_t par_select_now(par_frame *f, par_select_job job);
 
-/* ---- For the files that define these ---- */
-
-/* The backend's step for a job. */
-#define PAR_PREPARE(f, primitive, job)                                     \
-    __extension__({                                                        \
-        par_step *step_;                                                   \
-        par_try(f, par_backend_of(f)->primitive(&(f)->call, job, &step_)); \
-        step_;                                                             \
-    })
-
-/* Whether an output, which may be NULL, is the caller's memory. */
-static inline bool par_is_callers(const par_expr *out) {
-    return out && (out->kind == PAR_AT ? par_is_callers(out->child[0]) : !out->temporary);
-}
-
 #endif

@@ -4,6 +4,16 @@
 
 #include "dispatch/grid.h"
 
+#include <string.h>
+
+static inline bool par_is_pointer(const par_arg *arg) { return arg->type & PAR_POINTER_; }
+
+static inline char *par_pointer_in(const par_arg *arg) {
+    char *pointer;
+    memcpy(&pointer, arg->value, sizeof pointer);
+    return pointer;
+}
+
 /* Whether an argument is of that PAR_CLASS_*_, and no pointer to one. */
 static inline bool par_is_a(const par_arg *arg, int class) {
     return (arg->type & (PAR_POINTER_ | PAR_CLASS_MASK_)) == (par_type_code) class;

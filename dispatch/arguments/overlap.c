@@ -6,6 +6,7 @@ typedef struct par_access {
     struct par_access *next;
     const par_expr *array;
     int64_t count, most; /* elements that are sure to be touched, and that may be */
+    par_span span;       /* of all that may be */
     bool written;
     bool element_wise; /* element i is touched for i alone */
     const char *role;
@@ -18,20 +19,12 @@ static bool strays(const access *a, const access *b, int64_t i) {
            par_ranges_meet(a->array, one, b->array, (par_range){i + 1, par_max64(b->count - i - 1, 0)});
 }
 
-/* A quick answer for the commonest case: arrays that rise, and lie one after the other. */
-static bool ends_before(const access *a, const access *b) {
-    const par_layout *l = &a->array->layout, *next = &b->array->layout;
-    return !l->width && !next->width && l->step > 0 && next->step > 0 &&
-           (uintptr_t)par_address_of(l, a->count - 1) + a->array->type.size <= (uintptr_t)next->base;
-}
-
 static bool conflicts(const access *written, const access *other) {
     bool element_wise = written->element_wise && other->element_wise;
     const par_layout *a = &written->array->layout, *b = &other->array->layout;
-    bool in_step = a->step == b->step && a->width == b->width && a->pitch == b->pitch && a->height == b->height &&
-                   a->slice == b->slice;
+    bool in_step = a->step == b->step && a->width == b->width &&
+                   (!a->width || (a->pitch == b->pitch && a->height == b->height && a->slice == b->slice));
     if (element_wise && in_step && a->base == b->base) return false;
-    if (ends_before(written, other) || ends_before(other, written)) return false;
     if (!par_ranges_meet(written->array, (par_range){0, written->count}, other->array, (par_range){0, other->count}))
         return false;
     if (!element_wise) return true;
@@ -45,7 +38,11 @@ static bool conflicts(const access *written, const access *other) {
 void par_note_access(par_frame *f, const par_expr *array, int64_t count, bool written, const char *role) {
     if (!count) return;
     access *a = par_new(f, sizeof *a, alignof(access));
-    *a = (access){f->facts.accesses, array, count, count, written, f->facts.element_wise, role};
+    uintptr_t base = (uintptr_t)array->layout.base;
+    par_span span = par_is_contiguous(&array->layout, array->type)
+                        ? (par_span){base, base + (uintptr_t)count * array->type.size}
+                        : par_span_of(array, (par_range){0, count});
+    *a = (access){f->facts.accesses, array, count, count, span, written, f->facts.element_wise, role};
     f->facts.accesses = a;
 }
 
@@ -70,7 +67,8 @@ par_growth par_growth_of(const par_frame *f, const par_expr *out) {
     const access *own = access_to(f, out);
     par_growth growth = PAR_STAYS_CLEAR;
     for (const access *other = f->facts.accesses; own && other; other = other->next) {
-        if (other == own || !par_ranges_meet(out, (par_range){0, own->most}, other->array, (par_range){0, other->most}))
+        if (other == own || !par_spans_meet(own->span, other->span) ||
+            !par_ranges_meet(out, (par_range){0, own->most}, other->array, (par_range){0, other->most}))
             continue;
         if (!trails(out, other)) return PAR_MAY_COLLIDE;
         growth = PAR_TRAILS_INPUT;
@@ -81,7 +79,7 @@ par_growth par_growth_of(const par_frame *f, const par_expr *out) {
 void par_check_overlaps(par_frame *f) {
     for (const access *a = f->facts.accesses; a; a = a->next)
         for (const access *b = f->facts.accesses; b && a->written; b = b->next)
-            if (a != b && a->count && b->count && conflicts(a, b))
+            if (a != b && par_spans_meet(a->span, b->span) && a->count && b->count && conflicts(a, b))
                 par_throw(f, PAR_ERROR_OVERLAP, "%s overlaps %s%s; write to a separate array", a->role, b->role,
                           a->element_wise && b->element_wise ? ", and not element for element" : "");
 }

@@ -72,12 +72,23 @@ static par_expr *stage_tree(par_staging *s, par_expr *e, par_reach reach, bool u
     return staged;
 }
 
+/* A call without one has seen host memory alone. */
+static bool has_lane(const par_staging *s) { return s->f->call.lane; }
+
 void par_stage_input(par_staging *s, par_expr **e) {
-    if (*e) *e = stage_tree(s, *e, s->reach, false);
+    if (*e && has_lane(s)) *e = stage_tree(s, *e, s->reach, false);
 }
 
 void par_stage_output(par_staging *s, par_expr **e, par_writing writing) {
-    if (*e) *e = (*e)->kind == PAR_AT ? stage_tree(s, *e, s->reach, true) : stage_leaf(s, *e, s->reach, false, writing);
+    if (*e && has_lane(s))
+        *e = (*e)->kind == PAR_AT ? stage_tree(s, *e, s->reach, true) : stage_leaf(s, *e, s->reach, false, writing);
+}
+
+void par_stage_stores(par_staging *s, par_stores stores, par_writing writing) {
+    for (par_store *store = stores.store; store < stores.store + stores.count; store++) {
+        par_stage_input(s, &store->value);
+        par_stage_output(s, &store->out, writing);
+    }
 }
 
 /* ---- Copies of whole arrays ---- */

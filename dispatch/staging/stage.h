@@ -79,6 +79,7 @@ par_staging *par_begin_staging(par_frame *f, bool on_gpu, par_range *range);
 /* These replace *e, which may be NULL, by an expression that the backend can reach. */
 void par_stage_input(par_staging *s, par_expr **e);
 void par_stage_output(par_staging *s, par_expr **e, par_writing writing);
+void par_stage_stores(par_staging *s, par_stores stores, par_writing writing);
 
 /* Takes all that staging needs, and aims the job at its first chunk. Returns whether anything is staged. */
 bool par_plan_staging(par_staging *s);
