@@ -38,7 +38,6 @@ const par_backend_table par_cuda_backend = {
     .device = &device,
     .absence = par_driver_absence,
     .map = par_cuda_map,
-    .stencil = par_cuda_stencil,
     .reduce = par_cuda_reduce,
     .extreme = par_cuda_extreme,
     .find = par_cuda_find,

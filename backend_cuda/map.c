@@ -1,33 +1,23 @@
+#include "backend_cuda/grids/grids.h"
 #include "backend_cuda/primitives.h"
-#include "backend_cuda/runtime/launch.h"
+
+/* The shapes of kernels/map.cuh. */
+typedef struct {
+    const char *name;
+    int bytes;    /* per thread */
+    bool vectors; /* whether a thread holds neighbouring elements */
+} map_shape;
+
+static const map_shape dense = {"dense", PAR_MAP_BYTES, true}, rows = {"rows", PAR_ROWS_MAP_BYTES, true},
+                       striped = {"striped", PAR_STRIPED_MAP_BYTES, false};
 
 typedef struct {
     par_step step;
     const par_map_job *job;
     par_kernel kernel;
-    int size;     /* that shapes the tile */
-    bool vectors; /* whether threads hold neighbouring elements */
+    const map_shape *shape;
+    int size; /* that shapes the tile */
 } map_step;
-
-static bool has_dense_array(const par_expr *e) {
-    if (!e || e->kind == PAR_ARRAY) return e && par_is_dense(e);
-    for (int c = par_first_walking_child(e); c < e->children; c++)
-        if (has_dense_array(e->child[c])) return true;
-    return false;
-}
-
-static bool has_other_array(const par_expr *e) {
-    if (!e || e->kind == PAR_ARRAY) return e && !par_is_dense(e) && e->layout.step;
-    for (int c = 0; c < e->children; c++)
-        if (has_other_array(e->child[c])) return true;
-    return false;
-}
-
-static bool any_part(par_stores stores, bool (*test)(const par_expr *)) {
-    for (int k = 0; k < stores.count; k++)
-        if (test(stores.store[k].out) || test(stores.store[k].value)) return true;
-    return false;
-}
 
 /* How many elements before `first` the output's last aligned vector starts. */
 static int64_t lead_of(const par_expr *out, int64_t first, int vector) {
@@ -41,8 +31,8 @@ static par_status run_map(par_call *call, par_step *step) {
     par_gpu_map_job gpu = {range.first, range.first + range.count, range.first, PAR_MAP_THREADS};
     /* A range too short to fill the GPU keeps a thread for each element, in case the function is costly. */
     if (range.count > par_resident_blocks(&s->kernel, PAR_MAP_THREADS) * PAR_MAP_THREADS) {
-        gpu.tile = par_tile_elements(PAR_MAP_THREADS, s->vectors ? PAR_MAP_BYTES : PAR_STRIPED_MAP_BYTES, s->size);
-        if (s->vectors) gpu.origin -= lead_of(s->job->stores.store->out, gpu.first, PAR_VECTOR(s->size));
+        gpu.tile = par_tile_elements(PAR_MAP_THREADS, s->shape->bytes, s->size);
+        if (s->shape->vectors) gpu.origin -= lead_of(s->job->stores.store->out, gpu.first, PAR_VECTOR(s->size));
     }
     for (; gpu.origin < gpu.end; gpu.origin += INT32_MAX * gpu.tile) {
         int64_t blocks = par_min64(par_ceil_div(gpu.end - gpu.origin, gpu.tile), INT32_MAX);
@@ -51,14 +41,46 @@ static par_status run_map(par_call *call, par_step *step) {
     return PAR_OK;
 }
 
-par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step) {
+/* The caller spells the stores, and loads the kernel. */
+static map_step *start_flat_map(par_call *call, const par_map_job *job, const par_survey *survey, par_step **step) {
     map_step *s = par_new_step(call, sizeof *s, run_map, step);
-    if (!s) return PAR_ERROR_MEMORY;
+    if (!s) return NULL;
     s->job = job;
-    s->size = par_widest_of_stores(0, job->stores);
-    if (!s->size) s->size = sizeof(int64_t);
-    s->vectors = any_part(job->stores, has_dense_array) && !any_part(job->stores, has_other_array);
-    par_name_kernel(&s->kernel, call, s->vectors ? "map<dense_map<%d>" : "map<striped_map<%d>", s->size);
+    s->size = survey->size;
+    s->shape = !survey->has_contiguous || survey->has_gaps || survey->writes_unaligned ? &striped
+               : survey->width                                                         ? &rows
+                                                                                       : &dense;
+    par_name_kernel(&s->kernel, call, "map<%s_map<%d>", s->shape->name, s->size);
+    return s;
+}
+
+par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step) {
+    const par_survey survey = par_survey_stores(job->stores);
+    par_lattice lattice;
+    if (survey.window && !par_windows_fit_a_thread(&survey, 1, 1)) return par_map_tiles(call, job, &survey, step);
+    /* A function of coordinates and tables probably reads neighbours, which a box of elements shares in the cache. */
+    if (survey.window || (survey.has_coordinates && survey.has_tables))
+        return par_map_patches(call, job, &survey, step);
+    if (par_should_turn(&survey, job->range, &lattice)) return par_map_turned(call, job, &survey, &lattice, true, step);
+
+    map_step *s = start_flat_map(call, job, &survey, step);
+    if (!s) return PAR_ERROR_MEMORY;
     par_spell_map_stores(&s->kernel, job->stores);
     return par_load_kernel(call, &s->kernel, "map.cuh");
+}
+
+par_status par_cuda_map_words(par_call *call, const par_map_job *job, par_step **step) {
+    const par_survey survey = par_survey_stores(job->stores);
+    par_lattice lattice;
+    if (par_should_turn(&survey, job->range, &lattice))
+        return par_map_turned(call, job, &survey, &lattice, false, step);
+    *step = NULL;
+    if (survey.has_gaps) return PAR_OK;
+
+    map_step *s = start_flat_map(call, job, &survey, step);
+    if (!s) return PAR_ERROR_MEMORY;
+    par_spell_move(&s->kernel, *job->stores.store);
+    PAR_CHECK(par_load_kernel(call, &s->kernel, NULL));
+    if (!s->kernel.loaded) *step = NULL;
+    return PAR_OK;
 }

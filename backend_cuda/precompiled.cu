@@ -1,5 +1,6 @@
 // The kernels that need only the driver, under the names that spell.c gives them.
 #include "backend_cuda/kernels/map.cuh"
+#include "backend_cuda/kernels/map_turned.cuh"
 #include "backend_cuda/kernels/move.cuh"
 #include "backend_cuda/kernels/reduce.cuh"
 #include "backend_cuda/kernels/scan.cuh"
@@ -36,6 +37,12 @@ struct instance {
     MAP(T, size, convert<T, binary<plus, position, constant<i64>>>)
 #define FLOAT_IOTA(T, size) MAP(T, size, convert<T, binary<plus, convert<f64, position>, constant<f64>>>)
 
+#define MOVE_ROWS(T, size, shape) KERNEL(map<shape<size>, stores<rows<T, size, true, unit_step>, rows<T, size, true, unit_step>>>)
+#define TRANSPOSE(size, vector, ...)                                                                                   \
+    KERNEL(map_turned<size, vector, stores<__VA_ARGS__, turned<__VA_ARGS__>>>)                                         \
+    KERNEL(map_turned<size, vector, stores<turned<__VA_ARGS__>, __VA_ARGS__>>)
+#define MOVES(T, size) MOVE_ROWS(T, size, rows_map) MOVE_ROWS(T, size, striped_map) TRANSPOSE(size, 1, box<T, size, unit_step, false>)
+
 #define REDUCE(T, size, op, ...) KERNEL(reduce<reduce_shape<size>, __VA_ARGS__, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>>)
 #define SCAN(T, size, op)                                                                                              \
     KERNEL(scan<scan_shape<size>, false, array<T>, array<T>, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>, nothing, stores<>>)
@@ -53,7 +60,8 @@ struct instance {
 static_assert((below | right_nan) == 17 && (above | right_nan) == 20, "the built-in orders");
 
 static const instance instances[] = {
-    KERNEL(move<PAR_MOVE_THREADS>)
+    KERNEL(move<PAR_MOVE_THREADS>) WORDS(MOVES)
+    TRANSPOSE(1, 4, box<u8, 1, unit_step, true>) TRANSPOSE(2, 2, box<u16, 2, unit_step, true>)
     WORDS(FILL) NUMBERS(ARITHMETIC) INTEGERS(BITWISE) NUMBERS(CONVERTED) FLOATS(FLOAT_IOTA) NUMBERS(WHOLE_RANGE)
     // With no conversion:
     MAP(bool, 1, compare<0, array<bool>, array<bool>>) MAP(bool, 1, compare<0, array<bool>, constant<bool>>)

@@ -5,7 +5,6 @@
 #include "core/backend.h"
 
 par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step);
-par_status par_cuda_stencil(par_call *call, const par_stencil_job *job, par_step **step);
 par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step **step);
 par_status par_cuda_extreme(par_call *call, const par_extreme_job *job, par_step **step);
 par_status par_cuda_find(par_call *call, const par_find_job *job, par_step **step);
@@ -18,5 +17,8 @@ par_status par_cuda_set(par_call *call, const par_set_job *job, par_step **step)
 
 /* And the one slot of its device table that launches a kernel. */
 par_status par_cuda_move(par_call *call, const par_move_job *job, par_step **step);
+
+/* A map that copies one array of words to another. *step is NULL unless a precompiled kernel serves. */
+par_status par_cuda_map_words(par_call *call, const par_map_job *job, par_step **step);
 
 #endif

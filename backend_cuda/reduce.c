@@ -1,5 +1,5 @@
+#include "backend_cuda/grids/grids.h"
 #include "backend_cuda/primitives.h"
-#include "backend_cuda/runtime/launch.h"
 
 enum { MOST_ROUNDS = 32 };
 
@@ -10,6 +10,13 @@ typedef struct {
     par_step *step;
 } second_pass;
 
+/* What the kernel needs to find the coordinates of a value that has windows. */
+typedef struct {
+    par_grid_plan plan;
+    par_gpu_grid words;
+    par_expr constant;
+} reduction_grid;
+
 typedef struct {
     par_step step;
     const par_reduce_job *job;
@@ -17,6 +24,7 @@ typedef struct {
     int64_t tile;
     void *partials;
     second_pass *second;
+    reduction_grid *grid;
 } reduce_step;
 
 static bool needs_second_pass(const reduce_step *s, int64_t blocks) { return blocks > MOST_ROUNDS * s->tile; }
@@ -27,6 +35,7 @@ static par_status run_reduce(par_call *call, par_step *step) {
     par_gpu_reduce_job gpu = {
         job->range.first, job->range.first + job->range.count, s->partials, job->result, par_counters(call),
         .rounds = 1,      .has_init = job->init != NULL};
+    if (s->grid) s->grid->words.whole = par_vectors_are_aligned(&s->kernel);
     int64_t tiles = par_ceil_div(job->range.count, s->tile);
     while (gpu.rounds < MOST_ROUNDS && tiles > (int64_t)gpu.rounds * PAR_REDUCE_BLOCKS) gpu.rounds *= 2;
     int64_t blocks = par_ceil_div(tiles, gpu.rounds);
@@ -50,18 +59,47 @@ static par_status prepare_second_pass(par_call *call, reduce_step *s, int64_t bl
     return par_cuda_reduce(call, &p->job, &p->step);
 }
 
+static void name_flat_kernel(par_call *call, reduce_step *s, int size) {
+    s->tile = par_tile_elements(PAR_REDUCE_THREADS, PAR_REDUCE_BYTES, size);
+    par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
+    par_spell(&s->kernel, s->job->value);
+}
+
+static par_status name_grid_kernel(par_call *call, reduce_step *s, const par_survey *survey) {
+    reduction_grid *g = s->grid = par_call_memory(call, sizeof *g, _Alignof(reduction_grid));
+    if (!g) return PAR_ERROR_MEMORY;
+    g->plan = (par_grid_plan){.lattice = par_lattice_of(survey)};
+    memcpy(g->plan.reach, survey->reach, sizeof survey->reach);
+    const int64_t *extent = g->plan.lattice.extent;
+    int vector = par_patch_vector(survey, &g->plan.lattice);
+    /* Vectors start at multiples of their length in the flat index, so they must not run from row to row. */
+    while (extent[0] % vector && extent[1] * extent[2] > 1) vector /= 2;
+    int groups = survey->size > PAR_LARGEST_ON_LATTICE ? 1 : vector > 1 ? 2 : 4;
+    g->plan.vector = vector;
+    g->words = (par_gpu_grid){.width = par_divisor(extent[0]), .height = par_divisor(extent[1])};
+    g->constant = (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid)}, .value = &g->words};
+    s->tile = (int64_t)PAR_REDUCE_THREADS * vector * groups;
+    par_name_kernel(&s->kernel, call, "reduce<grid_reduce_shape<%d,%d>", vector, groups);
+    par_spell_on_grid(&s->kernel, &g->constant, s->job->value, &g->plan);
+    return PAR_OK;
+}
+
 par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step **step) {
+    par_store value = {NULL, job->value};
+    const par_survey survey = par_survey_stores((par_stores){1, &value});
+    if (survey.window && !par_windows_fit_a_thread(&survey, 1, 1)) return par_reduce_in_pieces(call, job, step);
+
     reduce_step *s = par_new_step(call, sizeof *s, run_reduce, step);
     if (!s) return PAR_ERROR_MEMORY;
     par_type type = job->value->type;
-    int size = par_shaping_size(job->value);
     s->job = job;
-    s->tile = par_tile_elements(PAR_REDUCE_THREADS, PAR_REDUCE_BYTES, size);
-    par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
-    par_spell(&s->kernel, job->value);
+    if (survey.window)
+        PAR_CHECK(name_grid_kernel(call, s, &survey));
+    else
+        name_flat_kernel(call, s, survey.size);
     par_spell(&s->kernel, job->op);
     par_spell_init(&s->kernel, job->init, type);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "reduce.cuh"));
+    PAR_CHECK(par_load_kernel(call, &s->kernel, survey.window ? "reduce_grid.cuh" : "reduce.cuh"));
 
     /* A shorter range may take more blocks, of fewer rounds each. */
     int64_t tiles = par_ceil_div(job->range.count, s->tile);

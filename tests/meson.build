@@ -89,8 +89,10 @@ foreach name : ['cpu_paths', 'sort_paths']
   endforeach
 endforeach
 
-merge_path = executable('test-merge_path', 'backends/merge_path.c', dependencies: harness_dep, override_options: test_options)
-test('merge_path-gpu', merge_path, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+foreach name : ['grid_paths', 'merge_path']
+  program = executable('test-' + name, 'backends' / name + '.c', dependencies: harness_dep, override_options: test_options)
+  test(name + '-gpu', program, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
+endforeach
 
 foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'header', 'released', 'misuse', 'guest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')

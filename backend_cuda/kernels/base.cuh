@@ -132,6 +132,10 @@ template <int vector_, int groups_, int stride> struct items {
     PAR_DEVICE_FN bool full() const { return limit >= extent; }
 };
 
+// Whether items lie at offsets from their first. Those of grid.cuh have coordinates instead.
+template <class Items, class = void> constexpr bool is_flat = false;
+template <class Items> constexpr bool is_flat<Items, decltype(void(Items::extent))> = true;
+
 using single = items<1, 1, 1>;
 
 // A tile in which each warp has one stretch, so that the warps, groups, lanes and items nest in index order.

@@ -4,14 +4,23 @@
 
 enum {
     PAR_INLINE_WORDS = 4000, /* with more, a kernel's parameter holds their address */
-    PAR_MOST_JOB_BYTES = 160,
+    PAR_MOST_JOB_BYTES = 192,
+    PAR_ROWS_WORDS = 6,       /* of a par_gpu_layout that has no planes */
+    PAR_TILE_ALIGNMENT = 256, /* of the copies of windows; an element that needs more is copied to scratch */
 };
 
-/* A par_layout, with what it takes to divide by its width. */
+typedef struct {
+    unsigned long long value, reciprocal; /* (2^64 - 1) / value */
+} par_gpu_divisor;
+
+/* A par_layout. Where that has no rows or planes, this has a single one that never ends. */
 typedef struct {
     unsigned long long base;
-    long long step, width, pitch, skip;
-    unsigned long long reciprocal; /* (2^64 - 1) / width */
+    long long step, skip;
+    par_gpu_divisor width;
+    long long pitch;
+    par_gpu_divisor height;
+    long long slice;
 } par_gpu_layout;
 
 /* These are zero between kernels. */
@@ -41,13 +50,24 @@ typedef struct {
     long long units, units_per_element;
 } par_gpu_move_job;
 
+/* A map over the tiles of a box, which holds the range. */
 typedef struct {
-    long long x_first, x_end, y_first, y_end; /* of the outputs */
-    long long width, height;
-    long long tiles_across, tiles;
-    void *scratch; /* for tiles that do not fit in shared memory */
-    long long edge;
-} par_gpu_stencil_job;
+    long long first, end;
+    long long low[3], high[3];
+    long long row, plane; /* the strides of the flat index along y and z */
+    par_gpu_divisor tiles_across, tiles_down;
+    long long tiles;
+    unsigned long long scratch, scratch_per_block; /* for windows that do not fit in shared memory */
+    int shift[2];                                  /* log2 of a tile's extents, or of its threads', along x and y */
+    int patch[2];                                  /* the extents of a thread's items */
+    long long whole;                               /* whether threads may take their items as aligned vectors */
+} par_gpu_grid_job;
+
+/* The grid of a reduction's windows. */
+typedef struct {
+    par_gpu_divisor width, height;
+    long long whole;
+} par_gpu_grid;
 
 typedef struct {
     long long first, end;

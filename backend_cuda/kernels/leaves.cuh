@@ -4,11 +4,12 @@
 //     put_whole_at(words, i, value)    for an element that several threads may write at once
 #pragma once
 
-#include "base.cuh"
+#include "layouts.cuh"
 
 namespace par {
 
 #define PAR_EACH_ITEM(k, Items) _Pragma("unroll") for (int k = 0; k < Items::size; k++)
+#define PAR_EACH_VECTOR(k, Items) _Pragma("unroll") for (int k = 0; k < Items::size; k += Items::vector)
 
 // The operands of an expression that has none.
 struct no_operands {};
@@ -60,6 +61,30 @@ struct table {
     }
 };
 
+// Calls visit(k, address) for each item that exists.
+template <class Layout, class Items, class Visit>
+PAR_DEVICE_FN void each_address(const u64 *w, Items it, const Visit &visit) {
+    if constexpr (is_flat<Items>) {
+        if (const Layout first(w, it.first); first.spans(Items::extent)) {
+            PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, first.after(it.offset(k)));
+            return;
+        }
+    }
+    PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, Layout(w, it.index(k)).address);
+}
+
+// A sum of multiples of x, y and z, which is what a layout computes.
+template <bool planes> struct coordinate {
+    using type = i64;
+    using Layout = rows_layout<planes, any_step, 0>;
+    static constexpr int words = Layout::words;
+
+    template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands, i64 *out) {
+        PAR_EACH_ITEM(k, Items) out[k] = 0;
+        each_address<Layout>(w, it, [&](int k, u64 value) { out[k] = i64(value); });
+    }
+};
+
 // An array whose elements are moved one by one. Its Layout finds them, at a multiple of `align`.
 template <class T, int align, class Layout> struct scattered {
     using type = T;
@@ -69,12 +94,7 @@ template <class T, int align, class Layout> struct scattered {
     static PAR_DEVICE_FN stored *address(const u64 *w, i64 i) { return global<stored>(Layout(w, i).address); }
 
     template <class Items, class Visit> static PAR_DEVICE_FN void each(const u64 *w, Items it, const Visit &visit) {
-        const Layout first(w, it.first);
-        if (first.spans(Items::extent)) {
-            PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, *global<stored>(first.after(it.offset(k))));
-        } else {
-            PAR_EACH_ITEM(k, Items) if (it.has(k)) visit(k, *address(w, it.index(k)));
-        }
+        each_address<Layout>(w, it, [&](int k, u64 at) { visit(k, *global<stored>(at)); });
     }
 
     template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands, T *out) {
@@ -102,75 +122,58 @@ template <class T, int align, class Layout> struct scattered {
     }
 };
 
-// A layout finds the `address` of one element. If spans(d), then after(k) cheaply finds the element k further on, k <
-// d.
-template <int size> struct stepped_layout {
-    static constexpr int words = size ? 1 : 2; // the base and, if the size is 0, the step
-    u64 step, address;
-
-    PAR_DEVICE_FN stepped_layout(const u64 *w, i64 i)
-        : step(size ? size : w[words - 1]), address(w[0] + u64(i) * step) {}
-    PAR_DEVICE_FN bool spans(int) const { return true; }
-    PAR_DEVICE_FN u64 after(int distance) const { return address + distance * step; }
-};
-
-struct rows_layout {
-    static constexpr int words = sizeof(par_gpu_layout) / 8;
-    par_gpu_layout l;
-    u64 address;
-    i64 left_in_row;
-
-    // The reciprocal's quotient is at most one too small.
-    PAR_DEVICE_FN rows_layout(const par_gpu_layout &layout, i64 i) : l(layout) {
-        u64 row = __umul64hi(u64(i + l.skip), l.reciprocal), column = u64(i + l.skip) - row * l.width;
-        if (column >= u64(l.width)) row++, column -= l.width;
-        address = l.base + row * l.pitch + column * l.step;
-        left_in_row = l.width - i64(column);
-    }
-
-    PAR_DEVICE_FN rows_layout(const u64 *w, i64 i)
-        : rows_layout({w[0], i64(w[1]), i64(w[2]), i64(w[3]), i64(w[4]), w[5]}, i) {}
-    PAR_DEVICE_FN bool spans(int distance) const { return distance == 1 || distance <= l.width; }
-    PAR_DEVICE_FN u64 after(int distance) const {
-        return address + distance * l.step + (distance && distance >= left_in_row ? l.pitch - l.width * l.step : 0);
-    }
-};
-
 template <class T, int align> using strided = scattered<T, align, stepped_layout<0>>;
-template <class T, int align> using rows = scattered<T, align, rows_layout>;
+
+// Neighbouring elements that move as one vector, from an address that is a multiple of `align`.
+template <class T, int count> struct run {
+    static constexpr int bytes = count * sizeof(T), align = (bytes | 16) & -(bytes | 16);
+    static constexpr bool pays = align > alignof(T) && bytes <= 64;
+    using vector = blob<bytes, align>;
+    T element[count];
+
+    PAR_DEVICE_FN void unpack(T *out) const {
+#pragma unroll
+        for (int k = 0; k < count; k++) out[k] = element[k];
+    }
+
+    static PAR_DEVICE_FN void load(u64 address, T *out) {
+        const vector loaded = *global<vector>(address);
+        bit_cast<run>(loaded).unpack(out);
+    }
+
+    static PAR_DEVICE_FN void store(u64 address, const T *values) {
+        run r;
+#pragma unroll
+        for (int k = 0; k < count; k++) r.element[k] = values[k];
+        *global<vector>(address) = bit_cast<vector>(r);
+    }
+
+    // Elements of less than 4 bytes are also loaded together from any address: as the words that hold them, shifted.
+    static constexpr bool shifts = sizeof(T) < 4 && bytes % 4 == 0;
+
+    static PAR_DEVICE_FN void load_shifted(u64 address, T *out) {
+        const u32 *const from = global<const u32>(address & ~3ull), shift = address % 4 * 8;
+        u32 held[bytes / 4 + 1];
+        blob<bytes, 4> shifted;
+#pragma unroll
+        for (int k = 0; k <= bytes / 4; k++) held[k] = k < bytes / 4 || shift ? from[k] : 0;
+#pragma unroll
+        for (int k = 0; k < bytes / 4; k++) shifted.words[k] = __funnelshift_r(held[k], held[k + 1], shift);
+        bit_cast<run>(shifted).unpack(out);
+    }
+};
 
 // A dense array. A thread's neighbouring elements move as vectors wherever their address allows.
 template <class T> struct array : scattered<T, alignof(T), stepped_layout<sizeof(T)>> {
     using elements = scattered<T, alignof(T), stepped_layout<sizeof(T)>>;
 
-    template <class Items> struct vectors {
-        static constexpr int bytes = Items::vector * sizeof(T), align = (bytes | 16) & -(bytes | 16);
-        static constexpr bool pay = align > alignof(T) && bytes <= 64;
-        using vector = blob<bytes, align>;
-        struct run {
-            T element[Items::vector];
-        };
-
-        static PAR_DEVICE_FN vector *at(const u64 *w, Items it, int group) {
-            return global<vector>(w[0] + u64(it.index(group * Items::vector)) * sizeof(T));
-        }
-
-        static PAR_DEVICE_FN bool fit(const u64 *w, Items it) {
-            return it.full() && (w[0] + u64(it.first) * sizeof(T)) % align == 0;
-        }
-    };
+    static PAR_DEVICE_FN u64 at(const u64 *w, i64 i) { return w[0] + u64(i) * sizeof(T); }
 
     template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands ops, T *out) {
-        using v = vectors<Items>;
-        if constexpr (v::pay) {
-            if (v::fit(w, it)) {
-#pragma unroll
-                for (int g = 0; g < Items::groups; g++) {
-                    typename v::vector loaded = *v::at(w, it, g);
-                    auto run = bit_cast<typename v::run>(loaded);
-#pragma unroll
-                    for (int k = 0; k < Items::vector; k++) out[g * Items::vector + k] = run.element[k];
-                }
+        using Run = run<T, Items::vector>;
+        if constexpr (is_flat<Items> && Run::pays) {
+            if (it.full() && at(w, it.first) % Run::align == 0) {
+                PAR_EACH_VECTOR(k, Items) Run::load(at(w, it.index(k)), out + k);
                 return;
             }
         }
@@ -178,16 +181,73 @@ template <class T> struct array : scattered<T, alignof(T), stepped_layout<sizeof
     }
 
     template <class Items> static PAR_DEVICE_FN void put(const u64 *w, Items it, const T *values) {
-        using v = vectors<Items>;
-        if constexpr (v::pay) {
-            if (v::fit(w, it)) {
-#pragma unroll
-                for (int g = 0; g < Items::groups; g++) {
-                    typename v::run run;
-#pragma unroll
-                    for (int k = 0; k < Items::vector; k++) run.element[k] = values[g * Items::vector + k];
-                    *v::at(w, it, g) = bit_cast<typename v::vector>(run);
-                }
+        using Run = run<T, Items::vector>;
+        if constexpr (is_flat<Items> && Run::pays) {
+            if (it.full() && at(w, it.first) % Run::align == 0) {
+                PAR_EACH_VECTOR(k, Items) Run::store(at(w, it.index(k)), values + k);
+                return;
+            }
+        }
+        elements::put(w, it, values);
+    }
+};
+
+// An array with rows. A thread's neighbouring elements move together if no row ends among them.
+template <class T, int align, bool planes, step_kind kind>
+struct rows : scattered<T, align, rows_layout<planes, kind, sizeof(T)>> {
+    using Layout = rows_layout<planes, kind, sizeof(T)>;
+    using elements = scattered<T, align, Layout>;
+
+    template <class Items> static constexpr bool has_runs = is_flat<Items> &&Items::vector > 1 && kind != any_step;
+
+    // The address of each vector.
+    template <class Items> struct runs {
+        u64 start[Items::size];
+        bool unbroken, aligned = true;
+
+        PAR_DEVICE_FN runs(const u64 *w, Items it) {
+            const Layout first(w, it.first);
+            unbroken = it.full();
+            PAR_EACH_VECTOR(k, Items) {
+                const bool near = first.spans(Items::extent);
+                const Layout from = near ? first : Layout(w, it.index(k));
+                const int offset = near ? int(it.offset(k)) : 0;
+                start[k] = from.after(offset);
+                unbroken &= from.rows_within(offset) == from.rows_within(offset + Items::vector - 1);
+                aligned &= start[k] % run<T, Items::vector>::align == 0;
+            }
+        }
+    };
+
+    // Returns whether it could.
+    template <class Items> static PAR_DEVICE_FN bool get_runs(const u64 *w, Items it, T *out) {
+        using Run = run<T, Items::vector>;
+        const runs<Items> r(w, it);
+        if (!r.unbroken) return false;
+        if constexpr (kind == no_step) {
+            PAR_EACH_ITEM(k, Items)
+            out[k] = bit_cast<T>(*global<typename elements::stored>(r.start[k - k % Items::vector]));
+        } else if (Run::pays && r.aligned) {
+            PAR_EACH_VECTOR(k, Items) Run::load(r.start[k], out + k);
+        } else if constexpr (Run::shifts) {
+            PAR_EACH_VECTOR(k, Items) Run::load_shifted(r.start[k], out + k);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    template <class Items, class Operands> static PAR_DEVICE_FN void get(const u64 *w, Items it, Operands ops, T *out) {
+        if constexpr (has_runs<Items>)
+            if (get_runs(w, it, out)) return;
+        elements::get(w, it, ops, out);
+    }
+
+    template <class Items> static PAR_DEVICE_FN void put(const u64 *w, Items it, const T *values) {
+        using Run = run<T, Items::vector>;
+        if constexpr (has_runs<Items> && kind == unit_step && Run::pays) {
+            if (const runs<Items> r(w, it); r.unbroken && r.aligned) {
+                PAR_EACH_VECTOR(k, Items) Run::store(r.start[k], values + k);
                 return;
             }
         }
@@ -198,11 +258,16 @@ template <class T> struct array : scattered<T, alignof(T), stepped_layout<sizeof
 template <class E> constexpr bool is_array = false;
 template <class T> constexpr bool is_array<array<T>> = true;
 
-// Asks for element i to be brought to the L2 cache, if the expression is a plain array.
-template <class E> PAR_DEVICE_FN void prefetch([[maybe_unused]] const u64 *w, [[maybe_unused]] i64 i) {
+// Asks for memory to be brought to the L2 cache.
+PAR_DEVICE_FN void prefetch_address([[maybe_unused]] u64 address) {
 #ifdef __CUDA_ARCH__
-    if constexpr (is_array<E>) asm volatile("prefetch.global.L2 [%0];" ::"l"(w[0] + u64(i) * sizeof(typename E::type)));
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 #endif
+}
+
+// The same for element i, if the expression is a plain array.
+template <class E> PAR_DEVICE_FN void prefetch([[maybe_unused]] const u64 *w, [[maybe_unused]] i64 i) {
+    if constexpr (is_array<E>) prefetch_address(E::at(w, i));
 }
 
 // Stands for an absent expression, and for an output that nobody wants.

@@ -5,6 +5,7 @@
 namespace par {
 
 template <int size> using dense_map = vector_shape<PAR_MAP_THREADS, PAR_MAP_BYTES, size>;
+template <int size> using rows_map = vector_shape<PAR_MAP_THREADS, PAR_ROWS_MAP_BYTES, size>;
 template <int size> using striped_map = striped_shape<PAR_MAP_THREADS, PAR_STRIPED_MAP_BYTES, size>;
 
 // Each block maps one tile. A tile that the range cuts short goes one element at a time.

@@ -5,7 +5,7 @@
 namespace par {
 
 PAR_DEVICE_FN u64 address_in(const par_gpu_layout &l, i64 i) {
-    return l.width ? rows_layout(l, i).address : l.base + u64(i) * l.step;
+    return rows_layout<true, any_step, 0>(reinterpret_cast<const u64 *>(&l), i).address;
 }
 
 template <int bytes> PAR_DEVICE_FN void move_units(const par_gpu_move_job &job) {

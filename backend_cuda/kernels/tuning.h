@@ -21,6 +21,7 @@
 enum {
     PAR_MAP_THREADS = 256, /* 128 to 512 threads, and 16 or 32 bytes, are within 0.4% */
     PAR_MAP_BYTES = 16,    /* per thread, as are the others */
+    PAR_ROWS_MAP_BYTES = 32,
     PAR_STRIPED_MAP_BYTES = 32,
 
     PAR_REDUCE_THREADS = 256,
@@ -48,9 +49,22 @@ enum {
     PAR_PAUSE_NS = 15,
     PAR_PREFETCH_ITEMS = 2048, /* how far ahead, over a thread's items: a scan takes 794 us with no prefetch */
 
-    PAR_STENCIL_THREADS = 256,
+    PAR_GRID_THREADS_SHIFT = 8,
+    PAR_GRID_THREADS = 1 << PAR_GRID_THREADS_SHIFT,
+    PAR_LARGEST_ON_LATTICE = 16, /* bytes; larger elements go by the flat index, one to a thread */
+    PAR_WINDOW_REGISTERS = 128,  /* for the cells around a thread's patch, of which a function may use few */
+    PAR_PATCH_VECTOR = 8,
+    PAR_PATCH_GROUPS = 4,
+    PAR_COLUMN_GROUPS = 8, /* where a patch is one element wide */
+    PAR_TURNED_BYTES = 64,
+    PAR_TABLE_PREFETCH_BYTES = 8 << 20,
+
     PAR_MOVE_THREADS = 256,
 };
+
+/* log2 of a block's threads along x, y and z, for patches. */
+#define PAR_PLANE_THREAD_SHIFTS 6, 2, 0
+#define PAR_VOLUME_THREAD_SHIFTS 5, 1, 2
 
 /* Merges, set operations and the merge sort. Microseconds to sort uint32_t with a comparator, on an H100:
  *

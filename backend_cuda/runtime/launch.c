@@ -66,6 +66,7 @@ static known_kernel *find_or_add(const par_text *key) {
 }
 
 static par_status compile(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
+    if (!request->header) return *handle = NULL, PAR_OK;
     par_kernel_image image;
     CUlibrary library;
     PAR_CHECK(par_compile_kernel(call, request, &image));
@@ -109,6 +110,7 @@ static par_status add_to_context(const par_call *call, known_kernel *known, cons
     if (in_context(known, call->lane->context)) return PAR_OK;
     CUkernel handle = known->handle;
     if (!handle) PAR_CHECK(obtain(call, request, &handle));
+    if (!handle) return PAR_OK;
     known->handle = handle;
     CUfunction function;
     PAR_CHECK(par_driver_check(call, load_function(handle, &function), "loading a kernel"));

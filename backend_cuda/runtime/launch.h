@@ -13,7 +13,7 @@
 
 #include "backend_cuda/kernels/tuning.h"
 #include "backend_cuda/runtime/lane.h"
-#include "core/backend.h"
+#include "backend_cuda/runtime/lattice.h"
 #include "core/text.h"
 
 typedef struct {
@@ -41,8 +41,32 @@ void par_spell_stores(par_kernel *k, par_stores stores);
 /* The same for a map, whose values go nowhere else and may so be taken as bits. */
 void par_spell_map_stores(par_kernel *k, par_stores stores);
 
-/* For a stencil's value, whose operand 0 is already an address. */
-void par_spell_stencil(par_kernel *k, const par_expr *e);
+/* A copy of one array to another, with the most general layouts, so that few kernels serve all. */
+void par_spell_move(par_kernel *k, par_store store);
+
+/* How a kernel that works by coordinates takes its expressions. */
+typedef struct {
+    par_lattice lattice;
+    int vector;        /* neighbouring items of a thread */
+    int reach[3];      /* the largest radii of the windows */
+    bool turns;        /* arrays that are turned go through shared memory */
+    size_t tile_cells; /* of each window's copy, if a block makes those; else 0 */
+    int64_t count;     /* tables that are about this long are prefetched, unless it is 0 */
+} par_grid_plan;
+
+void par_spell_stores_on(par_kernel *k, par_stores stores, const par_grid_plan *plan);
+
+/* A value for a kernel whose items are flat. `grid` is a PAR_CONSTANT that holds a par_gpu_grid. */
+void par_spell_on_grid(par_kernel *k, const par_expr *grid, const par_expr *value, const par_grid_plan *plan);
+
+/* One template argument for each window of the stores, which copies it. */
+void par_spell_copies(par_kernel *k, par_stores stores, const par_grid_plan *plan);
+
+/* Where a window's copy starts, after those that take *bytes. Adds its own to that. */
+size_t par_place_copy(size_t *bytes, const par_expr *around, size_t cells);
+
+/* Whether the arrays that were spelled with vectors on a lattice still have them, after being re-aimed. */
+bool par_vectors_are_aligned(const par_kernel *k);
 
 /* A job's `init`, or some value of its type if there is none, so that one kernel serves both. */
 void par_spell_init(par_kernel *k, const par_expr *init, par_type type);
@@ -50,7 +74,8 @@ void par_spell_init(par_kernel *k, const par_expr *init, par_type type);
 /* Writes the words of all that was spelled, as the expressions now stand. */
 void par_write_words(const par_kernel *k, uint64_t *words);
 
-/* Ends the name, and loads that kernel into the call's context. `header` is the file in kernels/ that defines it. */
+/* Ends the name, and loads that kernel into the call's context. `header` is the file in kernels/ that defines it.
+ * If that is NULL, nothing is compiled, and k->loaded stays NULL unless the kernel is at hand. */
 par_status par_load_kernel(par_call *call, par_kernel *k, const char *header);
 
 /* Enqueues it. The job's size is a multiple of 8, up to PAR_MOST_JOB_BYTES. */

@@ -1,5 +1,5 @@
 /* Writing an expression as the name of its type in kernels/expr.cuh, and its pointers and constants as words. */
-#include "backend_cuda/runtime/launch.h"
+#include "backend_cuda/runtime/spell.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -9,12 +9,6 @@ enum {
     LARGEST_FREE_CONSTANT = 64, /* a larger constant shapes the tile */
     USUAL_NAME = 128,
 };
-
-/* A node that gives a kernel words, and how many. */
-typedef struct {
-    const par_expr *node;
-    size_t words;
-} word_source;
 
 static void text(par_kernel *k, const char *string) { par_text_put(&k->name, string); }
 
@@ -26,11 +20,7 @@ static void digits(par_kernel *k, unsigned value) {
 }
 
 /* This does without vsnprintf, which would make a small call 2% slower. */
-void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
-    *k = (par_kernel){.name.arena = &call->arena, .functions.arena = &call->arena, .sources.arena = &call->arena};
-    par_text_reserve(&k->name, USUAL_NAME);
-    va_list args;
-    va_start(args, format);
+static void formatted(par_kernel *k, const char *format, va_list args) {
     for (const char *field; (field = strchr(format, '%')); format = field + 2) {
         par_text_add(&k->name, format, (size_t)(field - format));
         if (field[1] == 's')
@@ -38,8 +28,16 @@ void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
         else
             digits(k, va_arg(args, unsigned));
     }
-    va_end(args);
     text(k, format);
+}
+
+void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...) {
+    *k = (par_kernel){.name.arena = &call->arena, .functions.arena = &call->arena, .sources.arena = &call->arena};
+    par_text_reserve(&k->name, USUAL_NAME);
+    va_list args;
+    va_start(args, format);
+    formatted(k, format, args);
+    va_end(args);
 }
 
 /* Starts a template argument. */
@@ -48,14 +46,26 @@ static void next(par_kernel *k, const char *string) {
     text(k, string);
 }
 
+void par_spell_text(par_kernel *k, const char *format, ...) {
+    next(k, "");
+    va_list args;
+    va_start(args, format);
+    formatted(k, format, args);
+    va_end(args);
+}
+
 static void number(par_kernel *k, const char *prefix, unsigned value) {
     next(k, prefix);
     digits(k, value);
 }
 
+void par_take_words(par_kernel *k, par_word_source source) {
+    par_text_add(&k->sources, &source, sizeof source);
+    k->words += source.words;
+}
+
 static void take_words(par_kernel *k, const par_expr *node, size_t words) {
-    par_text_add(&k->sources, &(word_source){node, words}, sizeof(word_source));
-    k->words += words;
+    par_take_words(k, (par_word_source){node, words, NULL});
 }
 
 void par_spell_type(par_kernel *k, par_type type) {
@@ -68,16 +78,41 @@ void par_spell_type(par_kernel *k, par_type type) {
 }
 
 par_gpu_layout par_gpu_layout_of(const par_layout *l) {
-    return (par_gpu_layout){(uintptr_t)l->base, l->step, l->width,
-                            l->pitch,           l->skip, l->width ? UINT64_MAX / (uint64_t)l->width : 0};
+    const par_gpu_divisor endless = par_divisor(PAR_ENDLESS);
+    return (par_gpu_layout){(uintptr_t)l->base,
+                            l->step,
+                            l->width ? l->skip : 0,
+                            l->width ? par_divisor(l->width) : endless,
+                            l->pitch,
+                            l->height ? par_divisor(l->height) : endless,
+                            l->slice};
+}
+
+static size_t words_of_rows(bool planes) { return planes ? sizeof(par_gpu_layout) / sizeof(uint64_t) : PAR_ROWS_WORDS; }
+
+static void open_rows(par_kernel *k, const par_expr *e, par_type type, bool planes) {
+    next(k, "rows<");
+    par_spell_type(k, type);
+    par_spell_text(k, "%u,%s,%s", par_alignment_of(&e->layout, type), planes ? "true" : "false",
+                   par_step_kind(e->layout.step, type));
+    take_words(k, e, words_of_rows(planes));
 }
 
 static void open_array(par_kernel *k, const par_expr *e, par_type type) {
+    if (e->layout.width) {
+        open_rows(k, e, type, e->layout.height);
+        return;
+    }
     bool dense = par_is_dense(e);
-    next(k, dense ? "array<" : e->layout.width ? "rows<" : "strided<");
+    next(k, dense ? "array<" : "strided<");
     par_spell_type(k, type);
     if (!dense) number(k, "", par_alignment_of(&e->layout, type));
-    take_words(k, e, dense ? 1 : e->layout.width ? sizeof(par_gpu_layout) / sizeof(uint64_t) : 2);
+    take_words(k, e, dense ? 1 : 2);
+}
+
+static void open_coordinate(par_kernel *k, const par_expr *e) {
+    next(k, e->layout.height ? "coordinate<true" : "coordinate<false");
+    take_words(k, e, words_of_rows(e->layout.height));
 }
 
 /* Without a node, its value is zero. */
@@ -111,7 +146,7 @@ static void open_call(par_kernel *k, const par_expr *e) {
 }
 
 /* A table may be the same memory as the element, which a copy would hide. */
-static bool passes_in_place(const par_expr *address, const par_expr *call) {
+bool par_passes_in_place(const par_expr *address, const par_expr *call) {
     const par_expr *e = address->child[0];
     bool wanted = e->type.size > LARGEST_COPY;
     for (int c = 0; c < call->children; c++)
@@ -119,12 +154,12 @@ static bool passes_in_place(const par_expr *address, const par_expr *call) {
     return wanted && e->kind == PAR_ARRAY && par_alignment_of(&e->layout, e->type) == e->type.align;
 }
 
-/* Writes e's template and its own arguments, up to its children. Returns false if that is all of it. */
-static bool open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
+bool par_open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
     switch (e->kind) {
     case PAR_INDEX: next(k, "position"); return false;
     case PAR_TABLE: next(k, "table"), take_words(k, e, 1); return false;
     case PAR_ARRAY: open_array(k, e, e->type); break;
+    case PAR_COORDINATE: open_coordinate(k, e); break;
     case PAR_CONSTANT: open_constant(k, e, e->type); break;
     case PAR_OPERAND: next(k, "operand<"), par_spell_type(k, e->type), number(k, "", (unsigned)e->operand); break;
     case PAR_CONVERT: next(k, "convert<"), par_spell_type(k, e->type); break;
@@ -132,31 +167,30 @@ static bool open_node(par_kernel *k, const par_expr *e, const par_expr *parent) 
     case PAR_COMPARE: open_comparison(k, e); break;
     case PAR_CHOOSE: next(k, "choose<"); break;
     case PAR_ADDRESS:
-        next(k, passes_in_place(e, parent) ? "address_of<" : e->writable ? "copy_of<true" : "copy_of<false");
+        next(k, par_passes_in_place(e, parent) ? "address_of<" : e->writable ? "copy_of<true" : "copy_of<false");
         break;
     case PAR_CALL: open_call(k, e); break;
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
     case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 2); break;
     case PAR_SEARCH: next(k, "search<"), take_words(k, e, 1); break;
+    case PAR_AROUND: /* these two stand only on a lattice */
+    case PAR_NEIGHBOUR_STEP:
     case PAR_EXPR_KINDS: break;
     }
     return true;
 }
 
-static void spell(par_kernel *k, const par_expr *e, const par_expr *parent, bool stencil) {
+void par_spell_child(par_kernel *k, const par_expr *e, const par_expr *parent) {
     if (!e) {
         next(k, "nothing");
-    } else if (stencil && e->kind == PAR_ADDRESS && e->child[0]->kind == PAR_OPERAND) {
-        next(k, "operand<void *,0>");
-    } else if (open_node(k, e, parent)) {
-        for (int c = 0; c < e->children; c++) spell(k, e->child[c], e, stencil);
+    } else if (par_open_node(k, e, parent)) {
+        for (int c = 0; c < e->children; c++) par_spell_child(k, e->child[c], e);
         text(k, ">");
     }
 }
 
-void par_spell(par_kernel *k, const par_expr *e) { spell(k, e, e, false); }
-void par_spell_stencil(par_kernel *k, const par_expr *e) { spell(k, e, e, true); }
+void par_spell(par_kernel *k, const par_expr *e) { par_spell_child(k, e, e); }
 
 void par_spell_init(par_kernel *k, const par_expr *init, par_type type) {
     if (init)
@@ -193,17 +227,33 @@ void par_spell_map_stores(par_kernel *k, par_stores stores) {
         par_spell_stores(k, stores);
 }
 
-static void write_node(const par_expr *e, uint64_t *words, size_t count) {
+void par_spell_move(par_kernel *k, par_store store) {
+    next(k, "stores<");
+    open_rows(k, store.out, store.out->type, true), text(k, ">");
+    open_rows(k, store.value, store.value->type, true), text(k, ">>");
+}
+
+static void write_layout(const par_word_source *source, uint64_t *words) {
+    const par_layout *l = &source->node->layout;
+    words[0] = (uintptr_t)l->base;
+    if (source->detail) {
+        memcpy(words + 1, source->detail->words, (source->words - 1) * sizeof *words);
+    } else if (source->words > 1) {
+        /* The simpler layouts take the first words of the full one. */
+        const par_gpu_layout layout = par_gpu_layout_of(l);
+        memcpy(words, &layout, source->words * sizeof *words);
+    }
+}
+
+static void write_node(const par_word_source *source, uint64_t *words) {
+    const par_expr *e = source->node;
     switch (e->kind) {
     case PAR_ARRAY:
-    case PAR_TABLE: {
-        /* The simpler layouts take the first words of the full one. */
-        const par_gpu_layout layout = par_gpu_layout_of(&e->layout);
-        memcpy(words, &layout, count * sizeof *words);
-        break;
-    }
-    case PAR_CONSTANT: words[count - 1] = 0, memcpy(words, e->value, e->type.size); break;
+    case PAR_TABLE:
+    case PAR_COORDINATE: write_layout(source, words); break;
+    case PAR_CONSTANT: words[source->words - 1] = 0, memcpy(words, e->value, e->type.size); break;
     case PAR_COMPARE: words[0] = (uint64_t)e->relations; break;
+    case PAR_AROUND: memcpy(words, e->window->extent, sizeof e->window->extent); break;
     case PAR_CHECKED: words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->flag; break;
     case PAR_SEARCH: words[0] = (uint64_t)e->length; break;
     default: break;
@@ -211,17 +261,17 @@ static void write_node(const par_expr *e, uint64_t *words, size_t count) {
 }
 
 void par_write_words(const par_kernel *k, uint64_t *words) {
-    const word_source *source = (const word_source *)k->sources.data;
+    const par_word_source *source = (const par_word_source *)k->sources.data;
     for (size_t left = k->sources.length / sizeof *source; left--; words += source++->words) {
         if (source->node)
-            write_node(source->node, words, source->words);
+            write_node(source, words);
         else
             memset(words, 0, source->words * sizeof *words);
     }
 }
 
 static bool shapes_the_tile(const par_expr *e) {
-    if (e->kind == PAR_ARRAY && e->layout.step) return true;
+    if (e->kind == PAR_ARRAY && !par_stands_still(&e->layout)) return true;
     bool stands_still = e->kind == PAR_ARRAY || e->kind == PAR_CONSTANT || e->kind == PAR_ADDRESS;
     return e->kind != PAR_TABLE && e->type.size > (stands_still ? LARGEST_FREE_CONSTANT : sizeof(double));
 }

@@ -31,6 +31,7 @@ FUNCTIONS(large, largest_accumulator);
 
 /* In a name, # stands for the struct's size and @ for its type. */
 #define COMPARE "call<f0,bool,operand<@,0>,operand<@,1>>"
+#define WINDOW "window<radii<1,1,0>,edge_mirror,array<@>>"
 #define COMBINE "call<f0,@,operand<@,0>,operand<@,1>>,constant<@>"
 
 static const struct {
@@ -38,9 +39,13 @@ static const struct {
     int role;
 } kernels[] = {
     {"map.cuh", "map<dense_map<#>,stores<array<@>,call<f0,@,array<@>>>>", CHANGE},
-    {"stencil.cuh",
-     "stencil<stencil_shape<16,16,1,1,0,(# < 64)>,array<@>,call<f0,@,operand<void *,0>,operand<i64,1>>,array<@>>",
+    {"map_tiles.cuh",
+     "map_tiles<tile_shape<radii<1,1,0>,16,16,1,(# < 64 ? 324 * # : "
+     "0)>,stores<array<@>,call<f0,@,tiled<@,0>,tile_step<1>>>,"
+     "copy_window<0," WINDOW ">>",
      ABOVE},
+    {"map_patches.cuh",
+     "map_patches<1,(# < 64 ? 2 : 1),stores<box<@,4,unit_step,false>,call<f0,@,rows<@,4,true,any_step>>>>", CHANGE},
     {"histogram.cuh", "histogram<histogram_shape<#>,32,binary<minus,convert<u32,call<f0,i32,array<@>>>,constant<u32>>>",
      KEY},
     {"search.cuh", "find<search_shape<#>,call<f0,bool,array<@>>>", PREDICATE},

@@ -1,0 +1,50 @@
+/* The maps and reductions whose kernels work by coordinates. map.c and reduce.c choose among them. */
+#ifndef PAR_CUDA_GRIDS_H
+#define PAR_CUDA_GRIDS_H
+
+#include "backend_cuda/runtime/launch.h"
+
+/* What a job's expressions hold. */
+typedef struct {
+    par_stores stores;
+    int size;                  /* that shapes a tile */
+    int64_t width, next_width; /* the least two among its layouts and their planes; 0 for none */
+    bool has_contiguous;       /* an array whose rows have no gaps */
+    bool has_gaps;             /* one whose rows have */
+    bool writes_unaligned;     /* to rows that do not start on a vector */
+    bool has_coordinates, has_tables;
+    const par_window *window; /* any one of them */
+    int reach[3];             /* the largest radii of all */
+    int window_registers;     /* that one element of each window takes */
+} par_survey;
+
+par_survey par_survey_stores(par_stores stores);
+
+/* The lattice of the job's windows, or else of its layouts. It must have one or the other. */
+par_lattice par_lattice_of(const par_survey *survey);
+
+/* The longest vector, up to `most`, that all the arrays on the lattice allow. With `turns`, turned ones count along y.
+ */
+int par_common_vector(const par_survey *survey, const par_lattice *lattice, int most, bool turns);
+
+/* Whether a thread can hold the neighbours of `vector` x `groups` elements. */
+bool par_windows_fit_a_thread(const par_survey *survey, int vector, int groups);
+
+/* The longest vector for which it can, and that the arrays allow. */
+int par_patch_vector(const par_survey *survey, const par_lattice *lattice);
+
+/* Whether the job transposes enough for tiles to pay. If so, the lattice is set up for it. */
+bool par_should_turn(const par_survey *survey, par_range range, par_lattice *lattice);
+
+/* Each of these prepares a map on the kernel of its name. */
+par_status par_map_patches(par_call *call, const par_map_job *job, const par_survey *survey, par_step **step);
+par_status par_map_tiles(par_call *call, const par_map_job *job, const par_survey *survey, par_step **step);
+
+/* With `may_compile` false, *step is NULL unless the kernel is precompiled. */
+par_status par_map_turned(par_call *call, const par_map_job *job, const par_survey *survey, const par_lattice *lattice,
+                          bool may_compile, par_step **step);
+
+/* For a reduction whose windows do not fit a thread. */
+par_status par_reduce_in_pieces(par_call *call, const par_reduce_job *job, par_step **step);
+
+#endif
