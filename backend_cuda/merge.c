@@ -21,7 +21,8 @@ void par_shape_tiles(par_merger *m) {
         while (m->threads > FEWEST_THREADS && fitting / m->threads < PAR_MERGE_FEWEST_ITEMS) m->threads /= 2;
         m->items = (int)par_min64((fitting / m->threads - 1) | 1, PAR_MERGE_ITEMS);
     }
-    m->tiles = par_ceil_div(m->plan.count, (int64_t)m->threads * m->items);
+    const int64_t size = (int64_t)m->threads * m->items, count = m->plan.count, line = m->plan.line;
+    m->tiles = line ? count / line * par_ceil_div(line, size) : par_ceil_div(count, size);
 }
 
 par_status par_load_merging(par_call *call, const par_merger *m, par_kernel *k, const char *name, int threads,

@@ -25,12 +25,15 @@ kernel_headers = files(
   'kernels/base.cuh',
   'kernels/call.cuh',
   'kernels/expr.cuh',
+  'kernels/fold_along.cuh',
   'kernels/grid.cuh',
   'kernels/held.cuh',
   'kernels/histogram.cuh',
   'kernels/jobs.h',
   'kernels/layouts.cuh',
   'kernels/leaves.cuh',
+  'kernels/line_tile.cuh',
+  'kernels/lines.h',
   'kernels/lookback.cuh',
   'kernels/map.cuh',
   'kernels/map_patches.cuh',
@@ -44,6 +47,7 @@ kernel_headers = files(
   'kernels/reduce.cuh',
   'kernels/reduce_grid.cuh',
   'kernels/scan.cuh',
+  'kernels/scan_along.cuh',
   'kernels/search.cuh',
   'kernels/select.cuh',
   'kernels/set.cuh',
@@ -56,6 +60,7 @@ kernel_headers = files(
 
 library_sources += files(
   'backend.c',
+  'fold_along.c',
   'grids/patches.c',
   'grids/pieces.c',
   'grids/survey.c',
@@ -77,10 +82,13 @@ library_sources += files(
   'runtime/spell.c',
   'runtime/spell_grid.c',
   'scan.c',
+  'scan_along.c',
   'search.c',
   'select.c',
   'set.c',
   'sort.c',
+  'stencil.c',
+  'tiling.c',
 )
 
 # Meson's own CUDA support cannot link the runtime statically, and tracks no headers.

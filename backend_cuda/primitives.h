@@ -10,6 +10,9 @@ par_status par_cuda_extreme(par_call *call, const par_extreme_job *job, par_step
 par_status par_cuda_find(par_call *call, const par_find_job *job, par_step **step);
 par_status par_cuda_histogram(par_call *call, const par_histogram_job *job, par_step **step);
 par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **step);
+par_status par_cuda_reduce_along(par_call *call, const par_reduce_along_job *job, par_step **step);
+par_status par_cuda_extreme_along(par_call *call, const par_extreme_along_job *job, par_step **step);
+par_status par_cuda_scan_along(par_call *call, const par_scan_along_job *job, par_step **step);
 par_status par_cuda_select(par_call *call, const par_select_job *job, par_step **step);
 par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step);
 par_status par_cuda_merge(par_call *call, const par_merge_job *job, par_step **step);

@@ -1,4 +1,4 @@
-/* A radix sort for the built-in orders, and a merge sort for comparators and segments. Both are stable. */
+/* A radix sort for the built-in orders, and a merge sort for comparators, segments and lines. Both are stable. */
 #include "backend_cuda/merge.h"
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/radix.h"
@@ -97,11 +97,12 @@ typedef struct {
     par_merger merger;
     par_kernel sort_tiles;
     int threads, passes;
-    int64_t runs; /* that the first kernel leaves */
+    int64_t blocks; /* of the first kernel */
 } merge_sort_step;
 
 static par_status prepare_passes(par_call *call, par_merger *m, buffers *b) {
     PAR_CHECK(take_spares(call, b));
+    if (m->plan.line) return par_prepare_passes(call, m);
     m->plan.settled = par_scratch(call, PAR_DEVICE, par_round_up((size_t)m->tiles, PAR_MERGE_TILES_PER_SORT_TILE));
     if (!m->plan.settled) return PAR_ERROR_MEMORY;
     return par_prepare_passes(call, m);
@@ -126,13 +127,23 @@ static par_status run_merge_sort(par_call *call, par_step *step) {
     /* The tiles go to whichever buffer makes the last pass end in the data. */
     int side = s->passes % 2;
     aim(m, &s->buffers, 0, side, 0);
-    PAR_CHECK(par_launch(call, &s->sort_tiles, s->runs, s->threads, &m->plan, sizeof m->plan));
+    PAR_CHECK(par_launch(call, &s->sort_tiles, s->blocks, s->threads, &m->plan, sizeof m->plan));
     for (int pass = 0; pass < s->passes; pass++, side = !side) {
         aim(m, &s->buffers, side, !side, (int64_t)s->threads * m->items << pass);
         m->plan.level = __builtin_ctz(PAR_MERGE_TILES_PER_SORT_TILE) + pass + 1;
         PAR_CHECK(par_run_pass(call, m));
     }
     return par_end_passes(call, m);
+}
+
+/* Lines that fit in a tile need no passes. Each gets the fewest threads that can hold it, and they the fewest items. */
+static void fit_to_short_lines(merge_sort_step *s) {
+    par_merger *m = &s->merger;
+    int team = 1;
+    while ((int64_t)team * m->items < m->plan.line) team *= 2;
+    m->items = (int)par_ceil_div(m->plan.line, team) | 1;
+    s->threads = (int)par_max64(team, par_min64(s->threads, PAR_SORT_LINES_THREADS));
+    s->blocks = par_ceil_div(m->plan.count / m->plan.line, s->threads / team);
 }
 
 static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bool segmented, par_step **step) {
@@ -145,18 +156,24 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
                       .records = job->records,
                       .plan = {.count = job->count,
                                .offsets = segmented ? (const long long *)job->offsets : NULL,
-                               .segments = job->segments}};
+                               .segments = job->segments,
+                               .line = job->line}};
     par_shape_tiles(m);
     s->buffers = buffers_of(job);
     s->threads = m->threads * PAR_MERGE_TILES_PER_SORT_TILE;
-    s->runs = par_ceil_div(m->tiles, PAR_MERGE_TILES_PER_SORT_TILE);
-    while (INT64_C(1) << s->passes < s->runs) s->passes++;
+    const int64_t length = job->line ? job->line : job->count;
+    const int64_t runs =
+        par_ceil_div(length, (int64_t)s->threads * m->items); /* that the first kernel leaves in a line */
+    while (INT64_C(1) << s->passes < runs) s->passes++;
+    s->blocks = job->count / length * runs;
+    if (job->line && runs == 1) fit_to_short_lines(s);
+    PAR_CHECK(par_check_blocks(call, s->blocks));
     if (s->passes) PAR_CHECK(prepare_passes(call, m, &s->buffers));
-    return par_load_merging(call, m, &s->sort_tiles, "sort_tiles", s->threads, "sort.cuh");
+    return par_load_merging(call, m, &s->sort_tiles, job->line ? "sort_lines" : "sort_tiles", s->threads, "sort.cuh");
 }
 
 par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step) {
     bool segmented = job->offsets && job->segments > 1;
-    if (job->order->kind == PAR_COMPARE && !segmented) return prepare_radix(call, job, step);
+    if (job->order->kind == PAR_COMPARE && !segmented && !job->line) return prepare_radix(call, job, step);
     return prepare_merge_sort(call, job, segmented, step);
 }

@@ -47,8 +47,9 @@ template <class T> struct notice {
     static constexpr int size = halfwords_in<T>;
     volatile u64 *words;
 
-    PAR_DEVICE_FN notice(const board &b, u64 place)
-        : words(global<volatile u64>(reinterpret_cast<u64>(b.memory->words) + place * size * sizeof(u64))) {}
+    PAR_DEVICE_FN notice(par_gpu_board *memory, u64 place)
+        : words(global<volatile u64>(reinterpret_cast<u64>(memory->words) + place * size * sizeof(u64))) {}
+    PAR_DEVICE_FN notice(const board &b, u64 place) : notice(b.memory, place) {}
 
     PAR_DEVICE_FN void post(const T &value, u32 tag) const {
         const auto p = pieces<T>::of(value);

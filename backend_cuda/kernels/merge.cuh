@@ -11,8 +11,8 @@ __global__ void __launch_bounds__(PAR_CUT_THREADS)
     const par_merge_plan &plan = a.job;
     const key_order<Order, Records> less{a.words()};
     const i64 tile = i64(blockIdx.x) * PAR_CUT_THREADS + threadIdx.x;
-    if (tile * Shape::size < plan.count)
-        plan.cuts[tile] = run_pair<Shape>(plan, tile).template cut<false>(plan, tile, less);
+    const run_pair<Shape> pair(plan, tile);
+    if (pair.start + pair.place_of(tile) < plan.count) plan.cuts[tile] = pair.template cut<false>(plan, tile, less);
 }
 
 template <class Shape, class Order, class Records>
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(Shape::threads)
     merge_share(tile, plan, pair, share, less, merged, from);
     tile.replace(thread_team{Shape::threads}, merged, from);
     __syncthreads();
-    store_tile(tile, plan, i64(blockIdx.x) * Shape::size, share.runs.end);
+    store_tile(tile, plan, pair.start + pair.place_of(blockIdx.x), share.runs.end);
 }
 
 PAR_DEVICE_FN void concatenate(void *out, const void *const (&sides)[2], i64 first_bytes, i64 bytes) {

@@ -135,20 +135,26 @@ PAR_DEVICE_FN i64 segment_of(const par_merge_plan &plan, i64 low, i64 at) {
 // The pair of runs that a tile belongs to.
 template <class Shape> struct run_pair {
     using Key = typename Shape::Key;
-    i64 start, count[2];
+    i64 first_tile, start, count[2];
     const Key *keys[2];
 
-    PAR_DEVICE_FN run_pair(const par_merge_plan &plan, i64 tile)
-        : start((tile >> plan.level << plan.level) * Shape::size) {
-        count[0] = lesser(plan.run[0], plan.count - start);
-        count[1] = lesser(plan.run[1], plan.count - start - count[0]);
+    PAR_DEVICE_FN run_pair(const par_merge_plan &plan, i64 tile) {
+        const i64 tiles_per_line = (plan.line + Shape::size - 1) / Shape::size;
+        const i64 line = plan.line ? u32(tile) / u32(tiles_per_line) : 0;
+        const i64 tiles_before = (tile - line * tiles_per_line) >> plan.level << plan.level; // in the line
+        first_tile = line * tiles_per_line + tiles_before;
+        start = line * plan.line + tiles_before * Shape::size;
+        const i64 left = (plan.line ? plan.line : plan.count) - tiles_before * Shape::size;
+        count[0] = lesser(plan.run[0], left);
+        count[1] = lesser(plan.run[1], left - count[0]);
         for (int side = 0; side < 2; side++) keys[side] = elements<const Key>(plan.keys[side]) + start;
     }
     PAR_DEVICE_FN i64 total() const { return count[0] + count[1]; }
+    PAR_DEVICE_FN i64 place_of(i64 tile) const { return (tile - first_tile) * Shape::size; }
 
     template <bool by_warp, class Less>
     PAR_DEVICE_FN par_cut cut(const par_merge_plan &plan, i64 tile, const Less &less) const {
-        const i64 place = lesser(tile * Shape::size - start, total());
+        const i64 place = lesser(place_of(tile), total());
         i64 first = 0, last = count[1];
         if (Shape::segmented && count[1]) {
             const i64 middle = start + count[0], segment = segment_of(plan, 0, middle);
@@ -175,7 +181,7 @@ template <class Shape, class Less>
 PAR_DEVICE_FN tile_share find_share(const par_merge_plan &plan, const run_pair<Shape> &pair, i64 tile,
                                     const Less &less) {
     __shared__ par_cut cuts[2];
-    const i64 place = tile * Shape::size - pair.start;
+    const i64 place = pair.place_of(tile);
     const int count = int(lesser<i64>(pair.total() - place, Shape::size)), warp = warp_id();
     if (warp < 2) {
         const par_cut cut = warp == 1 && place + count == pair.total() ? par_cut{pair.count[0]}

@@ -16,13 +16,15 @@ typedef struct {
  * is still whole, so it stamps a flag, later passes do nothing, and the source is restored if it is not the result. */
 enum { PAR_INTACT, PAR_SOURCE_IS_RESULT, PAR_RESTORE_SOURCE };
 
-/* One pass merges each pair of runs. Pair p starts at element p * (run[0] + run[1]) of both sides and of the output. */
+/* One pass merges each pair of runs. Pair p starts at element p * (run[0] + run[1]) of both sides and of the output.
+ * If there are lines, the pairs and the tiles start anew with each. */
 typedef struct {
     const void *keys[2], *values[2];
     void *keys_out, *values_out;
     long long count, run[2];
     const long long *offsets; /* NULL without segments */
     long long segments;
+    long long line;         /* the length of each, or 0 without lines */
     par_cut *cuts;          /* one per tile, or NULL if each tile finds its own */
     unsigned char *settled; /* in a sort: whether a tile is the same in the source and the output */
     int *flag;              /* NULL if there is only one tile */

@@ -85,6 +85,8 @@ enum {
     PAR_LARGEST_HELD_KEY = 32,    /* bytes; larger keys stay in device memory */
     PAR_MERGE_LARGE_ITEMS = 3,    /* of those */
 
+    PAR_SORT_LINES_THREADS = 256, /* in a block, unless one line needs more */
+
     PAR_CUT_THREADS = 128,
     PAR_OWN_CUTS_TILES = 8192, /* up to this, tiles find their own cuts, which saves a launch */
     PAR_OWN_CUTS_LEVEL = 9,    /* as they do in a pair of up to 2^9 tiles, where the search is short */
