@@ -87,7 +87,6 @@ library_sources += files(
   'select.c',
   'set.c',
   'sort.c',
-  'stencil.c',
   'tiling.c',
 )
 
