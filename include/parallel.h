@@ -92,6 +92,7 @@ typedef struct par_queue_options {
     int threads;      /* for the multi-core backend; by default as many as the process may run */
     bool async;       /* calls on device memory may return once enqueued */
     bool no_fallback; /* as par_set_fallback(false), for this queue */
+    bool repeatable;  /* scatter_reduce_p's sums have the same bits everywhere, at the price of a sort */
     char end_;
 } par_queue_options;
 
@@ -141,6 +142,16 @@ PAR_API_ void par_trim(void);
 #define par_discard par_make_view_(PAR_VIEW_DISCARD_, 0, NULL, 0, 0)
 /* par_map(fn, inputs...): fn(inputs[i]...), fused into the algorithm; a temporary for one call */
 #define par_map(...) PAR_LIST_(par_map_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
+
+/* These three take arrays or views, and are temporaries as par_map is. A bad index or offset is PAR_ERROR_RANGE. */
+
+/* par_zip(a, b, ...): the struct {a[i], b[i], ...} of 2 to 16 parts, laid out as C would; writable if every part is */
+#define par_zip(...) par_map(par_make_operator_(PAR_OP_ZIP_), __VA_ARGS__)
+/* source[indices[i]] */
+#define par_gather(source, source_count, indices) \
+    par_map(par_make_operator_(PAR_OP_GATHER_), source, source_count, indices)
+/* the s with offsets[s] <= i < offsets[s + 1], as an int64_t */
+#define par_segment(offsets, segments) par_map(par_make_operator_(PAR_OP_SEGMENT_), offsets, segments)
 
 /* ---- Shapes ----
  * A shape stands wherever `last` does, and counts width * height * depth elements, with
@@ -293,6 +304,9 @@ PAR_RESTORE_MACROS_
 /* out[indices[i]] = first[i]; of duplicate indices, one wins whole */
 #define scatter_p(...) PAR_CALL_(scatter, __VA_ARGS__)
 #define PAR_TAKES_scatter_(ARG, OPT, RES) ARG(first) ARG(last) ARG(indices) ARG(out) ARG(out_count)
+/* out[indices[i]] = op(out[indices[i]], first[i]), in any order, so op must be associative and commutative */
+#define scatter_reduce_p(...) PAR_CALL_(scatter_reduce, __VA_ARGS__)
+#define PAR_TAKES_scatter_reduce_(ARG, OPT, RES) ARG(first) ARG(last) ARG(indices) ARG(out) ARG(out_count) ARG(op)
 /* swap(first[i], first[n - 1 - i]) for i < n / 2 */
 #define reverse_p(...) PAR_CALL_(reverse, __VA_ARGS__)
 #define PAR_TAKES_reverse_(ARG, OPT, RES) ARG(first) ARG(last)
@@ -387,9 +401,9 @@ PAR_RESTORE_MACROS_
 /* ---- Scan ----
  * The accumulator has the output's type. Results repeat from run to run. `out` may be `first`. */
 
-/* out[0] = first[0]; out[i] = op(out[i - 1], first[i]) */
+/* out[0] = first[0], or op(init, first[0]); out[i] = op(out[i - 1], first[i]) */
 #define inclusive_scan_p(...) PAR_CALL_(inclusive_scan, __VA_ARGS__)
-#define PAR_TAKES_inclusive_scan_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(op)
+#define PAR_TAKES_inclusive_scan_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(op) OPT(init)
 /* out[0] = init; out[i] = op(out[i - 1], first[i - 1]) */
 #define exclusive_scan_p(...) PAR_CALL_(exclusive_scan, __VA_ARGS__)
 #define PAR_TAKES_exclusive_scan_(ARG, OPT, RES) ARG(first) ARG(last) ARG(out) ARG(init) ARG(op)
@@ -444,6 +458,9 @@ PAR_RESTORE_MACROS_
 /* puts the k smallest elements first, sorted */
 #define partial_sort_p(...) PAR_CALL_(partial_sort, __VA_ARGS__)
 #define PAR_TAKES_partial_sort_(ARG, OPT, RES) ARG(first) ARG(last) ARG(k) OPT(less)
+/* the first k elements of the stable sorted order, and their positions; either output may be par_discard */
+#define top_k_p(...) PAR_CALL_(top_k, __VA_ARGS__)
+#define PAR_TAKES_top_k_(ARG, OPT, RES) ARG(first) ARG(last) ARG(k) ARG(values) ARG(indices) ARG(less)
 
 /* ---- Sorted ranges ----
  * Duplicates count as in the STL: the m-th copy in one range pairs with the m-th in the other. */

@@ -16,7 +16,8 @@
  *                      the others are 0, which must mean what the library did before.
  * The other structs never change; a new kind of argument gets a new PAR_CLASS_*.
  *
- * Version 2 added shapes and their views, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_ on. */
+ * Version 2 added the classes from PAR_CLASS_SHAPE_ on, the views of shapes, the maps that begin with an operator,
+ * the option `repeatable`, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_ on. */
 #ifndef PARALLEL_ABI_H
 #define PARALLEL_ABI_H
 
@@ -48,7 +49,9 @@ enum {
     PAR_CLASS_FUNCTOR_,
     PAR_CLASS_BINDING_,
     PAR_CLASS_QUEUE_,
-    PAR_CLASS_SHAPE_
+    PAR_CLASS_SHAPE_,
+    PAR_CLASS_COMPLEX_, /* of floats or doubles; version 1 called std::complex a struct */
+    PAR_CLASS_HALF_     /* _Float16 */
 };
 
 #define PAR_CLASS_MASK_ UINT64_C(0xff)
@@ -130,7 +133,10 @@ enum {
     PAR_OP_IDENTITY_,
 
     /* These are no functors. As the first argument of a map, one names the view that the other arguments describe. */
-    PAR_OP_AROUND_ = 64
+    PAR_OP_AROUND_ = 64,
+    PAR_OP_ZIP_,
+    PAR_OP_GATHER_,
+    PAR_OP_SEGMENT_
 };
 
 typedef struct par_functor {
@@ -250,7 +256,7 @@ par_algorithm par_call_fill, par_call_transform, par_call_for_each, par_call_gen
     par_call_includes, par_call_reduce_by_key, par_call_inclusive_scan_by_key, par_call_exclusive_scan_by_key,
     par_call_unique_by_key, par_call_segmented_reduce, par_call_segmented_sort, par_call_for_each_index,
     par_call_reduce_along, par_call_min_element_along, par_call_max_element_along, par_call_inclusive_scan_along,
-    par_call_exclusive_scan_along, par_call_sort_along, par_call_top_k_along;
+    par_call_exclusive_scan_along, par_call_sort_along, par_call_top_k_along, par_call_scatter_reduce, par_call_top_k;
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

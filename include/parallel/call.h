@@ -10,6 +10,15 @@
 #define PAR_VIEW_NEEDS_POINTER_ "a view is made from a pointer: pass an array, or the address of a variable"
 #define PAR_THREE_AXES_ "there are three axes at most: pass one to three extents or strides"
 
+/* Where the compiler has _Float16, this names it without a pedantic warning. */
+#if defined __FLT16_MAX__ && !defined __NVCC__
+__extension__ typedef _Float16 par_half_type_;
+#else
+typedef struct {
+    char par_absent_;
+} par_half_type_;
+#endif
+
 #ifdef __cplusplus
 #include "describe.hpp"
 #else
@@ -42,11 +51,11 @@
 
 /* Each option reads `.field = value`, so it becomes an assignment, in any order and in both languages. */
 #define PAR_QUEUE_OPTION_(k, option) par_options_ option;
-#define PAR_QUEUE_CREATE_(queue, ...)                                                \
-    __extension__({                                                                  \
-        par_queue_options par_options_ = {USING_AUTO, -1, NULL, 0, false, false, 0}; \
-        PAR_EACH_(PAR_COUNT_(__VA_ARGS__), PAR_QUEUE_OPTION_, __VA_ARGS__)           \
-        par_call_queue_create(PAR_HERE_, queue, &par_options_);                      \
+#define PAR_QUEUE_CREATE_(queue, ...)                                                       \
+    __extension__({                                                                         \
+        par_queue_options par_options_ = {USING_AUTO, -1, NULL, 0, false, false, false, 0}; \
+        PAR_EACH_(PAR_COUNT_(__VA_ARGS__), PAR_QUEUE_OPTION_, __VA_ARGS__)                  \
+        par_call_queue_create(PAR_HERE_, queue, &par_options_);                             \
     })
 
 #endif

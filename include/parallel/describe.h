@@ -56,7 +56,8 @@
     (uint64_t) _Generic(PAR_ANY_(T), _Bool: PAR_CLASS_BOOL_, float: PAR_CLASS_FLOAT_, double: PAR_CLASS_FLOAT_,        \
                         par_view: PAR_CLASS_VIEW_, par_map_needs_par_keep: PAR_CLASS_MAP_,                             \
                         par_functor: PAR_CLASS_FUNCTOR_, par_bind_needs_par_keep: PAR_CLASS_BINDING_,                  \
-                        par_shape: PAR_CLASS_SHAPE_,                                                                   \
+                        par_shape: PAR_CLASS_SHAPE_, par_half_type_: PAR_CLASS_HALF_,                                  \
+                        float _Complex: PAR_CLASS_COMPLEX_, double _Complex: PAR_CLASS_COMPLEX_,                       \
                         default: PAR_IS_RECORD_(group)      ? PAR_CLASS_STRUCT_                                        \
                                  : !PAR_IS_INTEGER_(group)  ? PAR_CLASS_OTHER_                                         \
                                  : PAR_IS_SIGNED_(T, group) ? PAR_CLASS_SIGNED_                                        \

@@ -19,16 +19,33 @@ extern "C++" {
 #include <type_traits>
 #include <utility>
 
+/* std::complex is declared here, since <complex> would slow down every file that has no use for it. */
+#if defined __GLIBCXX__
+namespace std {
+_GLIBCXX_BEGIN_NAMESPACE_VERSION
+template <class> class complex; // NOLINT(cert-dcl58-cpp): this is the library's own declaration
+_GLIBCXX_END_NAMESPACE_VERSION
+} // namespace std
+#else
+#include <complex>
+#endif
+
 /* Names that the macros spell out end in an underscore, since the user's own macros are in force there. */
 namespace par_ {
 
 /* ---- Types ---- */
+
+template <class Type> inline constexpr bool is_complex_ = false;
+template <> inline constexpr bool is_complex_<std::complex<float>> = true;
+template <> inline constexpr bool is_complex_<std::complex<double>> = true;
 
 template <class Type> constexpr uint64_t class_of() {
     if constexpr (std::is_enum_v<Type>) return class_of<std::underlying_type_t<Type>>();
     if (std::is_same_v<Type, bool>) return PAR_CLASS_BOOL_;
     if (std::is_integral_v<Type>) return std::is_signed_v<Type> ? PAR_CLASS_SIGNED_ : PAR_CLASS_UNSIGNED_;
     if (std::is_same_v<Type, float> || std::is_same_v<Type, double>) return PAR_CLASS_FLOAT_;
+    if (std::is_same_v<Type, par_half_type_>) return PAR_CLASS_HALF_;
+    if (is_complex_<Type>) return PAR_CLASS_COMPLEX_;
     if (std::is_same_v<Type, par_view>) return PAR_CLASS_VIEW_;
     if (std::is_same_v<Type, par_functor>) return PAR_CLASS_FUNCTOR_;
     if (std::is_same_v<Type, par_map_needs_par_keep>) return PAR_CLASS_MAP_;

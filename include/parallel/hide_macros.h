@@ -13,9 +13,9 @@
     m(kind) m(Last) m(Lasting) m(line) m(list) m(loop) m(Member) m(memory) m(merge) m(message) m(n) m(name)            \
     m(next_in_bucket) m(next_in_unit) m(no_fallback) m(offset) m(once) m(Operand) m(options) m(order) m(out) m(Owner)  \
     m(Parameter) m(parameter) m(parameters) m(Parts) m(Place) m(Places) m(pointer) m(queue) m(Record) m(records)       \
-    m(repeat) m(Result) m(result) m(scan) m(signature) m(site) m(slot) m(slots) m(source) m(spare) m(state) m(status)  \
-    m(stream) m(task) m(text) m(threads) m(to) m(total) m(Type) m(type) m(unit) m(unwrap) m(value) m(value_size)       \
-    m(values) m(vector) m(version) m(vetted) m(view) m(walks) m(where) m(whole) m(x)
+    m(repeat) m(repeatable) m(Result) m(result) m(scan) m(signature) m(site) m(slot) m(slots) m(source) m(spare)       \
+    m(state) m(status) m(stream) m(task) m(text) m(threads) m(to) m(total) m(Type) m(type) m(unit) m(unwrap) m(value)  \
+    m(value_size) m(values) m(vector) m(version) m(vetted) m(view) m(walks) m(where) m(whole) m(x)
 // clang-format on
 
 #define PAR_MACRO_PRAGMA_(text) _Pragma(#text)
@@ -110,6 +110,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef Record
 #undef records
 #undef repeat
+#undef repeatable
 #undef Result
 #undef result
 #undef scan

@@ -82,6 +82,21 @@ BACKEND_TEST(inner_loops) {
     VERIFY();
 }
 
+PAR_FUNCTION(pair, builtin_product, (pair x, pair y), {
+    float _Complex a, b;
+    __builtin_memcpy(&a, &x, sizeof a), __builtin_memcpy(&b, &y, sizeof b);
+    a *= b;
+    __builtin_memcpy(&x, &a, sizeof a);
+    return x;
+});
+
+CPU_TEST(the_compilers_own_complex_product) {
+    pair *x = RANDOM(pair, float), *y = RANDOM(pair, float), *out = NEW(pair, COUNT);
+    RUN(transform_p(TWIN(x), COUNT, TWIN(y), TWIN(out), builtin_product, queue));
+    for (size_t i = 0; i < COUNT; i++) out[i] = PRODUCT(ROUNDED, pair, x[i], y[i]);
+    VERIFY();
+}
+
 /* A scan regroups its operands, but each result of two elements is one product. */
 BACKEND_TEST(operators) {
     pair *x = RANDOM(pair, float), *out = NEW(pair, 2);

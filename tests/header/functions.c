@@ -80,3 +80,13 @@ CPU_TEST(strides_keep_their_third) {
         EQUAL(par_stride_along_(&view, 2), PAR_STRIDE_TOO_LARGE_);
     }
 }
+
+CPU_TEST(complex_and_half_have_classes_of_their_own) {
+    const double _Complex *p = NULL;
+    EQUAL(PAR_ARG_(p).type, PAR_SIZE_AND_ALIGN_(16, 8) | PAR_POINTER_ | PAR_CONST_ | PAR_CLASS_COMPLEX_);
+    EQUAL(PAR_ARG_((float _Complex)1).type, PAR_SIZE_AND_ALIGN_(8, 4) | PAR_CLASS_COMPLEX_);
+    EQUAL(PAR_ARG_((long double _Complex)1).type & PAR_CLASS_MASK_, PAR_CLASS_OTHER_);
+#ifdef __FLT16_MAX__
+    EQUAL(PAR_ARG_((_Float16)1).type, PAR_SIZE_AND_ALIGN_(2, 2) | PAR_CLASS_HALF_);
+#endif
+}
