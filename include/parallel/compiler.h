@@ -77,12 +77,20 @@
 #define PAR_VECTORISED_ __attribute__((__flatten__, __unused__, __no_icf__))
 #endif
 
+/* A complex product is vectorised only without the rescue of infinite results, which finite operands never need. Under
+ * this option GCC 16 would no longer inline functions that were defined without it, such as std::min. */
+#if __GNUC__ > 15
+#define PAR_PLAIN_COMPLEX_
+#else
+#define PAR_PLAIN_COMPLEX_ PAR_PRAGMA_(GCC optimize("cx-fortran-rules"))
+#endif
+
 #ifdef __NVCC__ /* it warns about these pragmas */
 #define PAR_PUSH_OPTIONS_
 #define PAR_POP_OPTIONS_
 #else
 /* Options that change a predefined macro, such as no-math-errno, make GCC drop the rest of the expansion. */
-#define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(GCC push_options) PAR_VECTORISER_ PAR_CONTRACTION_
+#define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(GCC push_options) PAR_VECTORISER_ PAR_CONTRACTION_ PAR_PLAIN_COMPLEX_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(GCC pop_options)
 #endif
 #define PAR_WIDE_VECTORS_
