@@ -8,6 +8,7 @@
 #include "dispatch/primitive.h"
 #include "dispatch/result.h"
 #include "dispatch/temporary.h"
+#include "dispatch/tuple.h"
 
 #define PAR_DECLARE_ARGUMENT(name) const par_arg *name;
 #define PAR_TAKE_ARGUMENT(name) named.name = next++;

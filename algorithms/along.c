@@ -96,8 +96,9 @@ static void reduce_lines(par_frame *f, const sheaf *s, const void *context) {
 PAR_ALGORITHM(reduce_along) {
     sheaf s = read_sheaf(f, a.first, a.shape, a.axis, false);
     const par_grid *results = grid_of_lines(f, &s);
-    par_expr *out = s.out[0] = par_read_output(f, a.out, results, "the output");
-    par_type type = out ? out->type : s.x->type;
+    par_expr *out = par_read_output(f, a.out, results, "the output");
+    par_type type = par_accumulator(f, a.op, &out, s.x->type);
+    s.out[0] = out;
     par_reduce_job job = {.op = par_combiner(f, a.op, type)};
     job.init = par_convert(f, par_read_value(f, a.init, "init"), type, "init");
     if (s.grid.count) s.x = par_convert(f, s.x, type, "the output");
@@ -143,7 +144,7 @@ static void scan_along(par_frame *f, sheaf s, par_scan_mode mode, const par_arg 
     s.out_length = length_of(&s);
     s.out[0] = par_read_output(f, out, &s.grid, "the output");
     par_scan_job job = par_read_scan(f, mode, s.grid.count, s.x, s.out[0], init, op);
-    s.x = job.value;
+    s.x = job.value, s.out[0] = job.out;
     if (s.out[0] && s.grid.count) by_strips(f, &s, scan_lines, &job);
 }
 

@@ -7,7 +7,8 @@ static const par_grid *begin(par_frame *f, const par_arg *first, const par_arg *
 
 /* Converts and stores, once the types have been checked even for an empty range. */
 static void store(par_frame *f, par_expr *out, par_expr *value, const par_grid *grid) {
-    if (out && (grid->count || out->layout.base)) value = par_convert(f, value, out->type, "the output");
+    if (out && (grid->count || (out->kind == PAR_ARRAY && out->layout.base)))
+        value = par_convert(f, value, out->type, "the output");
     par_assign(f, out, value, grid->count);
 }
 
@@ -69,7 +70,9 @@ PAR_ALGORITHM(iota) {
 }
 
 static bool is_plain_copy(const par_arg *from, const par_arg *to) {
-    return (from->type & to->type & PAR_POINTER_) && par_same_type(par_decode(from->type), par_decode(to->type));
+    par_type a = par_decode(from->type), b = par_decode(to->type);
+    return (from->type & to->type & PAR_POINTER_) && par_same_type(a, b) &&
+           (a.parts == PAR_HALF_PARTS) == (b.parts == PAR_HALF_PARTS);
 }
 
 static void move_like_memmove(par_frame *f, par_expr *to, par_expr *from, int64_t n) {

@@ -81,7 +81,7 @@ static par_expr *bins_of_reals(par_frame *f, par_expr *x, double low, double hig
     r->anchor = fmin(fmax(round(-from * r->bins_per_unit), 0), count);
     r->start = edge_near_zero(unit, from, to, count, r->anchor);
     r->width = bin_width(unit, from, to, count);
-    const par_type type = {PAR_STRUCT, sizeof *r, alignof(ruler)};
+    const par_type type = {PAR_STRUCT, sizeof *r, alignof(ruler), 0};
     return PAR_APPLY_OWN(f, bin_of_real, bounded(f, x, low, high), par_constant(f, type, r));
 }
 
@@ -141,6 +141,7 @@ PAR_ALGORITHM(histogram) {
         par_throw(f, PAR_ERROR_ARGUMENT, "there are %" PRId64 " bins; ask for 1 to %d", bins, INT32_MAX);
     par_expr *x = par_read_input(f, a.first, grid, "the input");
     par_expr *counts = par_read_output(f, a.counts, par_line(f, bins), "the counts");
+    x = par_widen_half(f, x);
     if (x->type.id == PAR_STRUCT) par_throw(f, PAR_ERROR_TYPE, "structs have no bins; pick a member with par_field");
     if (counts) par_require_index_type(f, counts, n, "the counts");
 

@@ -1,6 +1,7 @@
 /* Merges and set operations on two sorted ranges. */
 #include "algorithms/algorithm.h"
 #include "dispatch/arguments/builtin.h"
+#include "dispatch/packed_key.h"
 
 typedef struct {
     const par_grid *grid[2];
@@ -10,6 +11,28 @@ typedef struct {
     par_type type;   /* in which the keys are compared */
     bool exact;      /* whether that holds them all */
 } ranges;
+
+/* The type in which two sides are compared, or PAR_VOID if there is none. Two zips have one for each pair of parts. */
+static par_type common_type(par_frame *f, par_type a, par_type b) {
+    const par_tuple *x = par_tuple_of(f, a), *y = par_tuple_of(f, b);
+    if ((x->kind == PAR_HALF) != (y->kind == PAR_HALF))
+        return x->kind == PAR_HALF ? common_type(f, par_number(PAR_F32), b) : common_type(f, b, a);
+    if (a.id != PAR_STRUCT && b.id != PAR_STRUCT) return par_comparison_type(a, b);
+    if (x->kind != PAR_ZIPPED || y->kind != PAR_ZIPPED || x->count != y->count) return y->kind == PAR_ZIPPED ? b : a;
+    par_type parts[PAR_MAX_PARTS];
+    for (int k = 0; k < x->count; k++)
+        if ((parts[k] = common_type(f, x->part[k], y->part[k])).id == PAR_VOID) return parts[k];
+    return par_zip_type(f, x->count, parts);
+}
+
+static bool holds(par_frame *f, par_type wide, par_type narrow) {
+    const par_tuple *x = par_tuple_of(f, wide), *y = par_tuple_of(f, narrow);
+    if (x->kind == PAR_PACKED_KEY) return holds(f, x->part[0], narrow);
+    if (x->kind != PAR_ZIPPED || y->kind != PAR_ZIPPED || x->count != y->count) return par_holds_type(wide, narrow);
+    for (int k = 0; k < x->count; k++)
+        if (!holds(f, x->part[k], y->part[k])) return false;
+    return true;
+}
 
 static ranges read_ranges(par_frame *f, const par_arg *const first[2], const par_arg *const last[2],
                           const par_arg *less) {
@@ -28,14 +51,14 @@ static ranges read_ranges(par_frame *f, const par_arg *const first[2], const par
             r.keys[side] = par_cast(f, r.keys[side], r.keys[!side]->type.id);
     }
     par_type a = r.keys[0]->type, b = r.keys[1]->type;
-    par_type common = a.id == PAR_STRUCT || b.id == PAR_STRUCT ? a : par_comparison_type(a, b);
+    par_type common = common_type(f, a, b);
     if (common.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "no type holds both %s and %s; convert one range with par_map",
                   par_type_name(f, a), par_type_name(f, b));
     r.common = common;
-    r.order = par_order(f, less, common);
+    r.order = par_order_for(f, less, common, PAR_KEEPING_ELEMENTS);
     r.type = par_operand_type(r.order);
-    r.exact = par_holds_type(r.type, a) && par_holds_type(r.type, b);
+    r.exact = holds(f, r.type, a) && holds(f, r.type, b);
     for (int side = 0; side < 2; side++) par_convert(f, r.keys[side], r.type, "the comparison with the other range");
     return r;
 }
@@ -57,7 +80,7 @@ static void make_ready(par_frame *f, const ranges *r, par_expr *const sides[2], 
 
 /* `out` if the backend can write `type` straight to it, else a temporary. */
 static par_expr *target(par_frame *f, par_expr *out, par_type type, int64_t n) {
-    return out && par_same_type(out->type, type) && par_is_ready(f, out) ? out : par_temporary(f, type, n);
+    return out && par_identical_types(out->type, type) && par_is_ready(f, out) ? out : par_temporary(f, type, n);
 }
 
 /* Exact keys in their own type again: from a float, a negative integer would saturate where it should wrap. */
@@ -155,6 +178,7 @@ static void set_operation(par_frame *f, ranges r, int keep, const par_arg *outpu
     }
     par_expr *converted = par_convert(f, restored(f, &r, kept), out->type, "the output");
     int64_t n = combine_now(f, job, kept);
+    par_require_room(f, out, n);
     par_assign(f, out, converted, n);
     par_set_size(f, result, n);
 }

@@ -96,7 +96,8 @@ static void place_nth(par_frame *f, const task *t, part all, int64_t k, int leve
         return;
     }
     par_checkpoint start = par_here(f);
-    part source = {all.array->layout.width ? par_stored(f, all.array, all.count) : all.array, .count = all.count};
+    bool has_one_stride = all.array->kind == PAR_ARRAY && !all.array->layout.width;
+    part source = {has_one_stride ? all.array : par_stored(f, all.array, all.count), .count = all.count};
     part parts[3] = {0};
     par_expr *pivot[2];
     choose_pivots(f, t, source, k, one_pivot, pivot);

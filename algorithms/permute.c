@@ -1,6 +1,6 @@
 #include "algorithms/algorithm.h"
-
-#include <inttypes.h>
+#include "dispatch/arguments/columns.h"
+#include "dispatch/range_check.h"
 
 /* Element i of a random permutation of [0, n): a Feistel network on the bits that hold n, applied until the result is
  * in range. Small networks mix slowly, so they have at least 8 bits and take more rounds.
@@ -21,59 +21,21 @@ PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, uint64_t n, int bits, uint64_
     return (int64_t)(i < 2 ? i ^ (key & 1) : i);
 });
 
-static par_expr *read_indices(par_frame *f, const par_arg *arg, const par_grid *grid) {
-    par_expr *indices = par_read_input(f, arg, grid, "the indices");
-    par_require_index_type(f, indices, 0, "the indices");
-    return indices;
-}
-
-static par_status refuse_index(const par_call *call, int64_t length) {
-    return par_fail(call, PAR_ERROR_RANGE,
-                    "an index is negative, or not below the count of %" PRId64 "; check the indices and the count",
-                    length);
-}
-
-/* Indices that raise a flag when they leave [0, length). No step may have been added yet. */
-static par_expr *watched(par_frame *f, par_expr *indices, int64_t length) {
-    int *flag = par_shared_cells(f, 1, par_number(PAR_I32));
-    if (!length) par_rethrow(f, refuse_index(&f->call, length));
-    *flag = 0;
-    return par_checked(f, indices, length, flag);
-}
-
-typedef struct {
-    par_step step;
-    const par_expr *indices;
-} index_check;
-
-static par_status run_index_check(par_call *call, par_step *step) {
-    const par_expr *indices = ((index_check *)step)->indices;
-    PAR_CHECK(par_wait(call));
-    if (!*indices->flag) return PAR_OK;
-    *indices->flag = 0;
-    return refuse_index(call, indices->length);
-}
-
-static void check_watched(par_frame *f, const par_expr *indices) {
-    par_add_step(f, &PAR_NEW(f, (index_check){{run_index_check}, indices})->step, false);
-}
-
 PAR_ALGORITHM(gather) {
+    par_report_range_at_once(f);
     const par_grid *grid = par_read_grid(f, a.indices, a.indices_last);
     int64_t length = par_read_count(f, a.source_count, "the source's count");
-    par_expr *indices = read_indices(f, a.indices, grid);
-    par_expr *source = par_read_input(f, a.source, par_line(f, length), "the source");
+    par_expr *indices = par_read_indices(f, a.indices, grid, 0);
+    par_expr *source = par_read_source(f, a.source, length, "the source", 0);
     par_expr *out = par_read_output(f, a.out, grid, "the output");
     if (!grid->count) return;
     if (out) source = par_convert(f, source, out->type, "the output");
-    indices = watched(f, indices, length);
-    par_assign(f, out, par_at(f, source, length, indices), grid->count);
-    check_watched(f, indices);
+    par_assign(f, out, par_at(f, source, length, par_watched(f, indices, length)), grid->count);
 }
 
 static bool stored_in_one_piece(const par_expr *array) {
     par_type word = par_word_of(array->type.size);
-    return word.id != PAR_VOID && par_alignment_of(&array->layout, word) == word.size;
+    return array->kind == PAR_ARRAY && word.id != PAR_VOID && par_alignment_of(&array->layout, word) == word.size;
 }
 
 /* The indices, with -1 for all but one of each set of duplicates: each element signs its slot, and one name stays. */
@@ -82,23 +44,23 @@ static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
     par_expr *slot = par_at(f, par_temporary(f, type, indices->length), indices->length, indices);
     par_expr *name = par_cast(f, par_position(f), type.id);
     par_assign(f, slot, name, n);
-    check_watched(f, indices);
+    par_add_range_check(f);
     return par_choose(f, par_comparison(f, PAR_EQUAL, slot, name), indices, par_integer(f, PAR_I64, -1));
 }
 
 PAR_ALGORITHM(scatter) {
+    par_report_range_at_once(f);
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
     int64_t n = in.n, length = par_read_count(f, a.out_count, "the output's count");
-    par_expr *x = in.x, *indices = read_indices(f, a.indices, in.grid);
+    par_expr *x = in.x, *indices = par_read_indices(f, a.indices, in.grid, 0);
     par_expr *out = par_read_output(f, a.out, par_line(f, length), "the output");
     if (!n) return;
     if (out && length) x = par_convert(f, x, out->type, "the output");
-    indices = watched(f, indices, length);
+    indices = par_watched(f, indices, length);
     if (out)
         par_assign(f, par_at(f, out, length, stored_in_one_piece(out) ? indices : winners(f, indices, n)), x, n);
     else
         par_assign(f, NULL, indices, n);
-    check_watched(f, indices);
 }
 
 PAR_ALGORITHM(reverse) {

@@ -2,9 +2,10 @@
 
 #include "algorithms/algorithm.h"
 #include "dispatch/arguments/builtin.h"
+#include "dispatch/arguments/compound.h"
 
 static void reduce(par_frame *f, int64_t n, par_expr *value, const par_arg *init, const par_arg *op, par_expr *result) {
-    par_type type = result ? result->type : value->type;
+    par_type type = par_accumulator(f, op, &result, value->type);
     if (type.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "the function returns void; return a value, or use for_each_p");
     par_reduce_job job = {{0, n}, .op = par_combiner(f, op, type)};
@@ -29,9 +30,15 @@ PAR_ALGORITHM(transform_reduce) {
 /* x * y in the common type of both and of `sum`, so that neither loses anything before it is multiplied. */
 static par_expr *product_for(par_frame *f, par_type sum, par_expr *x, par_expr *y) {
     const par_type types[] = {sum, x->type, y->type};
-    for (int k = 0; k < 3; k++) par_check_operand(f, PAR_OP_MULTIPLIES_, types[k]);
-    par_type_id common = par_usual_type(sum, par_usual_type(x->type, y->type)).id;
-    return par_arithmetic(f, PAR_OP_MULTIPLIES_, par_cast(f, x, common), par_cast(f, y, common));
+    par_type common = par_number(PAR_I32);
+    for (int k = 0; k < 3; k++) {
+        if (par_kind_of(f, types[k]) == PAR_ZIPPED) return par_builtin(f, PAR_OP_MULTIPLIES_, x, y);
+        if (!types[k].parts) par_check_operand(f, PAR_OP_MULTIPLIES_, types[k]);
+        common = par_compound_usual_type(f, common, types[k]);
+    }
+    if (common.parts == PAR_HALF_PARTS) common = par_number(PAR_F32); /* as the sum is */
+    return par_builtin(f, PAR_OP_MULTIPLIES_, par_convert(f, x, common, "the product"),
+                       par_convert(f, y, common, "the product"));
 }
 
 PAR_ALGORITHM(inner_product) {
@@ -63,18 +70,12 @@ PAR_ALGORITHM(count_if) {
     count_where(f, grid->count, par_predicate(f, a.pred, grid, x), a.count);
 }
 
-/* A built-in order turns round with its NaNs still last. */
-static par_extreme_job opposite(par_frame *f, par_extreme_job job) {
-    job.reversed = job.order->kind != PAR_COMPARE;
-    job.order = par_clone(f, job.order);
-    if (!job.reversed) job.order->relations ^= PAR_BELOW | PAR_ABOVE;
-    return job;
-}
-
 par_extreme_job par_extreme_of(par_frame *f, par_sequence in, const par_arg *less, bool largest) {
-    par_expr *order = par_order(f, less, in.x->type);
-    par_extreme_job job = {{0, in.n}, par_convert(f, in.x, par_operand_type(order), "the comparator"), .order = order};
-    return largest ? opposite(f, job) : job;
+    par_expr *order = par_order_for(f, less, in.x->type, largest ? PAR_TURNED_ROUND : PAR_AS_GIVEN);
+    par_type type = par_operand_type(order);
+    bool built_in = order->kind == PAR_COMPARE || par_kind_of(f, type) == PAR_PACKED_KEY;
+    return (par_extreme_job){
+        {0, in.n}, par_convert(f, in.x, type, "the comparator"), order, .reversed = largest && !built_in};
 }
 
 PAR_ALGORITHM(min_element) {
@@ -88,9 +89,10 @@ PAR_ALGORITHM(max_element) {
 }
 
 PAR_ALGORITHM(minmax_element) {
-    par_extreme_job job = par_extreme_of(f, par_read_sequence(f, a.first, a.last, "the input"), a.less, false);
+    par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
+    par_extreme_job smallest = par_extreme_of(f, in, a.less, false), largest = par_extreme_of(f, in, a.less, true);
     par_expr *least = par_read_size_result(f, a.min_index), *most = par_read_size_result(f, a.max_index);
     if (least) par_note_access(f, least, 1, true, "the first result"); /* it is stored before the second pass */
-    par_add_extreme(f, job, least);
-    par_add_extreme(f, opposite(f, job), most);
+    par_add_extreme(f, smallest, least);
+    par_add_extreme(f, largest, most);
 }

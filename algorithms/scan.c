@@ -4,7 +4,7 @@
 
 par_scan_job par_read_scan(par_frame *f, par_scan_mode mode, int64_t n, par_expr *value, par_expr *out,
                            const par_arg *init, const par_arg *op) {
-    par_type type = out ? out->type : value->type;
+    par_type type = par_accumulator(f, op, &out, value->type);
     par_scan_job job = {{0, n}, mode, .op = par_combiner(f, op, type), .out = out};
     job.value = par_convert(f, value, type, "the output");
     if (init) job.init = par_convert(f, par_read_value(f, init, "init"), type, "init");
@@ -20,7 +20,7 @@ static void scan(par_frame *f, par_scan_mode mode, par_sequence in, const par_ar
 
 PAR_ALGORITHM(inclusive_scan) {
     f->facts.element_wise = true;
-    scan(f, PAR_INCLUSIVE, par_read_sequence(f, a.first, a.last, "the input"), a.out, NULL, a.op);
+    scan(f, PAR_INCLUSIVE, par_read_sequence(f, a.first, a.last, "the input"), a.out, a.init, a.op);
 }
 
 PAR_ALGORITHM(exclusive_scan) {

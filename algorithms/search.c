@@ -1,10 +1,20 @@
 /* Searches for a first match. */
 #include "algorithms/algorithm.h"
+#include "dispatch/range_check.h"
 
 #define READ_RANGE(a) par_read_sequence(f, (a).first, (a).last, "the input")
 
 static int64_t first_from(par_frame *f, par_sequence r, int64_t first, par_expr *test) {
-    return par_find_now(f, (par_range){first, r.n - first}, test);
+    par_report_range_at_once(f);
+    int64_t match = par_find_now(f, (par_range){first, r.n - first}, test);
+    /* The search may have looked past its answer, and a bad index there is no error. */
+    int *flag = f->facts.range_flag;
+    if (flag && *flag == PAR_BAD_INDEX && match < r.n) {
+        *flag = 0;
+        par_add_map(f, (par_range){first, match + 1 - first}, PAR_STORES(f, {NULL, test}));
+    }
+    par_add_range_check(f);
+    return match;
 }
 
 static void report_position(par_frame *f, par_sequence r, int64_t first, par_expr *test, const par_arg *index) {

@@ -4,7 +4,7 @@
 #include "algorithms/reduce.h"
 
 par_select_job par_selection(par_frame *f, int64_t n, par_expr *x, par_expr *out, par_expr *test) {
-    par_stores kept = out && !par_same_type(out->type, x->type)
+    par_stores kept = out && !par_identical_types(out->type, x->type)
                           ? PAR_STORES(f, {NULL, x}, {out, par_convert(f, x, out->type, "the output")})
                           : PAR_STORES(f, {out, x});
     return (par_select_job){{0, n}, kept, test, .in_place = out == x};
@@ -35,9 +35,15 @@ void par_select_to(par_frame *f, par_select_job job, par_expr *out, par_expr *re
         par_add_select(f, job, result);
         return;
     }
-    par_expr *aside = par_temporary_beside(f, out, out->type, job.range.count);
-    job.kept.store[job.kept.count - 1].out = aside;
-    select_and_copy(f, job, out, aside, false, result);
+    par_expr *aside = job.kept.store[job.kept.count - 1].out = par_temporary_like(f, out, job.range.count);
+    if (out->kind == PAR_ARRAY) {
+        select_and_copy(f, job, out, aside, false, result);
+        return;
+    }
+    int64_t kept = par_select_now(f, job);
+    par_require_room(f, out, kept);
+    par_assign(f, out, aside, kept);
+    par_set_size(f, result, kept);
 }
 
 static par_expr *passes(par_frame *f, par_sequence in, const par_arg *pred) {
@@ -83,7 +89,7 @@ PAR_ALGORITHM(partition) {
     par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
     par_select_job job = par_selection(f, r.n, r.x, r.x, passes(f, r, a.pred));
     par_expr *result = par_read_size_result(f, a.count);
-    job.rejected = par_temporary_beside(f, r.x, r.x->type, r.n);
+    job.rejected = par_temporary_like(f, r.x, r.n);
     select_and_copy(f, job, r.x, job.rejected, true, result);
 }
 
@@ -98,7 +104,7 @@ static par_expr *applied_to(par_frame *f, par_expr *test, par_expr *x) {
 
 /* Two outputs may lie end to end, or even start at one place if the first gets no element. Counting first tells. */
 static void check_both_lengths(par_frame *f, par_sequence in, par_expr *test, par_expr *yes, par_expr *no) {
-    if (yes && no && yes->layout.base == no->layout.base) par_note_length(f, no, 0);
+    if (yes && no && par_shares_bytes(yes, no, 1)) par_note_length(f, no, 0);
     int64_t kept;
     par_count_where(f, in.n, applied_to(f, test, in.x),
                     par_retyped(f, par_local_result(f, &kept), par_number(PAR_U64)));
@@ -116,7 +122,7 @@ PAR_ALGORITHM(partition_copy) {
     par_select_job job = par_selection(f, in.n, in.x, yes, passes(f, in, a.pred));
     if (par_growth_of(f, yes) != PAR_STAYS_CLEAR || par_growth_of(f, no) != PAR_STAYS_CLEAR)
         check_both_lengths(f, in, job.test, yes, no);
-    if (!no || par_same_type(no->type, in.x->type))
+    if (!no || par_identical_types(no->type, in.x->type))
         job.rejected = no;
     else
         par_add_select(f, par_selection(f, in.n, in.x, no, par_not(f, job.test)), NULL);

@@ -3,6 +3,7 @@
 
 #include "algorithms/algorithm.h"
 #include "core/tuning.h"
+#include "dispatch/packed_key.h"
 
 static par_expr *as_compared(par_frame *f, const par_sort_job *job, par_expr *keys) {
     return par_convert(f, keys, par_operand_type(job->order), "the comparator");
@@ -10,13 +11,37 @@ static par_expr *as_compared(par_frame *f, const par_sort_job *job, par_expr *ke
 
 static bool keys_can_move(const par_sort_job *job) { return par_operand_type(job->order).size <= PAR_MAX_SORT_KEY; }
 
-void par_sort_indices(par_frame *f, par_sort_job job, par_expr *keys, par_expr *indices) {
-    par_checkpoint start = par_here(f);
+static bool has_long_key(const par_frame *f, const par_sort_job *job) {
+    return par_kind_of(f, par_operand_type(job->order)) == PAR_PACKED_KEY && job->order->kind == PAR_CALL;
+}
+
+/* A stable radix sort by each word of a long key in turn, the least significant first. */
+static void sort_word_by_word(par_frame *f, par_sort_job job, par_expr *keys, par_expr *indices) {
+    par_type word = par_number(PAR_U64);
+    par_expr *packed = par_stored(f, as_compared(f, &job, keys), job.count), *words = par_temporary(f, word, job.count);
+    par_range ranked = par_ranked_words(f, packed->type);
+    job.order = par_order(f, NULL, word);
+    job.stable = true;
+    par_number_from(f, indices, par_integer(f, PAR_I64, 0), job.count);
+    for (int64_t k = ranked.first; k < ranked.first + ranked.count; k++) {
+        par_expr *column = par_retyped(f, packed, word);
+        column->layout.base += k * word.size;
+        par_assign(f, words, k == ranked.first ? column : par_at(f, column, job.count, indices), job.count);
+        par_add_sort(f, job, words, indices);
+    }
+}
+
+static void sort_with_indices(par_frame *f, par_sort_job job, par_expr *keys, par_expr *indices) {
     bool move = keys_can_move(&job);
     keys = (move ? par_stored : par_ready)(f, as_compared(f, &job, keys), job.count);
     if (!move) job.records = keys;
     par_number_from(f, indices, par_integer(f, PAR_I64, 0), job.count);
     par_add_sort(f, job, move ? keys : indices, move ? indices : NULL);
+}
+
+void par_sort_indices(par_frame *f, par_sort_job job, par_expr *keys, par_expr *indices) {
+    par_checkpoint start = par_here(f);
+    (has_long_key(f, &job) ? sort_word_by_word : sort_with_indices)(f, job, keys, indices);
     par_release_since(f, start);
 }
 
@@ -59,10 +84,16 @@ static void sort_directly(par_frame *f, par_sort_job job, par_expr *keys, par_ex
 void par_sort_array(par_frame *f, par_sort_job job, par_expr *keys, par_expr *values) {
     if (job.count < 2) return;
     par_checkpoint start = par_here(f);
-    if (keys_can_move(&job) && par_same_type(keys->type, par_operand_type(job.order)))
+    par_type compared = par_operand_type(job.order);
+    if (par_kind_of(f, compared) != PAR_PACKED_KEY && keys_can_move(&job) && par_same_type(keys->type, compared)) {
         sort_directly(f, job, keys, values);
-    else
+    } else if (par_key_unpacks(f, compared) && !has_long_key(f, &job)) {
+        par_expr *packed = par_stored(f, as_compared(f, &job, keys), job.count);
+        sort_directly(f, job, packed, values);
+        par_assign(f, keys, packed, job.count);
+    } else {
         sort_by_index(f, job, keys, keys, values);
+    }
     par_release_since(f, start);
 }
 
@@ -95,7 +126,7 @@ PAR_ALGORITHM(sort_on) {
     par_expr *records = par_read_in_place(f, a.first, grid, "the records");
     par_sort_job job = read_order(f, keys, a.less, true);
     if (keys.n < 2) return;
-    if (keys_can_move(&job) && par_as_words(f, records))
+    if (keys_can_move(&job) && !has_long_key(f, &job) && par_as_words(f, records))
         sort_directly(f, job, par_stored(f, as_compared(f, &job, keys.x), keys.n), records);
     else
         sort_by_index(f, job, keys.x, records, NULL);

@@ -15,9 +15,10 @@
  * A primitive trusts its job. Every array, table and result in it lies where the backend can reach it: dispatch has
  * staged the rest, which is why a job may be a chunk that starts past element 0. No job is empty.
  *
- * An `op` is a PAR_OPERATOR or a PAR_CALL, and an `order` is a PAR_COMPARE or a PAR_CALL that returns bool. Their first
- * two children are operands 0 and 1, perhaps behind a PAR_ADDRESS. A call's other children are constants, tables or,
- * on CUDA alone, an array of step 0 that may be converted. A comparison is PAR_ASCENDING or PAR_DESCENDING. */
+ * An `op` is a PAR_OPERATOR, a PAR_CALL or a PAR_LET, and an `order` is a PAR_COMPARE or a PAR_CALL that returns bool.
+ * Their first two children are operands 0 and 1, perhaps behind a PAR_ADDRESS. A call's other children are constants,
+ * tables or, on CUDA alone, an array of step 0 that may be converted. A comparison is PAR_ASCENDING or PAR_DESCENDING.
+ */
 #ifndef PAR_BACKEND_H
 #define PAR_BACKEND_H
 
@@ -30,8 +31,10 @@ typedef struct {
 
 /* An output is a tree too, of the value's type. It is one of:
  *   - a PAR_ARRAY;
+ *   - a PAR_ZIP of outputs, each of which gets its own bytes of the value;
+ *   - a PAR_CONVERTING;
  *   - a PAR_AT of an output, under which an element of 1, 2, 4 or 8 bytes that is aligned to its size is stored in one
- *     piece. Only a map has these;
+ *     piece. Only a map has these, at the top;
  *   - NULL, to drop the value, which may then be void. */
 typedef struct {
     par_expr *out, *value;

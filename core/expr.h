@@ -58,8 +58,8 @@ typedef enum {
     PAR_COMPARE,
     /* child[0] ? child[1] : child[2], of any element type. Both may be evaluated. */
     PAR_CHOOSE,
-    /* A pointer to child[0]'s value, or to a copy. If `writable`, child[0] is a PAR_ARRAY and a copy is written back.
-     * Only a child of PAR_CALL. */
+    /* A pointer to child[0]'s value, or to a copy. If `writable`, child[0] is a PAR_ARRAY or a PAR_ZIP of such, and a
+     * copy is written back. Only a child of PAR_CALL. */
     PAR_ADDRESS,
     /* A pointer `at` to the value of child[0] at i, such that at[dz * plane + dy * row + dx] is that of its neighbour,
      * for offsets within the radii of `window`. Past the grid's faces, the window's edge mode says what that is. With
@@ -77,11 +77,21 @@ typedef enum {
     PAR_NEIGHBOUR_STEP,
     /* `function` on the children, which have its parameters' types. */
     PAR_CALL,
+    /* A value whose bytes are zero, but for those of each child at its place in `offsets`. They do not overlap, and
+     * need not be aligned. It may be a struct or a number. */
+    PAR_ZIP,
+    /* The bytes of child[0] from `offset` on, which need not be aligned, as this node's type. */
+    PAR_PART,
+    /* The last child, which gets the one or two before it as operands. It has no other leaves than those and constants.
+     */
+    PAR_LET,
+    /* Only an output: it stores child[1], which gets the value as operand 0, to the output child[0]. */
+    PAR_CONVERTING,
     /* child[0] at max(i - 1, 0). */
     PAR_PREVIOUS,
     /* child[0], of `length` elements, at the PAR_I64 child[1]. A negative index reads element 0 and stores nothing. */
     PAR_AT,
-    /* The PAR_I64 child[0] if it lies in [0, length). Otherwise -1, and *flag becomes 1. */
+    /* The PAR_I64 child[0] if it lies in [0, length). Otherwise -1, and *flag becomes PAR_BAD_INDEX. */
     PAR_CHECKED,
     /* A binary search, as PAR_I64: how many of child[0]'s `length` (at least 1) elements satisfy child[2], which gets
      * the element as operand 0 and the query child[1] as operand 1. With a child[3] of the same form, the PAR_BOOL
@@ -89,6 +99,9 @@ typedef enum {
     PAR_SEARCH,
     PAR_EXPR_KINDS
 } par_expr_kind;
+
+/* What a backend stores in a flag, when the data gives an index or an offset that is out of range. */
+enum { PAR_BAD_INDEX = 1, PAR_BAD_OFFSET = 2 };
 
 typedef struct {
     bool in_memory;     /* it has a `layout` and a `place` */
@@ -126,11 +139,18 @@ typedef struct par_expr {
         int *flag;
         const par_window *window;
         int axis;
+        const uint16_t *offsets;
+        size_t offset;
     };
 } par_expr;
 
 /* The first of e's children that walks with i. Any before it is indexed freely. */
 static inline int par_first_walking_child(const par_expr *e) { return par_kinds[e->kind].indexes_first; }
+
+/* How many of an output's first children are outputs themselves. */
+static inline int par_output_children(const par_expr *out) {
+    return out->kind == PAR_ZIP ? out->children : out->kind != PAR_ARRAY;
+}
 
 /* The last axis that has more than one coordinate, a PAR_EDGE_NONE window's border included. */
 static inline int par_slab_axis(const par_window *w) {

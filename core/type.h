@@ -4,7 +4,7 @@
 
 #include <parallel.h>
 
-typedef enum {
+typedef enum __attribute__((packed)) {
     PAR_VOID,
     PAR_BOOL,
     PAR_I8,
@@ -24,6 +24,7 @@ typedef enum {
 typedef struct {
     par_type_id id;
     uint16_t size, align;
+    uint16_t parts; /* if set, dispatch knows what it is made of: see dispatch/tuple.h. Backends ignore it */
 } par_type;
 
 typedef struct {
@@ -53,7 +54,7 @@ static const par_type_facts par_types[PAR_TYPE_IDS] = {
 };
 // clang-format on
 
-static inline par_type par_number(par_type_id id) { return (par_type){id, par_types[id].size, par_types[id].size}; }
+static inline par_type par_number(par_type_id id) { return (par_type){id, par_types[id].size, par_types[id].size, 0}; }
 
 static inline bool par_is_float(par_type t) { return par_types[t.id].is_float; }
 static inline bool par_is_integer(par_type t) { return par_types[t.id].is_integer; }

@@ -6,6 +6,7 @@
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
+#include "dispatch/range_check.h"
 
 void par_rethrow(par_frame *f, par_status status) {
     f->status = status;
@@ -25,6 +26,19 @@ void *par_take(par_frame *f, par_place place, int64_t count, size_t size) {
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) bytes = PTRDIFF_MAX;
     void *memory = par_scratch(&f->call, place, bytes);
     if (!memory) par_rethrow(f, PAR_ERROR_MEMORY);
+    return memory;
+}
+
+void *par_take_apart(par_frame *f, par_place place, size_t bytes) {
+    par_block *spare = f->call.spare;
+    f->call.spare = NULL;
+    void *memory = par_scratch(&f->call, place, bytes);
+    f->call.spare = spare;
+    if (!memory) par_rethrow(f, PAR_ERROR_MEMORY);
+    par_block *block = f->call.held;
+    f->call.held = block->next;
+    block->next = f->apart;
+    f->apart = block;
     return memory;
 }
 
@@ -68,6 +82,7 @@ void par_settle_backend(par_frame *f) {
         par_reach_gpu(f);
         par_try(f, par_wait(&f->call));
     }
+    if (f->facts.flag_users) par_settle_range_flag(f);
 }
 
 bool par_may_detach(const par_frame *f) {
@@ -80,6 +95,7 @@ static void begin(par_frame *f) {
     f->call.spread = false;
     f->call.arena = (par_arena){f->first_page, f->first_page + sizeof f->first_page, NULL};
     f->facts = (par_facts){.home.device = -1};
+    f->apart = NULL;
     f->pending = NULL;
     f->last_pending = &f->pending;
     f->staged = f->wrote = false;
@@ -91,11 +107,14 @@ static par_status attempt(par_frame *f, par_body *body) {
     par_read_backend(f, &f->args[f->count]);
     body(f);
     if (!f->answer) par_backend_of(f); /* a call on an empty range has added no step */
+    if (f->facts.range_flag) par_add_range_check(f);
     par_catch_up(f);
     return PAR_OK;
 }
 
 static par_status end(par_frame *f, par_status status) {
+    par_release_since(f, NULL);
+    f->call.held = f->apart;
     par_release_since(f, NULL);
     if (f->call.lane) {
         bool detach = status == PAR_OK && par_may_detach(f) && !f->facts.host_data && !f->staged;

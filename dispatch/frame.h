@@ -23,11 +23,16 @@ typedef struct {
     bool cuda_memory;    /* anything that GPU work may still be using */
     bool functor_writes; /* through a pointer parameter */
     bool has_around, has_neighbour_step, nests_arounds;
+    struct par_tuple_entry *tuples;
+    struct par_flag_user *flag_users; /* see range_check.h */
+    int *range_flag;
+    int64_t watched_length; /* of the arrays that watched indices lead into; -1 if they differ */
 
     /* Set by the body before it reads what they govern. */
     bool element_wise;    /* written element i may share bytes with read element i */
     bool may_write;       /* functors may take writable arguments */
     bool may_look_around; /* they may take a par_around */
+    bool range_at_once;   /* PAR_ERROR_RANGE is not left to par_queue_wait */
     bool gpu_pays;        /* USING_AUTO should take host memory to a running GPU */
 } par_facts;
 
@@ -42,6 +47,7 @@ typedef struct {
     const par_arg *args;
     size_t count; /* without the backend */
     par_facts facts;
+    par_block *apart;                     /* scratch that no checkpoint releases */
     par_pending *pending, **last_pending; /* the steps that have not run yet */
 
     par_backend wanted;
@@ -97,6 +103,9 @@ static inline void *par_new(par_frame *f, size_t bytes, size_t align) {
 
 /* Scratch for the steps that are added from now on. Earlier steps may use the same memory, so only a step fills it. */
 void *par_take(par_frame *f, par_place place, int64_t count, size_t size);
+
+/* Scratch that no step shares, and that lasts as long as the call. */
+void *par_take_apart(par_frame *f, par_place place, size_t bytes);
 
 /* Releasing the scratch that was taken since a checkpoint lets the steps that are added afterwards use it. */
 typedef struct par_block *par_checkpoint;

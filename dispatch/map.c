@@ -128,7 +128,8 @@ static par_status run_counted_copy(par_call *call, par_step *step) {
 }
 
 void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n, const int64_t *kept, bool rest) {
-    if (!n) return;
+    for (int k = 0; k < to->children; k++) par_add_counted_copy(f, to->child[k], from->child[k], n, kept, rest);
+    if (!n || to->kind == PAR_ZIP) return;
     par_checkpoint start = par_here(f);
     counted_copy copy = {{run_counted_copy}, par_any_copier(f, to, from, n), to->layout, from->layout, n, kept, rest};
     par_add_step(f, &PAR_NEW(f, copy)->step, par_is_callers(to));

@@ -1,9 +1,12 @@
 #include "dispatch/node.h"
 
+#include "dispatch/range_check.h"
+
 par_expr *par_clone(par_frame *f, const par_expr *e) {
     par_expr *copy = par_node(f, e->kind, e->type, e->children, e->child), **child = copy->child;
     *copy = *e;
     copy->child = child;
+    if (e->kind == PAR_CHECKED && !e->flag) par_want_range_flag(f, &copy->flag);
     return copy;
 }
 
@@ -94,6 +97,8 @@ par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count) {
 
 par_expr *par_reversed(par_frame *f, const par_expr *array, int64_t count) {
     par_expr *e = par_clone(f, array);
+    for (int k = 0; k < e->children; k++) e->child[k] = par_reversed(f, e->child[k], count);
+    if (e->kind == PAR_ZIP) return e;
     par_layout *l = &e->layout;
     int64_t period = par_period_of(l),
             missing = period - 1 - (l->skip + count - 1) % period; /* from the last row or plane */

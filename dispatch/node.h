@@ -6,20 +6,27 @@
 
 static inline int par_class_of(par_type_code code) { return (int)(code & PAR_CLASS_MASK_); }
 
+/* The values of a type's `parts` that every call has. See tuple.h. */
+enum { PAR_HALF_PARTS = 1, PAR_FLOAT_COMPLEX_PARTS, PAR_DOUBLE_COMPLEX_PARTS, PAR_FIXED_TUPLES };
+#define PAR_HALF_TYPE ((par_type){PAR_STRUCT, 2, 2, PAR_HALF_PARTS})
+
+static inline bool par_identical_types(par_type a, par_type b) { return par_same_type(a, b) && a.parts == b.parts; }
+
 /* The element type in a code, or PAR_VOID if it is none or is too large. */
+par_type par_decode_compound(par_type_code code);
+
 static inline par_type par_decode(par_type_code code) {
     static const par_type numbers[PAR_CLASS_FLOAT_ + 1][9] = {
-        [PAR_CLASS_BOOL_][1] = {PAR_BOOL, 1, 1},
+        [PAR_CLASS_BOOL_][1] = {PAR_BOOL, 1, 1, 0},
         [PAR_CLASS_SIGNED_] =
-            {[1] = {PAR_I8, 1, 1}, [2] = {PAR_I16, 2, 2}, [4] = {PAR_I32, 4, 4}, [8] = {PAR_I64, 8, 8}},
+            {[1] = {PAR_I8, 1, 1, 0}, [2] = {PAR_I16, 2, 2, 0}, [4] = {PAR_I32, 4, 4, 0}, [8] = {PAR_I64, 8, 8, 0}},
         [PAR_CLASS_UNSIGNED_] =
-            {[1] = {PAR_U8, 1, 1}, [2] = {PAR_U16, 2, 2}, [4] = {PAR_U32, 4, 4}, [8] = {PAR_U64, 8, 8}},
-        [PAR_CLASS_FLOAT_] = {[4] = {PAR_F32, 4, 4}, [8] = {PAR_F64, 8, 8}},
+            {[1] = {PAR_U8, 1, 1, 0}, [2] = {PAR_U16, 2, 2, 0}, [4] = {PAR_U32, 4, 4, 0}, [8] = {PAR_U64, 8, 8, 0}},
+        [PAR_CLASS_FLOAT_] = {[4] = {PAR_F32, 4, 4, 0}, [8] = {PAR_F64, 8, 8, 0}},
     };
     uint64_t size = code >> 32;
-    if (par_class_of(code) <= PAR_CLASS_FLOAT_ && size <= 8) return numbers[par_class_of(code)][size];
-    bool fits = par_class_of(code) == PAR_CLASS_STRUCT_ && size && size <= PAR_MAX_ELEMENT;
-    return fits ? (par_type){PAR_STRUCT, (uint16_t)size, (uint16_t)(code >> 12)} : par_number(PAR_VOID);
+    return par_class_of(code) <= PAR_CLASS_FLOAT_ && size <= 8 ? numbers[par_class_of(code)][size]
+                                                               : par_decode_compound(code);
 }
 
 /* For messages: "float", "a struct of 12 bytes, aligned to 4". */
@@ -91,7 +98,7 @@ par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, pa
 /* e as `type`. If it cannot be, the error names `role`, such as "the output". */
 par_expr *par_convert_to_other(par_frame *f, par_expr *e, par_type type, const char *role);
 static inline par_expr *par_convert(par_frame *f, par_expr *e, par_type type, const char *role) {
-    return par_same_type(e->type, type) ? e : par_convert_to_other(f, e, type, role);
+    return par_identical_types(e->type, type) ? e : par_convert_to_other(f, e, type, role);
 }
 
 par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id);
@@ -102,10 +109,10 @@ bool par_contains(const par_expr *e, par_expr_kind kind);
 /* e, which has no PAR_AROUND, without its first `count` elements. */
 par_expr *par_slice(par_frame *f, const par_expr *e, int64_t count);
 
-/* An array's first `count` elements, last to first. */
+/* An array's or a zip's first `count` elements, last to first. */
 par_expr *par_reversed(par_frame *f, const par_expr *array, int64_t count);
 
-/* An array's bytes as another type of the same size. */
+/* An array's bytes as another type of the same size, or any value as its own type with other `parts`. */
 par_expr *par_retyped(par_frame *f, const par_expr *array, par_type type);
 
 #endif

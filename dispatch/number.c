@@ -1,22 +1,38 @@
 /* Element types, and conversions between them. */
-#include "dispatch/node.h"
+#include "dispatch/tuple.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+par_type par_decode_compound(par_type_code code) {
+    uint64_t size = code >> 32;
+    switch (par_class_of(code)) {
+    case PAR_CLASS_HALF_: return PAR_HALF_TYPE;
+    case PAR_CLASS_COMPLEX_: return par_complex_of(par_number(size == 2 * sizeof(float) ? PAR_F32 : PAR_F64));
+    case PAR_CLASS_STRUCT_:
+        if (size && size <= PAR_MAX_ELEMENT) return (par_type){PAR_STRUCT, (uint16_t)size, (uint16_t)(code >> 12), 0};
+        break;
+    default: break;
+    }
+    return par_number(PAR_VOID);
+}
+
 const char *par_type_name(par_frame *f, par_type type) {
+    static const char *const with_parts[] = {NULL, "_Float16", "float _Complex", "double _Complex"};
+    if (type.parts && type.parts < PAR_FIXED_TUPLES) return with_parts[type.parts];
     if (type.id != PAR_STRUCT) return par_types[type.id].name;
     enum { ROOM = 48 };
     char *name = par_new(f, ROOM, 1);
-    snprintf(name, ROOM, "a struct (size %u, alignment %u)", type.size, type.align);
+    snprintf(name, ROOM, "a %s (size %u, alignment %u)", type.parts ? "par_zip" : "struct", type.size, type.align);
     return name;
 }
 
 static int digits(par_type t) { return par_types[t.id].digits; }
 
 bool par_holds_type(par_type wide, par_type narrow) {
+    if (narrow.parts == PAR_HALF_PARTS) return par_is_float(wide) || wide.parts == PAR_HALF_PARTS;
     if (wide.id == PAR_STRUCT || narrow.id == PAR_STRUCT) return par_same_type(wide, narrow);
     if (par_is_integer(wide) && (par_is_float(narrow) || par_is_signed(narrow) > par_is_signed(wide))) return false;
     return digits(wide) >= digits(narrow);
@@ -125,6 +141,8 @@ par_expr *par_convert_to_other(par_frame *f, par_expr *e, par_type type, const c
     if (e->type.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "the function returns void, but %s needs %s; return a value, or use for_each_p",
                   role, par_type_name(f, type));
+    par_expr *converted = e->type.parts || type.parts ? par_convert_parts(f, e, type, role) : NULL;
+    if (converted) return converted;
     if (e->type.id == PAR_STRUCT || type.id == PAR_STRUCT)
         par_throw(f, PAR_ERROR_TYPE, "%s needs %s, but gets %s; make the types agree, or pick a member with par_field",
                   role, par_type_name(f, type), par_type_name(f, e->type));

@@ -14,7 +14,7 @@
 
 /* Whether an output, which may be NULL, is the caller's memory. */
 static inline bool par_is_callers(const par_expr *out) {
-    return out && (out->kind == PAR_AT ? par_is_callers(out->child[0]) : !out->temporary);
+    return out && (out->kind == PAR_ARRAY ? !out->temporary : par_is_callers(out->child[0]));
 }
 
 static inline bool par_writes_callers(const par_frame *f, par_stores stores) {

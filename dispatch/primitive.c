@@ -38,8 +38,14 @@ static par_step *prepare_reduce(par_frame *f, par_reduce_job given) {
 }
 
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
+    if (result && result->kind != PAR_ARRAY && job.range.count) {
+        par_expr *whole = par_temporary(f, result->type, 1);
+        par_add_reduce(f, job, whole);
+        par_assign(f, result, whole, 1);
+        return;
+    }
     if (!job.range.count) {
-        if (job.init->kind == PAR_CONSTANT)
+        if (job.init->kind == PAR_CONSTANT && (!result || result->kind == PAR_ARRAY))
             par_set_result(f, result, job.init->value);
         else
             par_assign(f, result, job.init, 1);

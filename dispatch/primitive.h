@@ -35,7 +35,7 @@ void par_assign(par_frame *f, par_expr *out, par_expr *value, int64_t n);
 void par_assign_by_pieces(par_frame *f, par_expr *out, par_expr *value, par_range range, bool backwards);
 
 /* Copies the first elements of `from` to one end of `to`, which has n: to the front, as many as *kept says when the
- * step runs, or with `rest` those that fill the places after them. */
+ * step runs, or with `rest` those that fill the places after them. Both are arrays, or zips of the same arrays. */
 void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n, const int64_t *kept, bool rest);
 
 /* These run the steps so far, and then their own job, and return its answer. */

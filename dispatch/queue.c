@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/version.h"
-#include "dispatch/frame.h"
+#include "dispatch/range_check.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -23,6 +23,19 @@ par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par
         *gpu = made;
     else
         par_device()->destroy_queue(made);
+    return PAR_OK;
+}
+
+par_status par_queue_range_flag(par_call *call, par_queue *queue, int **flag) {
+    *flag = queue->range_flag;
+    if (*flag) return PAR_OK;
+    void *made;
+    PAR_CHECK(call->device->alloc(call, PAR_PINNED, sizeof **flag, &made));
+    *(int *)made = 0;
+    if (atomic_compare_exchange_strong(&queue->range_flag, flag, made))
+        *flag = made;
+    else
+        call->device->free(made);
     return PAR_OK;
 }
 
@@ -72,7 +85,12 @@ int par_call_queue_create(par_site site, par_queue **queue, const par_queue_opti
 static par_status wait_for(par_queue *queue, const char *name) {
     par_call call = {.algorithm = name};
     if (!queue) return par_fail(&call, PAR_ERROR_ARGUMENT, "the queue is NULL; make one with par_queue_create");
-    return queue->gpu ? par_device()->wait_for_queue(&call, queue->gpu) : PAR_OK;
+    if (!queue->gpu) return PAR_OK;
+    PAR_CHECK(par_device()->wait_for_queue(&call, queue->gpu));
+    /* The flag's memory goes if the program destroys the context. */
+    int *flag = queue->range_flag;
+    bool has_flag = flag && par_device()->place(flag, &(par_home){NULL, -1}) == PAR_PINNED;
+    return has_flag ? par_take_range_error(&call, flag, -1) : PAR_OK;
 }
 
 par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, "par_queue_wait")); }
@@ -81,6 +99,7 @@ par_status par_queue_destroy(par_queue *queue) {
     if (!queue) return PAR_OK;
     par_status status = wait_for(queue, "par_queue_destroy");
     if (queue->gpu) par_device()->destroy_queue(queue->gpu);
+    if (queue->range_flag) par_device()->free(queue->range_flag);
     free(queue);
     return par_report(status);
 }

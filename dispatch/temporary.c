@@ -1,6 +1,7 @@
 #include "dispatch/temporary.h"
 
 #include "dispatch/primitive.h"
+#include "dispatch/tuple.h"
 
 static par_expr *temporary_in(par_frame *f, par_place place, par_type type, int64_t n) {
     par_expr *e = par_array(f, type, par_dense_layout(par_take(f, place, n, type.size), type), place);
@@ -14,6 +15,13 @@ par_expr *par_temporary(par_frame *f, par_type type, int64_t n) {
 
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n) {
     return par_staged_bytes(f, e) ? temporary_in(f, PAR_HOST, type, n) : par_temporary(f, type, n);
+}
+
+par_expr *par_temporary_like(par_frame *f, const par_expr *out, int64_t n) {
+    if (out->kind == PAR_ARRAY) return par_temporary_beside(f, out, out->type, n);
+    par_expr *zip = par_clone(f, out);
+    for (int k = 0; k < zip->children; k++) zip->child[k] = par_temporary_like(f, out->child[k], n);
+    return zip;
 }
 
 par_expr *par_stored(par_frame *f, par_expr *e, int64_t n) {
@@ -44,6 +52,7 @@ int64_t par_room_for(par_frame *f, int64_t size, int shares) {
 }
 
 void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
+    start = par_widen_half(f, start);
     /* Unsigned sums have the bits of signed ones, which matters only on the way to a float, from a large start. */
     bool unsigned_sum =
         start->type.id == PAR_U64 && out && par_is_float(out->type) && !par_constant_fits(start, par_number(PAR_F64));
@@ -54,5 +63,5 @@ void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
 
 par_expr *par_as_words(par_frame *f, const par_expr *array) {
     unsigned size = array->type.size;
-    return size == 4 || size == 8 ? par_retyped(f, array, par_word_of(size)) : NULL;
+    return array->kind == PAR_ARRAY && (size == 4 || size == 8) ? par_retyped(f, array, par_word_of(size)) : NULL;
 }

@@ -10,6 +10,9 @@ par_expr *par_temporary(par_frame *f, par_type type, int64_t n);
 /* The same, but on the host if e is streamed from there, since it may then be larger than the GPU. */
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n);
 
+/* One beside an array, of its type; for a zip, a zip of such. */
+par_expr *par_temporary_like(par_frame *f, const par_expr *out, int64_t n);
+
 /* A temporary that holds e's first n elements: where the backend is, or beside e. */
 par_expr *par_stored(par_frame *f, par_expr *e, int64_t n);
 par_expr *par_stored_beside(par_frame *f, par_expr *e, int64_t n);

@@ -1,9 +1,11 @@
 #include "dispatch/arguments/argument.h"
 
 #include "dispatch/arguments/around.h"
+#include "dispatch/arguments/columns.h"
 #include "dispatch/arguments/functor.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/result.h"
+#include "dispatch/tuple.h"
 
 #include <inttypes.h>
 
@@ -15,6 +17,12 @@ static inline bool is_view(const par_arg *arg, uint64_t kind) {
 
 bool par_is_bare_null(const par_arg *arg) {
     return par_is_pointer(arg) && par_class_of(arg->type) == PAR_CLASS_VOID_ && !par_pointer_in(arg);
+}
+
+void par_count_arguments(par_frame *f, int count) {
+    if ((f->facts.arguments += count) > PAR_MAX_ARGUMENTS)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "the maps and bindings have more than %d arguments in all; split the call in two", PAR_MAX_ARGUMENTS);
 }
 
 void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
@@ -34,10 +42,10 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "%s is a functor, where data belongs; check the order of the arguments, or use par_map", role);
     default:
-        par_throw(
-            f, PAR_ERROR_TYPE,
-            "%s is no bool, integer, float, double or struct; wrap it in a struct or, for a 2-D array, pass &a[0][0]",
-            role);
+        par_throw(f, PAR_ERROR_TYPE,
+                  "%s is no bool, integer, real or complex number, or struct; wrap it in a struct or, for a 2-D array, "
+                  "pass &a[0][0]",
+                  role);
     }
 }
 
@@ -51,6 +59,10 @@ static par_expr *read_scalar(par_frame *f, par_expr *array, bool needed_now) {
     return par_element_of(f, array, 0);
 }
 
+static par_expr *read_part_of_value(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    return (void)grid, par_read_value(f, arg, role);
+}
+
 static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, bool needed_now) {
     if (is_view(arg, PAR_VIEW_SCALAR_)) {
         par_expr *scalar = par_read_storage(f, arg, &one, role);
@@ -58,15 +70,17 @@ static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, 
         if (!needed_now) par_note_access(f, scalar, 2, false, role);
         return read_scalar(f, scalar, needed_now);
     }
-    if (par_is_pointer(arg) || par_is_a(arg, PAR_CLASS_VIEW_) || par_is_a(arg, PAR_CLASS_MAP_))
+    if (!par_is_pointer(arg) && !par_is_a(arg, PAR_CLASS_VIEW_) && !par_is_a(arg, PAR_CLASS_MAP_))
+        return par_constant(f, par_element_type(f, arg->type, role), arg->value);
+    if (needed_now || !par_list_in(arg, PAR_OP_ZIP_))
         par_throw(f, PAR_ERROR_ARGUMENT, "%s must be one value; pass the value itself, or par_scalar(pointer)", role);
-    return par_constant(f, par_element_type(f, arg->type, role), arg->value);
+    return par_read_zip_by(f, par_list_in(arg, PAR_OP_ZIP_), &one, role, read_part_of_value);
 }
 
 par_expr *par_read_value(par_frame *f, const par_arg *arg, const char *role) { return read_value(f, arg, role, false); }
 
 par_wide par_read_number(par_frame *f, const par_arg *arg, const char *role) {
-    const par_expr *e = read_value(f, arg, role, true);
+    const par_expr *e = par_widen_half(f, read_value(f, arg, role, true));
     if (e->type.id == PAR_STRUCT) par_throw(f, PAR_ERROR_TYPE, "%s is a struct; pass a number", role);
     return par_load_number(e->value, e->type);
 }
@@ -90,10 +104,22 @@ int64_t par_read_position(par_frame *f, const par_arg *arg, int64_t n, const cha
     return position;
 }
 
+static par_expr *read_list(par_frame *f, const par_arg *arg, const par_grid *grid, int depth) {
+    static const struct {
+        uint64_t op;
+        par_expr *(*read)(par_frame *, const par_arg_list *, const par_grid *, int depth);
+    } views[] = {{PAR_OP_AROUND_, par_read_around}, {PAR_OP_ZIP_, par_read_zip}, {PAR_OP_GATHER_, par_read_gather}};
+    if (depth > PAR_MAX_DEPTH)
+        par_throw(f, PAR_ERROR_ARGUMENT, "maps are nested more than %d deep; join some in one PAR_FUNCTION",
+                  PAR_MAX_DEPTH);
+    for (size_t k = 0; k < sizeof views / sizeof *views; k++)
+        if (par_list_in(arg, views[k].op)) return views[k].read(f, arg->value, grid, depth);
+    return par_read_map(f, arg->value, grid, depth);
+}
+
 /* An input that is no array, or NULL if the argument is one. */
 static par_expr *read_computed(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role, int depth) {
-    if (par_is_a(arg, PAR_CLASS_MAP_))
-        return (par_around_in(arg) ? par_read_around : par_read_map)(f, arg->value, grid, depth + 1);
+    if (par_is_a(arg, PAR_CLASS_MAP_)) return read_list(f, arg, grid, depth + 1);
     if (!par_is_a(arg, PAR_CLASS_VIEW_)) return par_read_value(f, arg, role);
     const par_view *view = arg->value;
     switch (view->kind_) {
@@ -129,6 +155,8 @@ par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence f
 
 par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
     par_expr *e = par_read_storage(f, arg, grid, role);
+    if (!e && par_list_in(arg, PAR_OP_ZIP_))
+        return par_read_zip_by(f, par_list_in(arg, PAR_OP_ZIP_), grid, role, par_read_in_place);
     if (e && e->kind == PAR_TABLE) par_throw(f, PAR_ERROR_ARGUMENT, "%s is a par_table; pass the pointer itself", role);
     par_require_writable(f, e, grid->count, role);
     par_note_access(f, e, grid->count, true, role);
@@ -156,8 +184,14 @@ void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, co
                   par_type_name(f, e->type), largest);
 }
 
+static par_expr *read_part_of_result(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
+    return (void)grid, (void)role, par_read_result(f, arg);
+}
+
 par_expr *par_read_result(par_frame *f, const par_arg *arg) {
     if (is_view(arg, PAR_VIEW_DISCARD_)) return NULL;
+    if (par_list_in(arg, PAR_OP_ZIP_))
+        return par_read_zip_by(f, par_list_in(arg, PAR_OP_ZIP_), &one, "the result", read_part_of_result);
     if (!par_is_pointer(arg) && !par_view_in(arg))
         par_throw(f, PAR_ERROR_ARGUMENT, "the result must be a pointer; pass &result, or par_discard");
     if (par_is_pointer(arg) && !par_pointer_in(arg))

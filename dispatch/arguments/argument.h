@@ -35,6 +35,19 @@ static inline const par_view *par_view_in(const par_arg *arg) {
     return par_is_a(arg, PAR_CLASS_VIEW_) ? arg->value : NULL;
 }
 
+/* The arguments of a par_around, par_zip or their kin, if the argument is the view that this PAR_OP_*_ names; else
+ * NULL. */
+static inline const par_arg_list *par_list_in(const par_arg *arg, uint64_t op) {
+    arg = par_unwrap(arg);
+    if (!par_is_a(arg, PAR_CLASS_MAP_)) return NULL;
+    const par_arg_list *list = arg->value;
+    return par_is_a(list->args, PAR_CLASS_FUNCTOR_) && ((const par_functor *)list->args->value)->op_ == op ? list
+                                                                                                           : NULL;
+}
+
+/* Counts arguments of maps, bindings and views against the call's limit. */
+void par_count_arguments(par_frame *f, int count);
+
 /* Whether an argument is a NULL that has no element type. */
 bool par_is_bare_null(const par_arg *arg);
 
@@ -90,13 +103,13 @@ static inline par_sequence par_read_sequence(par_frame *f, const par_arg *first,
 /* The input that goes with a first one, whose type an empty bare NULL takes. */
 par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence first);
 
-/* A PAR_ARRAY whose elements are written, or NULL for par_discard and for an empty bare NULL. */
+/* A PAR_ARRAY, or a PAR_ZIP of such, whose elements are written; or NULL for par_discard and for an empty bare NULL. */
 par_expr *par_read_output(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
 
 /* The same, for an output of at most n elements, whose length the data decides. See par_growth_of. */
 par_expr *par_read_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 
-/* A PAR_ARRAY whose elements are read and written, and a range of those. */
+/* The same, whose elements are read and written, and a range of those. */
 par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
 
 static inline par_sequence par_read_mutable(par_frame *f, const par_arg *first, const par_arg *last, const char *role) {
@@ -113,7 +126,7 @@ void par_require_writable(par_frame *f, const par_expr *array, int64_t n, const 
 /* Throws unless e is an integer type that holds `largest`. */
 void par_require_index_type(par_frame *f, const par_expr *e, int64_t largest, const char *role);
 
-/* A result, as an array of one element, or NULL for par_discard. */
+/* A result, as an output of one element, or NULL for par_discard. */
 par_expr *par_read_result(par_frame *f, const par_arg *arg);
 par_expr *par_read_size_result(par_frame *f, const par_arg *arg);
 par_expr *par_read_bool_result(par_frame *f, const par_arg *arg);

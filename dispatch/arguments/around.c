@@ -6,14 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-const par_arg_list *par_around_in(const par_arg *arg) {
-    arg = par_unwrap(arg);
-    if (!par_is_a(arg, PAR_CLASS_MAP_)) return NULL;
-    const par_arg_list *list = arg->value;
-    const par_functor *first = list->args[0].value;
-    return par_is_a(&list->args[0], PAR_CLASS_FUNCTOR_) && first->op_ == PAR_OP_AROUND_ ? list : NULL;
-}
-
 int par_read_radius(par_frame *f, const par_arg *arg, int limit) {
     int64_t radius = par_read_count(f, arg, "the radius");
     if (radius > limit)

@@ -4,10 +4,7 @@
 
 #include "dispatch/grid.h"
 
-/* The par_around that an argument is, or NULL. */
-const par_arg_list *par_around_in(const par_arg *arg);
-
-/* The PAR_AROUND for one, inside `depth` - 1 maps. */
+/* The PAR_AROUND for a par_around, inside `depth` - 1 maps. */
 par_expr *par_read_around(par_frame *f, const par_arg_list *around, const par_grid *grid, int depth);
 
 /* Its parts, for stencil_p. The window's extents are the grid's. */

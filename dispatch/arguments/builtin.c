@@ -1,5 +1,7 @@
 #include "dispatch/arguments/builtin.h"
 
+#include "dispatch/arguments/compound.h"
+
 void par_check_operand(par_frame *f, int op, par_type type) {
     if (type.id == PAR_STRUCT && op != PAR_OP_IDENTITY_)
         par_throw(f, PAR_ERROR_TYPE,
@@ -35,6 +37,7 @@ static bool make_comparable(par_frame *f, par_expr **a, par_expr **b) {
 }
 
 par_expr *par_relate(par_frame *f, int op, int relations, par_expr *a, par_expr *b) {
+    if (a->type.parts || b->type.parts) return par_compound_relate(f, op, relations, a, b);
     par_check_operand(f, op, a->type);
     par_check_operand(f, op, b->type);
     if (make_comparable(f, &a, &b)) relations = par_mirrored(relations);
@@ -45,6 +48,7 @@ par_expr *par_builtin(par_frame *f, int op, par_expr *a, par_expr *b) {
     if (op == PAR_OP_IDENTITY_) return a;
     if (par_operators[op].relations) return par_relate(f, op, par_operators[op].relations, a, b);
     par_type other = b ? b->type : a->type;
+    if (a->type.parts || other.parts) return par_compound_builtin(f, op, a, b);
     par_check_operand(f, op, a->type);
     par_check_operand(f, op, other);
     par_type_id type = op == PAR_OP_SQRT_ && par_is_integer(a->type) ? PAR_F64 : par_usual_type(a->type, other).id;

@@ -5,6 +5,7 @@
 #include "dispatch/arguments/around.h"
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
+#include "dispatch/packed_key.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -75,6 +76,11 @@ static const char *role_of(par_frame *f, const application *a, int k) {
 static const par_grid *grid_of(par_frame *f, const application *a) { return a->grid ? a->grid : par_line(f, 1); }
 
 static bool walks(const par_expr *e) {
+    if (e->kind == PAR_ZIP) {
+        bool any = false;
+        for (int k = 0; k < e->children; k++) any |= walks(e->child[k]);
+        return any;
+    }
     return e->kind != PAR_CONSTANT && !(e->kind == PAR_ARRAY && par_stands_still(&e->layout));
 }
 
@@ -90,9 +96,7 @@ static const par_arg *supplied(par_frame *f, const application *a, int k, bool b
     int rank = k - a->own_count;
     bool mapped = rank < a->mapped_count;
     const par_arg *arg = mapped ? &a->mapped[rank] : a->callee->bound[rank - a->mapped_count];
-    if (++f->facts.arguments > PAR_MAX_ARGUMENTS)
-        par_throw(f, PAR_ERROR_ARGUMENT,
-                  "the maps and bindings have more than %d arguments in all; split the call in two", PAR_MAX_ARGUMENTS);
+    par_count_arguments(f, 1);
     if ((arg->type & PAR_POINTER_) && !(mapped && by_value))
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "%s gets a bare pointer; say par_each(p) for element i, par_table(p, count) for the whole array, or "
@@ -127,15 +131,30 @@ static par_expr *own_pointer(par_frame *f, const application *a, int k, bool wri
     return a->own[k]->kind == PAR_AROUND ? a->own[k] : address_of(f, a->own[k], written);
 }
 
+static void require_writing_allowed(par_frame *f, const application *a, int k) {
+    if (!f->facts.may_write)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "%s is writable, but this call may run a functor any number of times; make it a const pointer",
+                  role_of(f, a, k));
+}
+
 static par_expr *supplied_pointer(par_frame *f, const application *a, int k, bool written) {
     const char *role = "a functor's pointer argument";
     const par_arg *arg = supplied(f, a, k, false);
-    if (par_around_in(arg)) {
+    if (par_list_in(arg, PAR_OP_AROUND_)) {
         if (a->grid == PAR_NO_WALKING) refuse_walking(f, a, k);
         if (written)
             par_throw(f, PAR_ERROR_ARGUMENT, "%s is writable, but a par_around is read-only; make it a const pointer",
                       role_of(f, a, k));
         return par_read_nested_input(f, arg, a->grid, role, a->depth);
+    }
+    if (par_list_in(arg, PAR_OP_ZIP_)) {
+        if (a->grid == PAR_NO_WALKING) refuse_walking(f, a, k);
+        if (written) require_writing_allowed(f, a, k);
+        return address_of(f,
+                          written ? par_read_in_place(f, arg, a->grid, role)
+                                  : par_read_nested_input(f, arg, a->grid, role, a->depth),
+                          written);
     }
     par_expr *e = par_read_storage(f, arg, grid_of(f, a), role);
     if (!e || par_view_in(arg)->kind_ == PAR_VIEW_SCALAR_)
@@ -143,10 +162,7 @@ static par_expr *supplied_pointer(par_frame *f, const application *a, int k, boo
                   "%s is a pointer; pass par_each(p) or par_table(p, count), or take the value itself",
                   role_of(f, a, k));
     if (e->kind == PAR_ARRAY && a->grid == PAR_NO_WALKING) refuse_walking(f, a, k);
-    if (written && !f->facts.may_write)
-        par_throw(f, PAR_ERROR_ARGUMENT,
-                  "%s is writable, but this call may run a functor any number of times; make it a const pointer",
-                  role_of(f, a, k));
+    if (written) require_writing_allowed(f, a, k);
     if (written) par_require_writable(f, e, grid_of(f, a)->count, role);
     if (e->kind == PAR_TABLE) {
         if (e->length && par_alignment_of(&e->layout, e->type) < e->type.align)
@@ -166,7 +182,7 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
     par_type type = par_element_type(f, code, "a parameter of the function");
     if (!(code & PAR_POINTER_)) {
         par_expr *e = value_argument(f, a, k);
-        if (par_same_type(e->type, type)) return e;
+        if (par_identical_types(e->type, type)) return e;
         bool numbers = e->type.id != PAR_STRUCT && type.id != PAR_STRUCT;
         return numbers ? par_cast(f, e, type.id) : par_convert(f, e, type, role_of(f, a, k));
     }
@@ -226,13 +242,18 @@ par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_g
 
 par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments) {
     const par_callee callee = {.function = find_function(f, function)};
-    return apply(f, &(application){&callee, PAR_NO_WALKING, .own_count = count, .own = arguments});
+    par_expr *e = apply(f, &(application){&callee, PAR_NO_WALKING, .own_count = count, .own = arguments});
+    void *values[PAR_MAX_PARAMETERS];
+    for (int k = 0; k < count; k++) {
+        if (e->child[k]->kind != PAR_CONSTANT) return e;
+        values[k] = (void *)e->child[k]->value;
+    }
+    void *result = par_new(f, e->type.size, e->type.align);
+    callee.function->once(result, values);
+    return par_constant(f, e->type, result);
 }
 
 par_expr *par_read_map(par_frame *f, const par_arg_list *map, const par_grid *grid, int depth) {
-    if (depth > PAR_MAX_DEPTH)
-        par_throw(f, PAR_ERROR_ARGUMENT, "maps are nested more than %d deep; join some in one PAR_FUNCTION",
-                  PAR_MAX_DEPTH);
     if (map->count - 1 > PAR_MAX_PARAMETERS)
         par_throw(f, PAR_ERROR_ARGUMENT, "par_map has more than %d inputs; gather some in a struct",
                   PAR_MAX_PARAMETERS);
@@ -292,19 +313,25 @@ par_expr *par_ordered(par_frame *f, const par_arg *less, par_expr *a, par_expr *
     return ordered_by(f, &callee, a, b);
 }
 
-par_expr *par_order(par_frame *f, const par_arg *less, par_type type) {
+static bool is_operand(const par_expr *e) { return e->kind == PAR_OPERAND || e->kind == PAR_ADDRESS; }
+
+par_expr *par_order_for(par_frame *f, const par_arg *less, par_type type, par_order_use use) {
     par_callee callee;
     read_order(f, less, &callee);
+    if (!callee.function && par_kind_of(f, type) == PAR_HALF) type = par_number(PAR_F32);
     par_expr *order = ordered_by(f, &callee, par_operand(f, type, 0), par_operand(f, type, 1));
-    if (order->kind == PAR_COMPARE) {
-        order->relations &= PAR_ASCENDING | PAR_DESCENDING;
+    if (!callee.function) {
+        /* A built-in order turns round with its NaNs still last. */
+        bool descending = !(par_operators[callee.op].order & PAR_BELOW) != (use == PAR_TURNED_ROUND);
+        if (type.parts) return par_packed_order(f, type, descending, use == PAR_KEEPING_ELEMENTS);
+        order->relations = descending ? PAR_DESCENDING : PAR_ASCENDING;
         return order;
     }
     if (!par_same_type(order->child[0]->type, order->child[1]->type))
         par_throw(f, PAR_ERROR_TYPE, "%s compares %s with %s; give both parameters one type", name_of(&callee),
                   par_type_name(f, order->child[0]->type), par_type_name(f, order->child[1]->type));
     for (int k = 0; k < 2; k++)
-        if (order->child[k]->kind == PAR_CONVERT) order->child[k] = par_operand(f, order->child[k]->type, k);
+        if (!is_operand(order->child[k])) order->child[k] = par_operand(f, order->child[k]->type, k);
     return order;
 }
 
@@ -321,15 +348,41 @@ par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
             par_throw(f, PAR_ERROR_TYPE,
                       "%s is not an associative operator; use one such as par_plus or par_multiplies",
                       name_of(&callee));
+        if (type.parts)
+            return PAR_NODE(f, PAR_LET, type, a, b,
+                            par_convert(f, par_builtin(f, callee.op, a, b), type, "the accumulator"));
         par_check_operand(f, callee.op, type);
         return par_arithmetic(f, callee.op, a, b);
     }
     par_expr *e = apply_to(f, &callee, PAR_NO_WALKING, a, b);
-    if (!par_same_type(e->type, type) || e->child[0]->kind == PAR_CONVERT || e->child[1]->kind == PAR_CONVERT)
+    if (!par_same_type(e->type, type) || !is_operand(e->child[0]) || !is_operand(e->child[1]))
         par_throw(f, PAR_ERROR_TYPE,
                   "the accumulator is %s, so %s must take two of those and return one; change it or the result's type",
                   par_type_name(f, type), name_of(&callee));
     return e;
+}
+
+static bool is_sum(par_frame *f, const par_arg *op) {
+    par_callee callee;
+    par_read_callee(f, op, &callee);
+    return callee.op == PAR_OP_PLUS_;
+}
+
+static par_type with_floats_for_halves(par_frame *f, par_type type) {
+    const par_tuple *tuple = par_tuple_of(f, type);
+    if (tuple->kind != PAR_ZIPPED) return tuple->kind == PAR_HALF ? par_number(PAR_F32) : type;
+    par_type parts[PAR_MAX_PARTS];
+    for (int k = 0; k < tuple->count; k++) parts[k] = with_floats_for_halves(f, tuple->part[k]);
+    return par_zip_type(f, tuple->count, parts);
+}
+
+par_type par_accumulator(par_frame *f, const par_arg *op, par_expr **out, par_type input) {
+    par_type stored = *out ? (*out)->type : input;
+    if (!stored.parts || !is_sum(f, op)) return stored;
+    par_type type = with_floats_for_halves(f, stored);
+    if (*out && !par_identical_types(type, stored))
+        *out = PAR_NODE(f, PAR_CONVERTING, type, *out, par_convert(f, par_operand(f, type, 0), stored, "the output"));
+    return type;
 }
 
 static void check_function(par_frame *f) {

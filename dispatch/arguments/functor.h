@@ -26,7 +26,7 @@ par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const p
 /* The same as par_apply, for for_each_p, whose `element` may go to a pointer that is written through. */
 par_expr *par_apply_in_place(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *element);
 
-/* One of the library's own PAR_FUNCTIONs, on values. */
+/* One of the library's own PAR_FUNCTIONs, on values. On constants, it runs now. */
 par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_expr *const *arguments);
 #define PAR_APPLY_OWN(f, function, ...) \
     par_apply_own(f, (void (*)(void))(function), PAR_COUNT_(__VA_ARGS__), (par_expr *[]){__VA_ARGS__})
@@ -45,7 +45,20 @@ par_expr *par_equivalent(par_frame *f, const par_arg *eq, par_expr *a, par_expr 
 par_expr *par_ordered(par_frame *f, const par_arg *less, par_expr *a, par_expr *b);
 
 /* The `order` of a job on elements of `type`. A comparator may take another number type: see par_operand_type. */
-par_expr *par_order(par_frame *f, const par_arg *less, par_type type);
+typedef enum {
+    PAR_AS_GIVEN,
+    PAR_TURNED_ROUND,     /* if it is a built-in order; a function stays as it is */
+    PAR_KEEPING_ELEMENTS, /* a zip must convert back from that type */
+} par_order_use;
+
+par_expr *par_order_for(par_frame *f, const par_arg *less, par_type type, par_order_use use);
+static inline par_expr *par_order(par_frame *f, const par_arg *less, par_type type) {
+    return par_order_for(f, less, type, PAR_AS_GIVEN);
+}
+
+/* The type that `op` accumulates in: that of *out or, if that is NULL, `input`. Halves are summed as floats, and *out
+ * then becomes an output that rounds those. */
+par_type par_accumulator(par_frame *f, const par_arg *op, par_expr **out, par_type input);
 
 /* The `op` of a job with an accumulator of `type`. */
 par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type);

@@ -53,6 +53,7 @@ static access *access_to(const par_frame *f, const par_expr *out) {
 }
 
 void par_note_length(par_frame *f, const par_expr *out, int64_t count) {
+    for (int k = 0; out && k < par_output_children(out); k++) par_note_length(f, out->child[k], count);
     access *a = access_to(f, out);
     if (a) a->count = count;
 }
@@ -66,6 +67,10 @@ static bool trails(const par_expr *out, const access *input) {
 par_growth par_growth_of(const par_frame *f, const par_expr *out) {
     const access *own = access_to(f, out);
     par_growth growth = PAR_STAYS_CLEAR;
+    for (int k = 0; out && k < par_output_children(out); k++) {
+        par_growth part = par_growth_of(f, out->child[k]);
+        if (part != PAR_STAYS_CLEAR && growth != PAR_MAY_COLLIDE) growth = part;
+    }
     for (const access *other = f->facts.accesses; own && other; other = other->next) {
         if (other == own || !par_spans_meet(own->span, other->span) ||
             !par_ranges_meet(out, (par_range){0, own->most}, other->array, (par_range){0, other->most}))
@@ -84,9 +89,18 @@ void par_check_overlaps(par_frame *f) {
                           a->element_wise && b->element_wise ? ", and not element for element" : "");
 }
 
+void par_require_room(par_frame *f, const par_expr *out, int64_t count) {
+    if (out->kind != PAR_ZIP) return;
+    par_note_length(f, out, count);
+    par_check_overlaps(f);
+}
+
 bool par_shares_bytes(const par_expr *e, const par_expr *array, int64_t count) {
+    for (int k = 0; k < par_output_children(array); k++)
+        if (par_shares_bytes(e, array->child[k], count)) return true;
+    if (array->kind != PAR_ARRAY) return false;
     if (e->kind == PAR_ARRAY) return par_ranges_meet(e, (par_range){0, count}, array, (par_range){0, count});
-    for (int k = 0; k < e->children; k++)
+    for (int k = par_first_walking_child(e); k < e->children; k++)
         if (par_shares_bytes(e->child[k], array, count)) return true;
     return false;
 }

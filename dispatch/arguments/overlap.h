@@ -20,10 +20,13 @@ typedef enum {
 
 par_growth par_growth_of(const par_frame *f, const par_expr *out);
 
+/* Once its length is known: throws if the parts of a zip run into each other, or into anything else. */
+void par_require_room(par_frame *f, const par_expr *out, int64_t count);
+
 /* Throws PAR_ERROR_OVERLAP if the noted accesses break the rule. */
 void par_check_overlaps(par_frame *f);
 
-/* Whether the first `count` elements of `array` share a byte with those of any array in e. */
+/* Whether the first `count` elements of the output `array` share a byte with those of any array that walks in e. */
 bool par_shares_bytes(const par_expr *e, const par_expr *array, int64_t count);
 
 #endif

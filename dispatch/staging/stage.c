@@ -63,8 +63,8 @@ static par_expr *stage_tree(par_staging *s, par_expr *e, par_reach reach, bool u
 
     par_expr *staged = e;
     for (int k = 0; k < e->children; k++) {
-        par_expr *child =
-            stage_tree(s, e->child[k], k < par_first_walking_child(e) ? all_of(e) : reach, updated && k == 0);
+        par_expr *child = stage_tree(s, e->child[k], k < par_first_walking_child(e) ? all_of(e) : reach,
+                                     updated && k < par_output_children(e));
         if (child == e->child[k]) continue;
         if (staged == e) staged = par_clone(s->f, e);
         staged->child[k] = child;
@@ -80,8 +80,15 @@ void par_stage_input(par_staging *s, par_expr **e) {
 }
 
 void par_stage_output(par_staging *s, par_expr **e, par_writing writing) {
-    if (*e && has_lane(s))
-        *e = (*e)->kind == PAR_AT ? stage_tree(s, *e, s->reach, true) : stage_leaf(s, *e, s->reach, false, writing);
+    if (!*e || !has_lane(s)) return;
+    if ((*e)->kind == PAR_ARRAY) {
+        *e = stage_leaf(s, *e, s->reach, false, writing);
+    } else if ((*e)->kind == PAR_AT) {
+        *e = stage_tree(s, *e, s->reach, true);
+    } else {
+        *e = par_clone(s->f, *e);
+        for (int k = 0; k < par_output_children(*e); k++) par_stage_output(s, &(*e)->child[k], writing);
+    }
 }
 
 void par_stage_stores(par_staging *s, par_stores stores, par_writing writing) {
