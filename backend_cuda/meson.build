@@ -44,6 +44,7 @@ kernel_headers = files(
   'kernels/merge_plan.h',
   'kernels/move.cuh',
   'kernels/number.cuh',
+  'kernels/parts.cuh',
   'kernels/reduce.cuh',
   'kernels/reduce_grid.cuh',
   'kernels/scan.cuh',

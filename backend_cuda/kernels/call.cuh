@@ -1,7 +1,7 @@
 // Calling a user's function inside an expression. Here its own types meet the blobs of the same size.
 #pragma once
 
-#include "expr.cuh"
+#include "parts.cuh"
 
 namespace par {
 

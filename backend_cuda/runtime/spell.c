@@ -135,6 +135,14 @@ static void open_comparison(par_kernel *k, const par_expr *e) {
     if (!is_order) take_words(k, e, 1);
 }
 
+static void open_zip(par_kernel *k, const par_expr *e) {
+    next(k, "zip<");
+    par_spell_type(k, e->type);
+    next(k, "offsets<");
+    for (int c = 0; c < e->children; c++) number(k, "", e->offsets[c]);
+    text(k, ">");
+}
+
 static void open_call(par_kernel *k, const par_expr *e) {
     par_definition *const *functions = (par_definition *const *)k->functions.data;
     unsigned count = (unsigned)(k->functions.length / sizeof(par_definition *)), index = 0;
@@ -170,6 +178,10 @@ bool par_open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
         next(k, par_passes_in_place(e, parent) ? "address_of<" : e->writable ? "copy_of<true" : "copy_of<false");
         break;
     case PAR_CALL: open_call(k, e); break;
+    case PAR_ZIP: open_zip(k, e); break;
+    case PAR_PART: next(k, "part<"), par_spell_type(k, e->type), number(k, "", (unsigned)e->offset); break;
+    case PAR_LET: next(k, "let<"); break;
+    case PAR_CONVERTING: next(k, "converting<"), par_spell_type(k, e->type); break;
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
     case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 2); break;
