@@ -74,12 +74,19 @@ static unsigned possible_faults(const par_source *source) {
     return source->flags & PAR_DEFINED_FAST_MATH_ ? SCATTERS : FUSES | SCATTERS;
 }
 
+static void vet(const par_source *source, par_vector_loops *loops, bool keeps_order) {
+    bool loses_effects = source->flags & PAR_DEFINED_SIDE_EFFECTS_ && !keeps_order;
+    unsigned suspected = possible_faults(source);
+    for (int isa = 0; isa < PAR_ISA_COUNT_; isa++) {
+        par_loop **loop = &loops->by_isa[isa];
+        if (*loop && (loses_effects || (suspected && (faults_of(*loop, isa) & suspected)))) *loop = NULL;
+    }
+}
+
 void par_vet_loops(par_definition *function) {
-    bool side_effects = function->source.flags & PAR_DEFINED_SIDE_EFFECTS_;
-    unsigned suspected = possible_faults(&function->source);
     for (size_t v = 0; v < sizeof function->vector / sizeof *function->vector; v++)
-        for (int isa = 0; isa < PAR_ISA_COUNT_; isa++) {
-            par_loop **loop = &function->vector[v].by_isa[isa];
-            if (*loop && (side_effects || (suspected && (faults_of(*loop, isa) & suspected)))) *loop = NULL;
-        }
+        vet(&function->source, &function->vector[v], false);
+    for (par_tagged_loops *tagged = function->source.version > 1 ? function->list : NULL; tagged && tagged->kind;
+         tagged++)
+        vet(&function->source, &tagged->vector, tagged->kind == PAR_LOOPS_COUNTING_);
 }

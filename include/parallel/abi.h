@@ -16,7 +16,8 @@
  *                      the others are 0, which must mean what the library did before.
  * The other structs never change; a new kind of argument gets a new PAR_CLASS_*.
  *
- * Version 2 added shapes and their views, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_ on. */
+ * Version 2 added shapes and their views, tagged loops, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_
+ * on. */
 #ifndef PARALLEL_ABI_H
 #define PARALLEL_ABI_H
 
@@ -175,6 +176,21 @@ typedef struct par_vector_loops {
     par_loop *by_isa[PAR_ISA_COUNT_];
 } par_vector_loops;
 
+/* What further loops are for. The library passes over those whose tag it does not know. */
+enum {
+    /* As above, with the walks that neighbourhoods need. */
+    PAR_LOOPS_AROUND_ = 1,
+    /* No parameter walks, but the first, an integer of 4 or 8 bytes, is its argument plus i. The library sees to it
+     * that this stays below half the type's range. These loops keep the order of their iterations, and the one for
+     * PAR_ISA_BASE_ does them all. */
+    PAR_LOOPS_COUNTING_
+};
+
+typedef struct par_tagged_loops {
+    uint64_t kind; /* a PAR_LOOPS_*_, or 0 at the end of a list */
+    par_vector_loops vector;
+} par_tagged_loops;
+
 enum {
     PAR_DEFINED_IN_CXX_ = 1,
     PAR_DEFINED_FAST_MATH_ = 1 << 1,
@@ -217,6 +233,7 @@ typedef struct par_definition {
         uint64_t vetted;
         uint64_t spare[2];
     } state;
+    par_tagged_loops *list; /* or NULL; from version 2 */
 } par_definition;
 
 struct par_queue_options;

@@ -36,6 +36,7 @@
 #define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(float_control(push)) PAR_CONTRACTION_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(float_control(pop))
 #define PAR_VECTORISED_ __attribute__((__flatten__, __unused__))
+#define PAR_UNROLLED_AND_VECTORISED_ PAR_VECTORISED_
 #define PAR_WIDE_VECTORS_ __attribute__((__min_vector_width__(512)))
 /* Clang's counterpart of ivdep warns about each loop that stays scalar, so the output is restrict instead. */
 #define PAR_INDEPENDENT_
@@ -45,10 +46,12 @@
 #else
 
 #ifdef PAR_FAST_MATH
-#define PAR_CONTRACTION_ PAR_PRAGMA_(GCC optimize("fp-contract=fast"))
+#define PAR_CONTRACT_ "fp-contract=fast"
 #else
-#define PAR_CONTRACTION_ PAR_PRAGMA_(GCC optimize("fp-contract=off"))
+#define PAR_CONTRACT_ "fp-contract=off"
 #endif
+#define PAR_OPTIMIZE_(...) PAR_PRAGMA_(GCC optimize(__VA_ARGS__))
+#define PAR_CONTRACTION_ PAR_OPTIMIZE_(PAR_CONTRACT_)
 
 /* Before 13.4, GCC's vectoriser fuses a multiplication with alternating additions and subtractions, whatever it is
  * told. The library looks for that in x86's vector loops, and passes over those that have it. All other code is kept
@@ -75,6 +78,15 @@
     __attribute__((__flatten__, __unused__, __no_icf__, __optimize__(PAR_VECTORISE_, "fp-contract=off")))
 #else
 #define PAR_VECTORISED_ __attribute__((__flatten__, __unused__, __no_icf__))
+#endif
+
+/* A body that loops over its neighbours is vectorised across elements once those loops are unrolled, which takes O3. */
+#if defined __OPTIMIZE__ && !defined __OPTIMIZE_SIZE__ && !defined __NVCC__ && \
+    (defined __x86_64__ || !defined PAR_KEEP_SCALAR_)
+#define PAR_UNROLLED_AND_VECTORISED_ \
+    __attribute__((__flatten__, __unused__, __no_icf__, __optimize__("O3", PAR_VECTORISE_, PAR_CONTRACT_)))
+#else
+#define PAR_UNROLLED_AND_VECTORISED_ PAR_VECTORISED_
 #endif
 
 #ifdef __NVCC__ /* it warns about these pragmas */

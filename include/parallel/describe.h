@@ -172,8 +172,11 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
 /* Each of these is one parameter's term in a list, a union or a sum below. */
 #define PAR_PARAMETER_CODE_(k, declaration) PAR_ELEMENT_(par_t##k##_) | (par_is_pointer##k##_ != 0 ? PAR_POINTER_ : 0),
 #define PAR_BIT_IF_POINTER_(k, declaration) | (par_is_pointer##k##_ != 0 ? PAR_BIT_(PAR_PLACE_(k)) : 0)
-#define PAR_OR_IS_ROW_(k, declaration)                                                                                 \
-    || (PAR_PLACE_(k) == 1 && !par_is_pointer##k##_ && PAR_SAME_(par_t##k##_, ptrdiff_t))
+#define PAR_BIT_IF_CONST_(k, declaration) | (PAR_IS_CONST_(par_t##k##_) ? PAR_BIT_(PAR_PLACE_(k)) : 0)
+#define PAR_BIT_IF_PTRDIFF_(k, declaration)                                                                            \
+    | (!par_is_pointer##k##_ && PAR_SAME_(par_t##k##_, ptrdiff_t) ? PAR_BIT_(PAR_PLACE_(k)) : 0)
+#define PAR_OR_IS_FIRST_INTEGER_(k, declaration)                                                                       \
+    || (PAR_PLACE_(k) == 0 && !par_is_pointer##k##_ && PAR_IS_INTEGER_(PAR_GROUP_(par_t##k##_)))
 #define PAR_SIZE_IF_FIRST_(k, declaration) +(PAR_PLACE_(k) == 0 ? sizeof(par_t##k##_) : 0)
 #define PAR_SIZE_IF_SECOND_(k, declaration) +(PAR_PLACE_(k) == 1 ? sizeof(par_t##k##_) : 0)
 
@@ -183,7 +186,9 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
     PAR_EACH_(n, PAR_DECLARE_PARAMETER_, __VA_ARGS__)
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
 #define PAR_POINTER_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_POINTER_, __VA_ARGS__))
-#define PAR_SECOND_IS_PTRDIFF_(n, ...) (0 PAR_EACH_(n, PAR_OR_IS_ROW_, __VA_ARGS__))
+#define PAR_CONST_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_CONST_, __VA_ARGS__))
+#define PAR_PTRDIFF_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_PTRDIFF_, __VA_ARGS__))
+#define PAR_FIRST_IS_INTEGER_(n, ...) (0 PAR_EACH_(n, PAR_OR_IS_FIRST_INTEGER_, __VA_ARGS__))
 #define PAR_FIRST_SIZE_(n, ...) ((size_t)0 PAR_EACH_(n, PAR_SIZE_IF_FIRST_, __VA_ARGS__))
 #define PAR_SECOND_SIZE_(n, ...) ((size_t)0 PAR_EACH_(n, PAR_SIZE_IF_SECOND_, __VA_ARGS__))
 

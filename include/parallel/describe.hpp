@@ -248,7 +248,11 @@ struct signature<Result(Parameter...), std::index_sequence<Place...>> {
     static constexpr size_t sizes_[sizeof...(Place) + 2] = {sizeof(typename parameter<Parameter>::element)...};
     static constexpr uint64_t pointer_bits_ =
         (UINT64_C(0) | ... | (uint64_t{parameter<Parameter>::is_pointer} << Place % 64));
-    static constexpr bool second_is_ptrdiff_ = codes_[1] == code<ptrdiff_t>;
+    static constexpr uint64_t const_bits_ =
+        (UINT64_C(0) | ... | (uint64_t{std::is_const_v<typename parameter<Parameter>::element>} << Place % 64));
+    static constexpr uint64_t ptrdiff_bits_ =
+        (UINT64_C(0) | ... | (uint64_t{std::is_same_v<Parameter, ptrdiff_t>} << Place % 64));
+    static constexpr bool first_is_integer_ = (false || ... || (Place == 0 && std::is_integral_v<Parameter>));
 
     template <Result (*function)(Parameter...)>
     __attribute__((__always_inline__)) static void step_([[maybe_unused]] stored_<Result> *out,
@@ -347,7 +351,9 @@ PAR_ATOMIC_REFUSAL_(par_atomic_xor, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
 #define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes_[par_arity_ - k],
 #define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
 #define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits_
-#define PAR_SECOND_IS_PTRDIFF_(n, ...) par_signature_::second_is_ptrdiff_
+#define PAR_CONST_BITS_(n, ...) par_signature_::const_bits_
+#define PAR_PTRDIFF_BITS_(n, ...) par_signature_::ptrdiff_bits_
+#define PAR_FIRST_IS_INTEGER_(n, ...) par_signature_::first_is_integer_
 #define PAR_FIRST_SIZE_(n, ...) par_signature_::sizes_[0]
 #define PAR_SECOND_SIZE_(n, ...) par_signature_::sizes_[1]
 

@@ -7,6 +7,7 @@
 #include "compiler.h"
 #include "counter.h"
 #include "each.h"
+#include "loops.h"
 #include "merge_loop.h"
 
 // clang-format off
@@ -68,36 +69,52 @@ static par_unit par_unit_ __attribute__((__unused__));
     PAR_END_USER_CODE_                                                                                                 \
     PAR_ASSERT_(1, "")
 
-/* Masks of parameters, as `walks` is one. The remainder keeps the shift valid while too long a list is refused. */
-#define PAR_BIT_(place) (UINT64_C(1) << (place) % 64)
-#define PAR_WALKS_(walks, place) ((walks) >> (place) & 1)
-#define PAR_ALL_WALK_ (~UINT64_C(0))
-
-/* The parameters that probably stand still. Pointers after the first parameter are tables, and a function that begins
- * with a pointer and a ptrdiff_t is a stencil, whose row is the second. */
-#define PAR_STANDING_(n, ...)                                                                                          \
-    PAR_TABLES_AND_ROW_(PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_SECOND_IS_PTRDIFF_(n, __VA_ARGS__))
-#define PAR_TABLES_AND_ROW_(pointers, second_is_ptrdiff)                                                               \
-    (((pointers) & ~PAR_BIT_(0)) | (((pointers) & PAR_BIT_(0)) != 0 && (second_is_ptrdiff) ? PAR_BIT_(1) : 0))
-
-#define PAR_ROUND_DOWN_(n, power_of_two) ((n) & ~((power_of_two) - 1))
+#define PAR_LOOP_FACTS_(n, ...)                                                                                        \
+    PAR_CHOOSE_LOOPS_(n, PAR_POINTER_BITS_(n, __VA_ARGS__), PAR_CONST_BITS_(n, __VA_ARGS__),                           \
+                      PAR_PTRDIFF_BITS_(n, __VA_ARGS__), PAR_FIRST_IS_INTEGER_(n, __VA_ARGS__),                        \
+                      PAR_FIRST_SIZE_(n, __VA_ARGS__))
 
 /* The arguments are copied so that the compiler knows that no store changes them. */
-#define PAR_LOOP_BODY_(name, n, hint)                                                                                  \
-    void *par_copy_[n + 1];                                                                                            \
-    __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));                                                        \
-    hint for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++)                                                            \
-        par_step_of_##name((par_result_of_##name *)par_out_, par_copy_, par_first_ + par_i_, par_walks_);              \
-    return par_first_ + par_n_;
+#define PAR_COPY_ARGUMENTS_(n)                                                                                         \
+    void *par_copy_[n + 2];                                                                                            \
+    __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));
 
-/* A loop over whole vectors. The library gives the rest to narrower loops, so the compiler need not write a tail. */
-#define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, walks)                                                     \
-    PAR_VECTORISED_ target static size_t variant##isa##name(                                                           \
+#define PAR_STEP_(name, i, walks) par_step_of_##name((par_result_of_##name *)par_out_, par_copy_, i, walks)
+
+/* The library gives what is left of a vector to narrower loops, so the compiler need not write a tail. */
+#define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, kind, ...)                                                 \
+    __VA_ARGS__ target static size_t variant##isa##name(                                                               \
         size_t par_first_, size_t par_end_, void *PAR_RESTRICT_ par_out_, void *const *par_args_,                      \
         uint64_t par_walks_) {                                                                                         \
-        size_t par_n_ = PAR_ROUND_DOWN_(par_end_ - par_first_, PAR_LANES_(bytes, sizeof(par_result_of_##name)));       \
-        return par_vector_of_##name(par_first_, par_n_, par_out_, par_args_, walks);                                   \
+        return par_vector_of_##name(par_first_, par_end_, par_out_, par_args_, kind, bytes);                           \
     }
+
+#define PAR_HOLD_(k, declaration)                                                                                      \
+    struct par_held_ par_held##k##_;                                                                                   \
+    par_hold_(PAR_PARAMETER_CODE_(k, declaration) par_arity_ - k, par_walks_, par_copy_, &par_held##k##_);
+
+/* The body of all a function's vector loops. Their kind and their vectors' size are constants once it is inlined. */
+#define PAR_VECTOR_BODY_(type, name, n, ...)                                                                           \
+    PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
+    PAR_LOOP_FACTS_(n, __VA_ARGS__)                                                                                    \
+    const bool par_counting_ = par_kind_ == PAR_ON_GRIDS_ && par_counts_ != 0;                                         \
+    const uint64_t par_walks_ = PAR_WALKS_OF_(par_kind_);                                                              \
+    const size_t par_size_ = PAR_FIRST_SIZE_(n, __VA_ARGS__);                                                          \
+    const size_t par_n_ = par_whole_vectors_(par_end_ - par_first_, par_counting_, par_bytes_,                         \
+                                             PAR_RESULT_CODE_(type, par_result_of_##name), par_size_);                 \
+    PAR_COPY_ARGUMENTS_(n)                                                                                             \
+    PAR_EACH_(n, PAR_HOLD_, __VA_ARGS__)                                                                               \
+    if (par_counting_) {                                                                                               \
+        struct par_counter_ par_x_ = par_counter_at_(par_copy_[0], par_first_, par_size_);                             \
+        for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
+            par_count_(&par_x_, par_copy_[0]);                                                                         \
+            PAR_STEP_(name, par_first_ + par_i_, 0);                                                                   \
+        }                                                                                                              \
+    } else {                                                                                                           \
+        PAR_INDEPENDENT_ for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++)                                            \
+            PAR_STEP_(name, par_first_ + par_i_, par_walks_);                                                          \
+    }                                                                                                                  \
+    return par_first_ + par_n_;
 
 /* PAR_INDEPENDENT_ is false of a function that writes anywhere but through its parameters, such as to a global. So the
  * optimiser is asked. It gets a step whose result and arguments lie in local memory, behind a guard that is always
@@ -147,30 +164,27 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         par_result_of_##name *par_out_, void *const *par_args_, size_t par_i_, uint64_t par_walks_) {                  \
         PAR_STEP_BODY_(type, name, n, __VA_ARGS__)                                                                     \
     }                                                                                                                  \
-    PAR_INLINE_ uint64_t par_tables_stand_of_##name(void) {                                                            \
-        PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
-        return ~PAR_STANDING_(n, __VA_ARGS__);                                                                         \
-    }                                                                                                                  \
     static inline void par_once_of_##name(void *par_out_, void *const *par_args_) {                                    \
         par_step_of_##name((par_result_of_##name *)par_out_, par_args_, 0, 0);                                         \
     }                                                                                                                  \
     static size_t par_loop_of_##name(size_t par_first_, size_t par_end_, void *par_out_, void *const *par_args_,       \
                                      uint64_t par_walks_) {                                                            \
-        size_t par_n_ = par_end_ - par_first_;                                                                         \
-        PAR_LOOP_BODY_(name, n, )                                                                                      \
+        PAR_COPY_ARGUMENTS_(n)                                                                                         \
+        for (size_t par_i_ = par_first_; par_i_ < par_end_; par_i_++) PAR_STEP_(name, par_i_, par_walks_);             \
+        return par_end_;                                                                                               \
     }                                                                                                                  \
-    PAR_INLINE_ size_t par_vector_of_##name(size_t par_first_, size_t par_n_, void *par_out_, void *const *par_args_,  \
-                                            uint64_t par_walks_) {                                                     \
-        PAR_LOOP_BODY_(name, n, PAR_INDEPENDENT_)                                                                      \
+    PAR_INLINE_ size_t par_vector_of_##name(size_t par_first_, size_t par_end_, void *par_out_,                        \
+                                            void *const *par_args_, int par_kind_, size_t par_bytes_) {                \
+        PAR_VECTOR_BODY_(type, name, n, __VA_ARGS__)                                                                   \
     }                                                                                                                  \
     PAR_PROOF_(name, n, __VA_ARGS__)                                                                                   \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, PAR_ALL_WALK_)                                            \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, par_tables_stand_of_##name())                           \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, PAR_ON_ARRAYS_, PAR_VECTORISED_)                          \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, PAR_WITH_TABLES_, PAR_UNROLLED_AND_VECTORISED_)         \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_on_grid_, PAR_ON_GRIDS_, PAR_UNROLLED_AND_VECTORISED_)               \
     __attribute__((__unused__)) static void par_scan_of_##name(                                                        \
         size_t par_n_, const void *par_in_, const bool *par_heads_, void *par_out_, void *par_total_,                  \
         void *const *par_args_) {                                                                                      \
-        void *par_copy_[n + 2];                                                                                        \
-        __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));                                                    \
+        PAR_COPY_ARGUMENTS_(n)                                                                                         \
         par_result_of_##name par_sum_ = *(par_result_of_##name *)par_total_;                                           \
         for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
             par_result_of_##name par_left_ = par_sum_, par_right_ = ((const par_result_of_##name *)par_in_)[par_i_];   \
@@ -193,13 +207,17 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
     PAR_ON_LOAD_(name) {                                                                                               \
         PAR_DETECT_PACKING_                                                                                            \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
+        PAR_LOOP_FACTS_(n, __VA_ARGS__)                                                                                \
         enum {                                                                                                         \
-            par_stands_ = PAR_STANDING_(n, __VA_ARGS__) != 0,                                                          \
             par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                 \
             par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                        \
             par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                  \
         };                                                                                                             \
         static const par_type_code par_parameters_[] = {PAR_PARAMETER_CODES_(n, __VA_ARGS__) 0};                       \
+        static par_tagged_loops par_list_[2] = {                                                                       \
+            {par_counts_ != 0 ? PAR_LOOPS_COUNTING_ : PAR_LOOPS_AROUND_,                                               \
+             {PAR_WALKS_OF_(PAR_ON_GRIDS_),                                                                            \
+              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_grids_ != 0, par_on_grid_, name)}}}};                         \
         __extension__ static par_definition par_this_ = {                                                              \
             source,                                                                                                    \
             #name,                                                                                                     \
@@ -210,10 +228,12 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
             par_once_of_##name,                                                                                        \
             par_loop_of_##name,                                                                                        \
             {{PAR_ALL_WALK_, {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, par_all_walk_, name)}},                               \
-             {~PAR_STANDING_(n, __VA_ARGS__),                                                                          \
-              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_stands_ != 0, par_some_stand_, name)}}},                            \
+             {PAR_WALKS_OF_(PAR_WITH_TABLES_),                                                                         \
+              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_tables_ != 0, par_some_stand_, name)}}},                      \
             par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                 \
-            par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0};                                             \
+            par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                              \
+            {(par_definition *)0},                                                                                     \
+            par_wants_grids_ != 0 ? par_list_ : (par_tagged_loops *)0};                                                \
         PAR_MARK_IF_UNPROVEN_(name)                                                                                    \
         par_register(&par_this_);                                                                                      \
     }
