@@ -10,10 +10,18 @@ static par_status run_by(par_status (*run)(par_call *, par_step *), par_status s
     return status;
 }
 
-static par_status run_in_any_order(par_call *call, par_step *step) {
-    par_sharing s = {call, .task = (par_task *)step};
-    if (par_sharing_begin(&s)) par_share_evenly(&s);
-    return par_sharing_end(&s);
+/* For tasks that need nothing but their pieces done. A piece of a chain is one unit. */
+static par_status run_tasks(par_call *call, par_step *step) {
+    for (par_task *task = (par_task *)step; task; task = (par_task *)task->next) {
+        par_sharing s = {call, .task = task};
+        bool has_team = par_sharing_begin(&s);
+        if (has_team && task->phases)
+            par_share_as_chain(&s, task->unit);
+        else if (has_team)
+            par_share_evenly(&s);
+        par_sharing_end(&s);
+    }
+    return PAR_OK;
 }
 
 typedef struct {
@@ -53,11 +61,7 @@ static par_status run_short_map(par_call *call, par_step *step) {
 static par_status map(par_call *call, const par_map_job *job, par_step **step) {
     if (par_is_short_map(job) && par_is_brief(par_known_cost(job->stores.store->value->function), job->range.count))
         return par_prepare_short_map(call, job, run_short_map, step);
-    return run_by(run_in_any_order, par_prepare_map_task(call, job, step), step);
-}
-
-static par_status stencil(par_call *call, const par_stencil_job *job, par_step **step) {
-    return run_by(run_in_any_order, par_prepare_stencil_task(call, job, step), step);
+    return run_by(run_tasks, par_prepare_map_task(call, job, step), step);
 }
 
 /* Only the first piece can start within a subtree, and it goes on from where the calling thread stopped. */
@@ -128,7 +132,7 @@ static par_status histogram(par_call *call, const par_histogram_job *job, par_st
 
 static par_status run_scan(par_call *call, par_step *step) {
     par_scan_task *t = (par_scan_task *)step;
-    par_sharing s = {call, &t->task, .unit = t->by_tiles ? t->tile : 0, .phases = &par_scan_phases};
+    par_sharing s = {call, .task = &t->task};
     if (par_sharing_begin(&s)) par_share_as_chain(&s, t->tile);
     return par_sharing_end(&s);
 }
@@ -137,9 +141,26 @@ static par_status scan(par_call *call, const par_scan_job *job, par_step **step)
     return run_by(run_scan, par_prepare_scan_task(call, job, true, step), step);
 }
 
+/* Asking for the number may cost a system call, and a small job is hardly cut anyway. */
+static int threads_for(const par_call *call, par_lines lines) {
+    return lines.range.count > PAR_LONG_BLOCK ? par_omp_threads(call) : 1;
+}
+
+static par_status reduce_along(par_call *call, const par_reduce_along_job *job, par_step **step) {
+    return run_by(run_tasks, par_prepare_reduce_along_task(call, job, threads_for(call, job->lines), step), step);
+}
+
+static par_status extreme_along(par_call *call, const par_extreme_along_job *job, par_step **step) {
+    return run_by(run_tasks, par_prepare_extreme_along_task(call, job, threads_for(call, job->lines), step), step);
+}
+
+static par_status scan_along(par_call *call, const par_scan_along_job *job, par_step **step) {
+    return run_by(run_tasks, par_prepare_scan_along_task(call, job, threads_for(call, job->lines), step), step);
+}
+
 static par_status run_select(par_call *call, par_step *step) {
     par_select_task *t = (par_select_task *)step;
-    par_sharing s = {call, &t->task, .phases = &par_select_phases};
+    par_sharing s = {call, .task = &t->task};
     if (par_sharing_begin(&s)) par_share_as_chain(&s, t->tile);
     return par_sharing_end(&s);
 }
@@ -152,12 +173,14 @@ const par_backend_table par_omp_backend = {
     .id = USING_MULTI_CORE,
     .absence = par_omp_absence,
     .map = map,
-    .stencil = stencil,
     .reduce = reduce,
     .extreme = extreme,
     .find = find,
     .histogram = histogram,
     .scan = scan,
+    .reduce_along = reduce_along,
+    .extreme_along = extreme_along,
+    .scan_along = scan_along,
     .select = select_elements,
     .sort = par_omp_sort,
     .merge = par_omp_merge,

@@ -44,7 +44,7 @@ static bool await_turn(const par_sharing *s, par_member *self, par_chained_tile 
 static void link_tiles(const par_sharing *s, par_member *self, par_chained_tile *tile) {
     par_member *last = self;
     for (;; tile = last->tile) {
-        s->phases->link(s->task, &last->worker, tile);
+        s->task->phases->link(s->task, &last->worker, tile);
         par_member *gate = gate_of(s, par_end_of(tile->range));
         if (atomic_exchange(&gate->turn, par_end_of(tile->range)) != SLEEPING) break;
         last = last->next_linked = gate->sleeper;
@@ -58,13 +58,13 @@ static void link_tiles(const par_sharing *s, par_member *self, par_chained_tile 
 
 static bool do_tile(par_sharing *s, par_member *self, par_range piece) {
     par_chained_tile tile = {.range = piece};
-    s->phases->load(s->task, &self->worker, &tile);
+    s->task->phases->load(s->task, &self->worker, &tile);
 
     int64_t loaded = par_ticks();
     if (await_turn(s, self, &tile, loaded + PAR_OMP_SPIN_TICKS)) link_tiles(s, self, &tile);
     self->ticks -= par_ticks() - loaded; /* waiting is no cost of the function's */
 
-    s->phases->store(s->task, &self->worker, &tile);
+    s->task->phases->store(s->task, &self->worker, &tile);
     return true;
 }
 

@@ -44,7 +44,8 @@ double par_estimate_cost(par_sharing *s) {
     const par_cpu_plan *plan = &s->task->plan;
     int64_t count = par_elements_left(s);
     double guess = (double)par_max64(plan->cost, 1);
-    bool large_by_guess = par_takes(guess, count, s->unit ? PAR_OMP_TILED_TICKS : PAR_OMP_TEAM_TICKS);
+    bool is_tiled_chain = s->task->phases && s->task->unit;
+    bool large_by_guess = par_takes(guess, count, is_tiled_chain ? PAR_OMP_TILED_TICKS : PAR_OMP_TEAM_TICKS);
     if (!plan->function_count) return large_by_guess ? guess : 0;
 
     double known = par_recall_cost(plan);

@@ -8,7 +8,7 @@
 void par_work_alone(par_sharing *s, int64_t count) {
     par_task *task = s->task;
     int64_t left = par_elements_left(s);
-    count = count >= left ? left : par_min64(par_max64(par_floor_power(count), s->unit), left);
+    count = count >= left ? left : par_min64(par_max64(par_floor_power(count), s->task->unit), left);
     par_range piece = {task->range.first + s->done, count};
     s->done += count;
     if (!task->parts->work(task, &task->worker, piece)) s->done = task->range.count;
@@ -17,14 +17,14 @@ void par_work_alone(par_sharing *s, int64_t count) {
 int64_t par_grain_for(const par_sharing *s, int64_t ticks) {
     int64_t even = s->task->range.count / s->threads;
     int64_t grain = par_max64(even / PAR_OMP_PIECES, par_min64(par_elements_in(ticks, s->cost), even));
-    return par_max64(par_floor_power(grain), s->unit);
+    return par_max64(par_floor_power(grain), s->task->unit);
 }
 
 static size_t worker_bytes(const par_sharing *s) { return par_round_up(par_worker_bytes(&s->task->plan), PAR_APART); }
 
 /* False if there can be no team. A lack of memory is no error, since the calling thread can do without. */
 static bool set_up_team(par_sharing *s) {
-    bool can_be_cut = par_elements_left(s) > par_max64(s->unit, 1);
+    bool can_be_cut = par_elements_left(s) > par_max64(s->task->unit, 1);
     s->threads = can_be_cut ? par_omp_threads(s->call) : 1;
     if (s->threads == 1) return false;
     s->grain = par_grain_for(s, PAR_OMP_PIECE_TICKS);

@@ -35,14 +35,12 @@ typedef struct par_sharing {
     par_call *call;
     par_task *task;
     /* Options, which start as zeros. */
-    int64_t unit;       /* if set, pieces must be multiples of this power of two */
     size_t result_size; /* asks for `results`, with this many bytes for each piece */
     bool may_stop;      /* the task may end early, as a search does */
     /* In place of the task's own work, for the team's pieces. */
     bool (*work)(struct par_sharing *s, par_member *member, par_range piece);
     /* Runs on each member after its last piece. */
     void (*after_work)(struct par_sharing *s, int member, int members);
-    const par_tile_phases *phases;
 
     /* Set by par_sharing_begin. */
     int threads;
@@ -63,7 +61,8 @@ bool par_sharing_begin(par_sharing *s);
 par_status par_sharing_end(par_sharing *s);
 
 /* Each of these does that rest. The first gives every member a stretch of its own, and lets it help others afterwards.
- * The second starts pieces of up to `longest` elements in order. The third also takes each through `phases`. */
+ * The second starts pieces of up to `longest` elements in order. The third also takes each through the task's
+ * phases. */
 void par_share_evenly(par_sharing *s);
 void par_share_in_order(par_sharing *s, int64_t longest);
 void par_share_as_chain(par_sharing *s, int64_t longest);

@@ -25,6 +25,18 @@ static par_status scan(par_call *call, const par_scan_job *job, par_step **step)
     return par_prepare_scan_task(call, job, false, step);
 }
 
+static par_status reduce_along(par_call *call, const par_reduce_along_job *job, par_step **step) {
+    return par_prepare_reduce_along_task(call, job, 0, step);
+}
+
+static par_status extreme_along(par_call *call, const par_extreme_along_job *job, par_step **step) {
+    return par_prepare_extreme_along_task(call, job, 0, step);
+}
+
+static par_status scan_along(par_call *call, const par_scan_along_job *job, par_step **step) {
+    return par_prepare_scan_along_task(call, job, 0, step);
+}
+
 static par_status select_elements(par_call *call, const par_select_job *job, par_step **step) {
     return par_prepare_select_task(call, job, false, step);
 }
@@ -33,12 +45,14 @@ const par_backend_table par_serial_backend = {
     .id = USING_SERIAL,
     .absence = absence,
     .map = map,
-    .stencil = par_prepare_stencil_task,
     .reduce = par_prepare_reduce_task,
     .extreme = par_prepare_extreme_task,
     .find = par_prepare_find_task,
     .histogram = histogram,
     .scan = scan,
+    .reduce_along = reduce_along,
+    .extreme_along = extreme_along,
+    .scan_along = scan_along,
     .select = select_elements,
     .sort = par_serial_sort,
     .merge = par_serial_merge,

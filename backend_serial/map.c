@@ -1,9 +1,11 @@
+#include "backend_serial/patches.h"
 #include "backend_serial/tasks.h"
 
 typedef struct {
     par_task task;
     int outlets;
     par_outlet *outlet;
+    par_patches patches;
 } map_task;
 
 void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, bool streaming) {
@@ -34,18 +36,16 @@ static void prefetch_pages(const par_cpu_plan *plan, int64_t first) {
     }
 }
 
-void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch *batch,
-                     size_t operand_size) {
-    for (int64_t end = batch->first + (int64_t)batch->count; batch->first < end;
-         batch->first += (int64_t)batch->count) {
-        batch->count = par_block_length(plan, batch->first, end);
-        void *out = par_dense_output_at(outlet->out, batch->first, batch->count);
-        if (out) batch->count = until_aligned(outlet, out, batch->count, (size_t)(end - batch->first));
-        int64_t next = batch->first + (int64_t)batch->count;
+static void fill_outlet(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_range piece) {
+    int64_t end = par_end_of(piece);
+    for (par_batch batch = {.first = piece.first}; batch.first < end; batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(plan, batch.first, end);
+        void *out = par_dense_output_at(outlet->out, batch.first, batch.count);
+        if (out) batch.count = until_aligned(outlet, out, batch.count, (size_t)(end - batch.first));
+        int64_t next = batch.first + (int64_t)batch.count;
         if (end - next >= (int64_t)plan->block) prefetch_pages(plan, next);
-        const void *values = par_evaluate(outlet->value, w, batch, is_streaming(outlet) ? NULL : out);
-        if (values != out) par_store_batch(outlet->out, w, batch, values);
-        if (operand_size) batch->operand[0] = (const char *)batch->operand[0] + batch->count * operand_size;
+        const void *values = par_evaluate(outlet->value, w, &batch, is_streaming(outlet) ? NULL : out);
+        if (values != out) par_store_batch(outlet->out, w, &batch, values);
     }
 }
 
@@ -56,28 +56,55 @@ static bool map_one(par_task *task, const par_worker *w, par_range piece) {
     if (is_copy)
         par_store_batch(outlet->out, w, &batch, par_evaluate(outlet->value, w, &batch, NULL));
     else
-        par_outlet_fill(outlet, &task->plan, w, &batch, 0);
+        fill_outlet(outlet, &task->plan, w, piece);
     if (is_streaming(outlet)) par_end_streaming();
     return true;
 }
 
 /* A store may overwrite what a later one's value is made from, so those values are set aside first. */
-static bool map_several(par_task *task, const par_worker *w, par_range piece) {
-    const map_task *t = (map_task *)task;
+static void map_batch(const map_task *t, const par_worker *w, const par_batch *batch) {
     const par_outlet *outlet = t->outlet;
-    for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
-         batch.first += (int64_t)batch.count) {
-        batch.count = par_block_length(&task->plan, batch.first, par_end_of(piece));
-        const void *first = par_evaluate(outlet[0].value, w, &batch, NULL);
-        for (int k = 1; k < t->outlets; k++) par_evaluate_to(outlet[k].value, w, &batch, par_strip(w, outlet[k].copy));
-        for (int k = 0; k < t->outlets; k++)
-            par_store_batch(outlet[k].out, w, &batch, k ? par_strip(w, outlet[k].copy) : first);
+    const void *first = par_evaluate(outlet[0].value, w, batch, NULL);
+    for (int k = 1; k < t->outlets; k++) par_evaluate_to(outlet[k].value, w, batch, par_strip(w, outlet[k].copy));
+    for (int k = 0; k < t->outlets; k++)
+        par_store_batch(outlet[k].out, w, batch, k ? par_strip(w, outlet[k].copy) : first);
+}
+
+static bool map_several(par_task *task, const par_worker *w, par_range piece) {
+    int64_t end = par_end_of(piece);
+    for (par_batch batch = {.first = piece.first}; batch.first < end; batch.first += (int64_t)batch.count) {
+        batch.count = par_block_length(&task->plan, batch.first, end);
+        map_batch((map_task *)task, w, &batch);
     }
+    return true;
+}
+
+/* The first unit is the parts of rows at the range's ends, and each other is a patch. */
+static void begin_patches(par_task *task) {
+    map_task *t = (map_task *)task;
+    int64_t patches = par_aim_patches(&t->patches, task->range, task->plan.block, t->outlet->out);
+    par_work_in_units(task, 1 + patches, par_min64(t->patches.width * t->patches.height, task->range.count));
+}
+
+static bool map_patches(par_task *task, const par_worker *w, par_range piece) {
+    const map_task *t = (map_task *)task;
+    PAR_EACH_UNIT(number, task, piece) {
+        if (number) {
+            par_patch patch;
+            par_batch batch = par_patch_at(&t->patches, number - 1, &patch);
+            map_batch(t, w, &batch);
+        } else {
+            map_several(task, w, t->patches.head);
+            map_several(task, w, t->patches.tail);
+        }
+    }
+    if (is_streaming(t->outlet)) par_end_streaming();
     return true;
 }
 
 par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step **step) {
     static const par_task_parts one = {.work = map_one}, several = {.work = map_several};
+    static const par_task_parts patches = {.begin = begin_patches, .work = map_patches};
     int stores = job->stores.count;
     map_task *t = PAR_NEW_TASK(map_task, call, stores == 1 ? &one : &several, &job->range);
     par_outlet *outlet = par_call_memory(call, (size_t)stores * sizeof *outlet, alignof(par_outlet));
@@ -85,12 +112,23 @@ par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step
     par_cpu_plan *plan = &t->task.plan;
     t->outlets = stores;
     t->outlet = outlet;
+    bool by_patches = job->range.count > PAR_LONG_BLOCK && par_find_patches(job->stores, &t->patches);
     int64_t written = job->bypass_cache ? PAR_STREAM_BYTES : job->range.count;
     for (int k = 0; k < stores; k++) {
         par_store store = job->stores.store[k];
-        par_outlet_init(&outlet[k], plan, store, stores == 1 && par_streaming_pays(store.out, written, store.value));
+        outlet[k].out =
+            par_add_output(plan, store.out, stores == 1 && par_streaming_pays(store.out, written, store.value));
+        outlet[k].value = by_patches ? par_add_indexed_term(plan, store.value) : par_add_term(plan, store.value);
         if (k) outlet[k].copy = par_reserve_strip(plan, store.value->type);
     }
-    par_choose_block(plan, job->range.count);
+    if (by_patches) {
+        t->task.parts = &patches;
+        par_choose_patch_block(plan, job->range.count);
+    } else {
+        par_choose_block(plan, job->range.count);
+    }
+    /* A block that ends with an input's row leaves a cache line half written, which costs more than copying the row. */
+    bool streams_densely = is_streaming(outlet) && !outlet->out->expr->layout.width;
+    if (streams_densely && plan->rows && plan->rows->width < 2 * (int64_t)plan->block) plan->rows = NULL;
     return par_task_to_step(&t->task, step);
 }

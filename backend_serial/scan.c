@@ -126,7 +126,7 @@ static void store(par_task *task, const par_worker *w, const par_chained_tile *t
     par_store_range(t->out, w, tile->range.first, n, totals);
 }
 
-const par_tile_phases par_scan_phases = {load, link_tile, store};
+static const par_tile_phases phases = {load, link_tile, store};
 
 static void scan_straight_on(par_scan_task *t, const par_worker *w, par_chained_tile *tile) {
     par_range range = tile->range;
@@ -196,6 +196,7 @@ static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     t->repeated = par_reserve_strip(plan, type);
     par_choose_block(plan, job->range.count);
     t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
+    if (t->by_tiles) t->task.unit = t->tile;
     size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;
     size_t align = type.align > PAR_LINE ? type.align : PAR_LINE, before = (type.size + align - 1) & -align;
     t->totals = par_reserve_room(plan, before + most * type.size, align) + before;
@@ -215,6 +216,7 @@ par_status par_prepare_scan_task(par_call *call, const par_scan_job *job, bool f
     if (!t) return PAR_ERROR_MEMORY;
     par_cpu_plan *plan = &t->task.plan;
     par_type type = job->value->type;
+    t->task.phases = &phases;
     t->job = job;
     t->size = type.size;
     t->keyed = job->heads || job->mode == PAR_RUNS;

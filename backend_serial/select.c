@@ -54,7 +54,7 @@ static void store(par_task *task, const par_worker *w, const par_chained_tile *t
     }
 }
 
-const par_tile_phases par_select_phases = {load, link_tile, store};
+static const par_tile_phases phases = {load, link_tile, store};
 
 static bool select_piece(par_task *task, const par_worker *w, par_range piece) {
     const par_select_task *t = (par_select_task *)task;
@@ -90,6 +90,7 @@ par_status par_prepare_select_task(par_call *call, const par_select_job *job, bo
     if (!t || !output) return PAR_ERROR_MEMORY;
     par_cpu_plan *plan = &t->task.plan;
     const par_store *kept = job->kept.store;
+    t->task.phases = &phases;
     t->job = job;
     t->outputs = 0;
     t->output = output;

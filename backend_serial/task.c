@@ -2,10 +2,11 @@
 
 static par_status run_alone(par_call *call, par_step *step) {
     (void)call;
-    par_task *task = (par_task *)step;
-    par_task_begin(task);
-    task->parts->work(task, &task->worker, task->range);
-    par_task_end(task);
+    for (par_task *task = (par_task *)step; task; task = (par_task *)task->next) {
+        par_task_begin(task);
+        task->parts->work(task, &task->worker, task->range);
+        par_task_end(task);
+    }
     return PAR_OK;
 }
 
@@ -14,8 +15,10 @@ void *par_new_task(par_call *call, size_t bytes, size_t align, const par_task_pa
     if (!task) return NULL;
     task->step.run = run_alone;
     task->parts = parts;
-    task->aim = aim;
-    par_cpu_plan_init(&task->plan, call);
+    task->phases = NULL;
+    task->next = NULL;
+    task->unit = 0;
+    par_cpu_plan_init(&task->plan, call, aim);
     return task;
 }
 
@@ -30,7 +33,7 @@ par_status par_task_to_step(par_task *task, par_step **step) {
 }
 
 void par_task_begin(par_task *task) {
-    task->range = *task->aim;
+    task->range = *task->plan.range;
     par_worker_init(&task->worker, &task->plan, task->worker_memory);
     if (task->parts->begin) task->parts->begin(task);
 }

@@ -17,13 +17,29 @@ typedef struct {
     void (*end)(par_task *task);
 } par_task_parts;
 
+/* A team takes the tiles of a scan or a selection through three phases. Only the short second one runs in order. */
+typedef struct {
+    par_range range;
+    int64_t open;   /* elements before the first start of a run */
+    int64_t marked; /* runs that start here, or elements that are kept */
+    int64_t place;  /* how many were marked before */
+} par_chained_tile;
+
+typedef struct {
+    void (*load)(par_task *task, const par_worker *w, par_chained_tile *tile);
+    void (*link)(par_task *task, const par_worker *w, par_chained_tile *tile);
+    void (*store)(par_task *task, const par_worker *w, const par_chained_tile *tile);
+} par_tile_phases;
+
 /* Every task starts with this. */
 struct par_task {
     par_step step;
     const par_task_parts *parts;
-    const par_range *aim; /* the job's range, which may change between runs */
-    par_range range;      /* of this run */
-    par_worker worker;    /* the calling thread's */
+    const par_tile_phases *phases; /* NULL unless a team must take the pieces through them */
+    par_step *next;                /* a task that belongs to the same step, and runs after this one; or NULL */
+    par_range range;               /* of this run */
+    int64_t unit;                  /* if set, pieces must be multiples of this power of two */
+    par_worker worker;             /* the calling thread's */
     char *worker_memory;
     par_cpu_plan plan;
 };
@@ -37,11 +53,21 @@ par_status par_task_to_step(par_task *task, par_step **step);
 
 void par_task_begin(par_task *task);
 
+/* For `begin`, in a task whose work is so many units of about so many elements, in an order of its own. Its range then
+ * counts those elements, each unit rounded to a power of two. */
+static inline void par_work_in_units(par_task *task, int64_t units, int64_t elements) {
+    task->unit = par_floor_power(elements);
+    task->range = (par_range){0, units * task->unit};
+}
+
+#define PAR_EACH_UNIT(number, task, piece) \
+    for (int64_t number = (piece).first / (task)->unit; number * (task)->unit < par_end_of(piece); number++)
+
 static inline void par_task_end(par_task *task) {
     if (task->parts->end) task->parts->end(task);
 }
 
-/* Map and stencil: pieces may run in any order, side by side. */
+/* Map: pieces may run in any order, side by side. */
 
 /* A store, planned. */
 typedef struct {
@@ -51,13 +77,7 @@ typedef struct {
 
 void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, bool streaming);
 
-/* Evaluates and stores a batch of any length, using it up. Operand 0, if any, moves on by `operand_size` with each. */
-void par_outlet_fill(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_batch *batch,
-                     size_t operand_size);
-
 par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step **step);
-
-par_status par_prepare_stencil_task(par_call *call, const par_stencil_job *job, par_step **step);
 
 /* Reduce: every operator joins along the tree of a floating-point sum, so the pieces do not show in the result. */
 
@@ -121,20 +141,7 @@ par_status par_prepare_histogram_task(par_call *call, const par_histogram_job *j
 /* Adds a worker's counts of some bins to the job's. */
 void par_histogram_collect(const par_histogram_task *t, const par_worker *w, par_range bins);
 
-/* Scan and select. A team takes tiles through three phases, of which only the short second one must run in order. */
-
-typedef struct {
-    par_range range;
-    int64_t open;   /* elements before the first start of a run */
-    int64_t marked; /* runs that start here, or elements that are kept */
-    int64_t place;  /* how many were marked before */
-} par_chained_tile;
-
-typedef struct {
-    void (*load)(par_task *task, const par_worker *w, par_chained_tile *tile);
-    void (*link)(par_task *task, const par_worker *w, par_chained_tile *tile);
-    void (*store)(par_task *task, const par_worker *w, const par_chained_tile *tile);
-} par_tile_phases;
+/* Scan and select: pieces run in order, or through their phases. */
 
 typedef struct {
     par_task task;
@@ -151,7 +158,6 @@ typedef struct {
     alignas(PAR_LINE) int64_t runs; /* every link writes it, so it is apart from what all threads read */
 } par_scan_task;
 
-extern const par_tile_phases par_scan_phases;
 par_status par_prepare_scan_task(par_call *call, const par_scan_job *job, bool for_team, par_step **step);
 
 /* An output of a selection, with the room in which a tile's elements are packed for it. */
@@ -173,7 +179,14 @@ typedef struct {
     alignas(PAR_LINE) int64_t kept; /* apart, like a scan's `runs` */
 } par_select_task;
 
-extern const par_tile_phases par_select_phases;
 par_status par_prepare_select_task(par_call *call, const par_select_job *job, bool for_team, par_step **step);
+
+/* Along an axis: units may run in any order, side by side, unless the task has phases. `threads` is how many the units
+ * are cut for, and 0 on the serial backend. */
+
+par_status par_prepare_reduce_along_task(par_call *call, const par_reduce_along_job *job, int threads, par_step **step);
+par_status par_prepare_extreme_along_task(par_call *call, const par_extreme_along_job *job, int threads,
+                                          par_step **step);
+par_status par_prepare_scan_along_task(par_call *call, const par_scan_along_job *job, int threads, par_step **step);
 
 #endif

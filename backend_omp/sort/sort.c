@@ -4,18 +4,19 @@
 
 typedef struct {
     const par_sorter *sorter;
-    const int64_t *offsets;
+    const par_sort_job *job;
     size_t segments, batches;
     size_t longest; /* that a single thread takes */
     par_items spare;
+    bool spare_by_member; /* it has room for one line each, and not for all the items */
 } batching;
 
-/* The first segment s for which offsets[s] + s * toll is at least `mark`. */
+/* The first segment s whose start + s * toll is at least `mark`. */
 static size_t segment_at(const batching *b, size_t mark, size_t toll) {
     size_t low = 0, high = b->segments;
     while (low < high) {
         size_t s = low + (high - low) / 2;
-        if ((size_t)b->offsets[s] + s * toll < mark)
+        if (par_segment_start(b->job, s) + s * toll < mark)
             low = s + 1;
         else
             high = s;
@@ -25,22 +26,22 @@ static size_t segment_at(const batching *b, size_t mark, size_t toll) {
 
 /* A segment counts as one item more than it has, so that empty ones are shared out too. */
 static void sort_batch(void *context, int64_t index, int member) {
-    (void)member;
     const batching *b = context;
-    size_t work = (size_t)b->offsets[b->segments] + b->segments;
+    size_t work = (size_t)b->job->count + b->segments;
     size_t first = segment_at(b, par_part_start(work, b->batches, (size_t)index), 1);
     size_t last = segment_at(b, par_part_start(work, b->batches, (size_t)index + 1), 1);
-    par_sort_segments(b->sorter, b->offsets + first, last - first, b->longest,
-                      par_items_at(b->sorter->sizes, b->spare, (size_t)b->offsets[first]));
+    size_t own = b->spare_by_member ? (size_t)member * (size_t)b->job->line : par_segment_start(b->job, first);
+    par_sort_segments(b->sorter, b->job, first, last, b->longest, par_items_at(b->sorter->sizes, b->spare, own));
 }
 
 /* Finds the next long segment from item `*mark` on, without reading the offsets of all the short ones. */
 static bool next_long_segment(const batching *b, size_t *mark, par_range *found) {
-    for (; *mark < (size_t)b->offsets[b->segments]; *mark += b->longest) {
+    for (; *mark < (size_t)b->job->count; *mark += b->longest) {
         size_t next = segment_at(b, *mark + 1, 0);
-        *found = (par_range){b->offsets[next - 1], b->offsets[next] - b->offsets[next - 1]};
+        size_t start = par_segment_start(b->job, next - 1), end = par_segment_start(b->job, next);
+        *found = (par_range){(int64_t)start, (int64_t)(end - start)};
         if ((size_t)found->count <= b->longest) continue;
-        *mark = (size_t)b->offsets[next];
+        *mark = end;
         return true;
     }
     return false;
@@ -51,6 +52,10 @@ static int64_t team_minimum(const par_sort_job *job) {
     if (job->order->kind == PAR_CALL) return PAR_OMP_MERGE_SORT_MIN;
     if (job->values) return PAR_OMP_RADIX_MIN / 2;
     return job->key_type.size == 1 ? PAR_OMP_BYTE_MIN : PAR_OMP_RADIX_MIN;
+}
+
+static bool has_many_lines(const par_sort_job *job, int threads) {
+    return job->line && job->count / job->line > threads;
 }
 
 typedef struct {
@@ -66,14 +71,14 @@ static par_status run_sort(par_call *call, par_step *step) {
     const par_sort_job *job = s->job;
     const par_sorter *sorter = &s->sorter;
     int threads = s->team.threads;
-    const int64_t whole[2] = {0, job->count};
     batching b = {
         .sorter = sorter,
-        .offsets = job->offsets ? job->offsets : whole,
-        .segments = job->offsets ? (size_t)job->segments : 1,
+        .job = job,
+        .segments = par_segment_count(job),
         .batches = (size_t)threads * PAR_OMP_SORT_BATCHES,
         .longest = (size_t)par_max64(job->count / PAR_OMP_HEAVY_DIVISOR / threads, team_minimum(job) - 1),
         .spare = s->spare,
+        .spare_by_member = has_many_lines(job, threads),
     };
     s->team.call = call;
     if (b.segments > 1) par_omp_for(call, threads, (int64_t)b.batches, sort_batch, &b);
@@ -99,5 +104,6 @@ par_status par_omp_sort(par_call *call, const par_sort_job *job, par_step **step
     size_t count = (size_t)job->count;
     size_t bytes = (s->sorter.kernels ? par_omp_radix_bytes : par_omp_merge_bytes)(&s->team, count);
     s->team.memory = par_scratch(call, PAR_HOST, bytes);
-    return s->team.memory ? par_sort_scratch(call, &s->sorter, count, &s->spare) : PAR_ERROR_MEMORY;
+    size_t spare = has_many_lines(job, threads) ? (size_t)threads * (size_t)job->line : count;
+    return s->team.memory ? par_sort_scratch(call, &s->sorter, spare, &s->spare) : PAR_ERROR_MEMORY;
 }

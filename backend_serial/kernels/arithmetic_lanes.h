@@ -108,6 +108,8 @@ static void NAME(fold_plus)(size_t n, const void *in, void *result) {
     *(T *)result = sums[0];
 }
 
+#include "backend_serial/kernels/arithmetic_rows.h"
+
 static inline V NAME(better)(V best, V x, bool least) {
     MASK wins = least ? x < best : x > best;
     return (V)(((MASK)x & wins) | ((MASK)best & ~wins));

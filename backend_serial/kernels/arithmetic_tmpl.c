@@ -46,6 +46,17 @@ enum { ORDERED = PAR_BELOW | PAR_EQUAL | PAR_ABOVE };
         *(T *)total = sum;                                                                             \
     }
 
+#define CHALLENGE(name, wins)                                                                                 \
+    static void NAME(challenge_##name)(size_t rows, size_t width, const void *in, uint32_t first, void *best, \
+                                       uint32_t *row_of_best) {                                               \
+        for (size_t row = 0; row < rows; row++) PAR_SIDE_BY_SIDE(i, width) {                                  \
+                T x = ((T *)best)[i], y = ((const T *)in)[row * width + i];                                   \
+                uint32_t keep = (wins) ? 0 : UINT32_MAX;                                                      \
+                row_of_best[i] = (row_of_best[i] & keep) | ((first + (uint32_t)row) & ~keep);                 \
+                ((T *)best)[i] = NAME(name##_of)(x, y);                                                       \
+            }                                                                                                 \
+    }
+
 #define COMPARE_BY(expression)                                  \
     PAR_SIDE_BY_SIDE(i, n) {                                    \
         T x = ((const T *)a)[i], y = ((const T *)b)[i];         \

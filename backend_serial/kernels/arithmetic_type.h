@@ -63,6 +63,7 @@ UNARY(square, (WRAPPING)x * (WRAPPING)x)
 UNARY(sqrt, NEGATIVE(x) ? 0 : (WRAPPING)sqrt((double)x))
 FOLD(plus) FOLD(multiplies) FOLD(min) FOLD(max) FOLD(bit_and) FOLD(bit_or) FOLD(bit_xor)
 SCAN(bit_and) SCAN(bit_or) SCAN(bit_xor)
+CHALLENGE(min, y < x) CHALLENGE(max, y > x)
 #undef NEGATIVE
 #else
 BINARY(plus, x + y)
@@ -75,6 +76,8 @@ UNARY(negate, -x)
 UNARY(abs, _Generic(x, float: fabsf, double: fabs)(x))
 UNARY(square, x * x)
 UNARY(sqrt, _Generic(x, float: sqrtf, double: sqrt)(x))
+CHALLENGE(min, (y < x) | (IS_NAN(x) & !IS_NAN(y)))
+CHALLENGE(max, (y > x) | (IS_NAN(x) & !IS_NAN(y)))
 #endif
 SCAN(plus) SCAN(multiplies) SCAN(min) SCAN(max)
 
@@ -95,6 +98,7 @@ static const par_number_kernels NAME(kernels) = {
     .apply[PAR_OP_SQRT_] = NAME(sqrt),
     .compare = NAME(compare),
     .locate = NAME(locate),
+    .challenge = {NAME(challenge_max), NAME(challenge_min)},
     .fold[PAR_OP_PLUS_] = NAME(fold_plus),
     .fold[PAR_OP_MIN_] = NAME(fold_min),
     .fold[PAR_OP_MAX_] = NAME(fold_max),
@@ -117,6 +121,8 @@ static const par_number_kernels NAME(kernels) = {
     .scan[PAR_OP_BIT_AND_] = NAME(scan_bit_and),
     .scan[PAR_OP_BIT_OR_] = NAME(scan_bit_or),
     .scan[PAR_OP_BIT_XOR_] = NAME(scan_bit_xor),
+#else
+    .sum_rows = NAME(sum_rows),
 #endif
 };
 // clang-format on

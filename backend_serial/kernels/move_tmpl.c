@@ -17,7 +17,7 @@ PAR_INLINE_ void copy(shape s, char *to, const char *from) {
         memmove(to, from, s.size);
         return;
     }
-    char head[32], tail[32];
+    char head[64], tail[64];
     memcpy(head, from, s.piece);
     memcpy(tail, from + s.size - s.piece, s.piece);
     memcpy(to, head, s.piece);
@@ -25,17 +25,18 @@ PAR_INLINE_ void copy(shape s, char *to, const char *from) {
 }
 
 /* f(the shape of `size`, ...), with f inlined for each kind of shape. */
-#define BY_SHAPE(size, f, ...)                          \
-    ((size) == 4    ? f((shape){4, 4}, __VA_ARGS__)     \
-     : (size) == 8  ? f((shape){8, 8}, __VA_ARGS__)     \
-     : (size) == 1  ? f((shape){1, 1}, __VA_ARGS__)     \
-     : (size) == 2  ? f((shape){2, 2}, __VA_ARGS__)     \
-     : (size) == 3  ? f((shape){3, 2}, __VA_ARGS__)     \
-     : (size) < 8   ? f((shape){size, 4}, __VA_ARGS__)  \
-     : (size) < 16  ? f((shape){size, 8}, __VA_ARGS__)  \
-     : (size) <= 32 ? f((shape){size, 16}, __VA_ARGS__) \
-     : (size) <= 64 ? f((shape){size, 32}, __VA_ARGS__) \
-                    : f((shape){size, 0}, __VA_ARGS__))
+#define BY_SHAPE(size, f, ...)                           \
+    ((size) == 4     ? f((shape){4, 4}, __VA_ARGS__)     \
+     : (size) == 8   ? f((shape){8, 8}, __VA_ARGS__)     \
+     : (size) == 1   ? f((shape){1, 1}, __VA_ARGS__)     \
+     : (size) == 2   ? f((shape){2, 2}, __VA_ARGS__)     \
+     : (size) == 3   ? f((shape){3, 2}, __VA_ARGS__)     \
+     : (size) < 8    ? f((shape){size, 4}, __VA_ARGS__)  \
+     : (size) < 16   ? f((shape){size, 8}, __VA_ARGS__)  \
+     : (size) <= 32  ? f((shape){size, 16}, __VA_ARGS__) \
+     : (size) <= 64  ? f((shape){size, 32}, __VA_ARGS__) \
+     : (size) <= 128 ? f((shape){size, 64}, __VA_ARGS__) \
+                     : f((shape){size, 0}, __VA_ARGS__))
 
 PAR_INLINE_ void fill_as(shape s, size_t n, char *restrict out, const char *restrict value) {
     for (size_t i = 0; i < n; i++) copy(s, out + i * s.size, value);
@@ -67,14 +68,10 @@ static bool copy_words(size_t n, size_t size, char *out, int64_t out_step, const
     return false;
 }
 
-static void gather(size_t n, size_t size, char *out, const char *in, int64_t step) {
-    if (!copy_words(n, size, out, (int64_t)size, in, step))
-        BY_SHAPE(size, copy_strided, n, out, (int64_t)size, in, step);
-}
+#include "backend_serial/kernels/move_box.h"
 
-static void scatter(size_t n, size_t size, char *out, const char *in, int64_t step) {
-    if (!copy_words(n, size, out, step, in, (int64_t)size))
-        BY_SHAPE(size, copy_strided, n, out, step, in, (int64_t)size);
+static void gather(size_t n, size_t size, char *out, const char *in, int64_t step) {
+    copy_row(n, size, out, (int64_t)size, in, step);
 }
 
 PAR_INLINE_ void gather_at_as(shape s, size_t n, char *out, par_layout in, const int64_t *index) {
@@ -190,8 +187,11 @@ static size_t count(size_t n, const bool *flags) {
     return total;
 }
 
-static void count_up(size_t n, int64_t *out, int64_t first) {
-    for (size_t i = 0; i < n; i++) out[i] = first + (int64_t)i;
+static void count_box(int64_t width, int64_t height, par_box out, par_box in) {
+    for (int64_t y = 0; y < height; y++) {
+        uint64_t *row = (uint64_t *)(out.start + y * out.pitch), value = (uintptr_t)in.start + (uint64_t)(y * in.pitch);
+        for (int64_t x = 0; x < width; x++, value += (uint64_t)in.step) row[x] = value;
+    }
 }
 
 static bool confine(size_t n, int64_t *out, const int64_t *index, int64_t length, int64_t instead) {
@@ -211,14 +211,14 @@ static void bisect(size_t n, int64_t *probe, const bool *test, int64_t last, int
 const par_move_kernels PAR_ISA_NAME(par_move_kernels) = {
     .fill = fill,
     .gather = gather,
-    .scatter = scatter,
+    .copy_box = copy_box,
     .gather_at = gather_at,
     .scatter_at = scatter_at,
     .choose = choose,
     .stream = stream,
     .compress = compress,
     .count = count,
-    .count_up = count_up,
+    .count_box = count_box,
     .confine = confine,
     .bisect = bisect,
 };

@@ -1,41 +1,17 @@
 /* Running the terms of a plan on one block. */
-#include "backend_serial/plan/plan.h"
+#include "backend_serial/plan/calls.h"
 
 static const void *read_elements(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
-    const par_expr *array = term->expr;
-    if (batch->index) {
-        w->move->gather_at(batch->count, term->size, out, &array->layout, batch->index);
-        return out;
-    }
-    const void *in_place = par_dense_at(array, batch->first, batch->count);
+    const void *in_place = batch->index || batch->patch ? NULL : par_dense_at(term->expr, batch->first, batch->count);
     if (in_place) return in_place;
-    par_read_array(w, array, batch->first, batch->count, out);
+    par_read_array(w, term->expr, batch, out);
     return out;
 }
 
-static void **arguments_of(const par_term *call, const par_worker *w) { return (void **)(w->room + call->spare); }
-
-static void write_back(const par_term *term, const par_worker *w, const par_batch *batch, void *const *args) {
-    for (int k = 0; k < term->expr->children; k++) {
-        const par_expr *address = term->expr->child[k];
-        if (address->kind != PAR_ADDRESS || !address->writable) continue;
-        const par_term *array = term->child[k];
-        bool is_copy = !array->base && args[k] == par_strip(w, array->strip);
-        if (is_copy) par_store_batch(array, w, batch, args[k]);
-    }
-}
-
-static const void *call(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
-    void **args = arguments_of(term, w);
-    for (int k = 0; k < term->expr->children; k++) {
-        args[k] = (void *)par_evaluate(term->child[k], w, batch, NULL);
-        if (term->exclusive && args[k] == out) out = par_strip(w, term->strip);
-    }
-    size_t done = 0;
-    for (int isa = term->isa; isa >= 0 && done < batch->count; isa--)
-        if (term->loops->by_isa[isa]) done = term->loops->by_isa[isa](done, batch->count, out, args, term->walks);
-    if (done < batch->count) term->expr->function->loop(done, batch->count, out, args, term->walks);
-    if (term->writes_back) write_back(term, w, batch, args);
+static const int64_t *positions(const par_worker *w, const par_batch *batch, int64_t *out) {
+    static const par_layout numbers = {.step = 1};
+    if (batch->index) return batch->index;
+    par_read_addresses(w, &numbers, batch, out);
     return out;
 }
 
@@ -45,11 +21,11 @@ static const void *evaluate_at(const par_term *term, const par_worker *w, size_t
 }
 
 static const void *previous(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
-    if (!batch->index && batch->first > 0)
+    if (!batch->index && !batch->patch && batch->first > 0)
         return par_compute_term(term->child[0], w, &(par_batch){.first = batch->first - 1, .count = batch->count}, out);
     int64_t *index = par_strip(w, term->spare);
-    for (size_t i = 0; i < batch->count; i++)
-        index[i] = par_max64((batch->index ? batch->index[i] : (int64_t)i) - 1, 0);
+    const int64_t *own = positions(w, batch, index);
+    for (size_t i = 0; i < batch->count; i++) index[i] = par_max64(own[i] - 1, 0);
     return evaluate_at(term->child[0], w, batch->count, index, out);
 }
 
@@ -113,37 +89,13 @@ const void *par_compute_term(const par_term *term, const par_worker *w, const pa
     case PAR_CONSTANT: return par_strip(w, term->strip);
     case PAR_OPERAND: return batch->operand[e->operand];
     case PAR_ARRAY: return read_elements(term, w, batch, to);
-    case PAR_INDEX:
-        if (batch->index) return batch->index;
-        w->move->count_up(batch->count, to, batch->first);
-        return to;
-    case PAR_CALL: return call(term, w, batch, to);
+    case PAR_INDEX: return positions(w, batch, to);
+    case PAR_COORDINATE: par_read_addresses(w, &e->layout, batch, to); return to;
+    case PAR_AROUND: return NULL; /* its call finds the neighbours row by row */
+    case PAR_CALL: return par_compute_call(term, w, batch, to);
     case PAR_PREVIOUS: return previous(term, w, batch, out);
     case PAR_AT: return at(term, w, batch, out);
     case PAR_SEARCH: return search(term, w, batch, to);
     default: return compute(term, w, batch, to);
     }
-}
-
-void **par_bound_arguments(const par_term *op, const par_worker *w) {
-    if (op->expr->kind != PAR_CALL) return NULL;
-    void **args = arguments_of(op, w);
-    for (int k = 2; k < op->expr->children; k++)
-        args[k] = (void *)par_evaluate(op->child[k], w, &(par_batch){.count = 1}, NULL);
-    return args;
-}
-
-static void join_by_call(const par_term *op, const par_worker *w, void *result, const void *left, const void *right) {
-    void **args = par_bound_arguments(op, w);
-    args[0] = (void *)left;
-    args[1] = (void *)right;
-    op->expr->function->once(par_strip(w, op->strip), args);
-    memcpy(result, par_strip(w, op->strip), op->size);
-}
-
-void par_join(const par_term *op, const par_worker *w, void *result, const void *left, const void *right) {
-    if (op->expr->kind == PAR_OPERATOR)
-        op->kernel(1, result, left, right);
-    else
-        join_by_call(op, w, result, left, right);
 }

@@ -12,24 +12,32 @@
 #include <stdalign.h>
 #include <string.h>
 
+/* The ways to run a call: see calls.h. */
+enum { PAR_BY_BATCH, PAR_AS_NEST, PAR_AROUND_ROWS };
+
 typedef struct par_term {
     const par_expr *expr;
     const void *const *base; /* if set, element i is always at *base + i * stride, and there is nothing to compute */
     size_t stride;
     size_t size;      /* of an element */
     size_t strip;     /* holds the term's values: see par_strip */
-    size_t spare;     /* a strip of indices, or the room for a call's arguments */
-    int isa;          /* the best that a call may use, or -1 if no vector loop suits it */
+    size_t spare;     /* a strip of indices, the room for a call's arguments, or a PAR_AROUND's window */
+    int isa;          /* the best that a call may use */
+    uint8_t way;      /* of a call */
     bool exclusive;   /* of a call whose output must be none of its inputs */
     bool streaming;   /* of an output array that is written past the caches */
     bool writes_back; /* of a call that may get a writable copy */
     union {
         par_apply_kernel *kernel;
         par_compare_kernel *compare;
-        const par_vector_loops *loops;
-        struct par_term *next_constant;
+        const par_vector_loops *loops; /* NULL if none suits the call */
+        struct par_term *next;         /* constant, or PAR_AROUND */
     };
     uint64_t walks;
+    union {
+        const struct par_nest *nest;
+        const struct par_around_call *around;
+    };
     struct par_term *child[];
 } par_term;
 
@@ -40,14 +48,16 @@ typedef struct {
     const par_move_kernels *move;
     int isa;
     bool failed;
-    bool stencil; /* operand 1 is one row length for the whole block */
+    const par_range *range;      /* the job's, which may change between runs */
+    struct par_windows *windows; /* NULL without a PAR_AROUND */
 
-    size_t strips; /* bytes in a worker, for each element of a block */
+    size_t strips;      /* bytes in a worker, for each element of a block */
+    size_t idle_strips; /* those of them that are seldom full, and so need not fit the cache */
     size_t room, state;
     size_t align; /* of all three */
     size_t block; /* the most elements in one; a power of two */
     par_term *constants;
-    const par_layout *rows; /* a window at whose row ends blocks should stop */
+    const par_layout *rows; /* an array at whose row ends blocks should stop */
 
     int input_count;
     const par_layout *inputs[PAR_PLAN_INPUTS]; /* the first few that are read in runs */
@@ -63,18 +73,39 @@ typedef struct {
     char *strips, *room, *state;
 } par_worker;
 
-/* The elements of one block: `count` from `first` on, unless `index` lists them. */
+/* Rows of `width` elements, each `pitch` elements after the one before. */
+typedef struct {
+    int64_t width, height, pitch;
+} par_patch;
+
+/* The elements of one block: `count` in a row from `first` on, or a patch that starts there, or those that `index`
+ * lists. Only an indexed term takes the last two kinds. */
 typedef struct {
     int64_t first;
     size_t count;
     const void *operand[2];
     const int64_t *index;
+    const par_patch *patch;
 } par_batch;
 
-void par_cpu_plan_init(par_cpu_plan *plan, par_call *call);
+static inline par_batch par_batch_of(int64_t first, const par_patch *patch) {
+    bool has_gaps = patch->height > 1 && patch->pitch != patch->width;
+    return (par_batch){
+        .first = first, .count = (size_t)(patch->width * patch->height), .patch = has_gaps ? patch : NULL};
+}
+
+void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range);
+
+/* Memory that lasts as long as the plan, or NULL, which sets plan->failed. */
+static inline void *par_plan_memory(par_cpu_plan *plan, size_t bytes, size_t align) {
+    void *memory = par_call_memory(plan->call, bytes, align);
+    if (!memory) plan->failed = true;
+    return memory;
+}
 
 /* NULL for NULL, and if there is no memory, which sets plan->failed. */
 const par_term *par_add_term(par_cpu_plan *plan, const par_expr *e);
+par_term *par_add_indexed_term(par_cpu_plan *plan, const par_expr *e);
 
 /* The same for an output tree. With `streaming`, its dense runs are written past the caches. */
 const par_term *par_add_output(par_cpu_plan *plan, const par_expr *out, bool streaming);
@@ -100,6 +131,8 @@ static inline void *par_strip(const par_worker *w, size_t strip) { return w->str
 
 /* Settles plan->block for a job of `count` elements. Call it after the last term and strip. */
 void par_choose_block(par_cpu_plan *plan, int64_t count);
+/* The same for a job that goes by patches, which are larger. */
+void par_choose_patch_block(par_cpu_plan *plan, int64_t count);
 
 /* Starts a worker in that many bytes, at any address. */
 size_t par_worker_bytes(const par_cpu_plan *plan);
@@ -144,6 +177,7 @@ void par_join(const par_term *op, const par_worker *w, void *result, const void 
 void **par_bound_arguments(const par_term *op, const par_worker *w);
 
 const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
+par_apply_kernel *par_conversion_of(const par_cpu_plan *plan, par_type from, par_type to);
 
 /* Where `count` elements of an array lie, if they are dense and aligned there; else NULL. */
 static inline void *par_dense_at(const par_expr *array, int64_t first, size_t count) {
@@ -159,7 +193,10 @@ static inline void *par_dense_output_at(const par_term *out, int64_t first, size
 }
 
 /* Copies elements of an array to dense memory. */
-void par_read_array(const par_worker *w, const par_expr *array, int64_t first, size_t count, void *out);
+void par_read_array(const par_worker *w, const par_expr *array, const par_batch *batch, void *out);
+
+/* The addresses of a layout's elements, as numbers. */
+void par_read_addresses(const par_worker *w, const par_layout *layout, const par_batch *batch, int64_t *out);
 
 /* Stores dense values to an output tree, or drops them if that is NULL. Unless the tree has a PAR_AT, the batch may be
  * longer than a block. */
@@ -172,6 +209,11 @@ static inline void par_store_range(const par_term *out, const par_worker *w, int
 
 /* Whether `count` elements of this output are better written past the caches. `source` is what they are made from. */
 bool par_streaming_pays(const par_expr *array, int64_t count, const par_expr *source);
+
+/* The result may lie outside any object, so the sum is taken as an integer. */
+static inline char *par_moved(const void *address, int64_t bytes) {
+    return (char *)((uintptr_t)address + (uintptr_t)bytes);
+}
 
 static inline int64_t par_floor_power(int64_t x) { return (int64_t)1 << (63 - __builtin_clzll((uint64_t)x | 1)); }
 static inline int64_t par_ceil_power(int64_t x) { return x > 1 ? 2 * par_floor_power(x - 1) : 1; }

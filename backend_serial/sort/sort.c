@@ -56,12 +56,12 @@ __attribute__((noinline)) static void sort_on_stack(const par_sorter *sorter, pa
     sort_segment(sorter, home, (par_items){keys, values}, count);
 }
 
-void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t segments, size_t longest,
+void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end, size_t longest,
                        par_items spare) {
-    for (size_t s = 0; s < segments; s++) {
-        size_t count = (size_t)(offsets[s + 1] - offsets[s]);
+    for (size_t s = first; s < end; s++) {
+        size_t start = par_segment_start(job, s), count = par_segment_start(job, s + 1) - start;
         if (count < 2 || count > longest) continue;
-        par_items home = par_items_at(sorter->sizes, sorter->items, (size_t)offsets[s]);
+        par_items home = par_items_at(sorter->sizes, sorter->items, start);
         if (needs_spare(sorter, count))
             sort_segment(sorter, home, spare, count);
         else
@@ -80,9 +80,7 @@ static par_status run_sort(par_call *call, par_step *step) {
     (void)call;
     const sort_step *s = (sort_step *)step;
     const par_sort_job *job = s->job;
-    const int64_t whole[2] = {0, job->count};
-    par_sort_segments(&s->sorter, job->offsets ? job->offsets : whole, job->offsets ? (size_t)job->segments : 1,
-                      (size_t)job->count, s->spare);
+    par_sort_segments(&s->sorter, job, 0, par_segment_count(job), (size_t)job->count, s->spare);
     return PAR_OK;
 }
 
@@ -95,6 +93,6 @@ par_status par_serial_sort(par_call *call, const par_sort_job *job, par_step **s
     s->spare = (par_items){NULL, NULL};
     par_sorter_init(&s->sorter, job);
     *step = &s->step;
-    size_t count = (size_t)job->count;
+    size_t count = (size_t)(job->line ? job->line : job->count);
     return needs_spare(&s->sorter, count) ? par_sort_scratch(call, &s->sorter, count, &s->spare) : PAR_OK;
 }

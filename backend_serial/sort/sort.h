@@ -64,8 +64,17 @@ void par_mirror(const par_sorter *sorter, par_items items, size_t count, size_t 
 /* Gets room for `count` items. */
 par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare);
 
-/* Sorts those segments that have at most `longest` items. The spare has room for any one of them. */
-void par_sort_segments(const par_sorter *sorter, const int64_t *offsets, size_t segments, size_t longest,
+static inline size_t par_segment_count(const par_sort_job *job) {
+    return (size_t)(job->offsets ? job->segments : job->line ? job->count / job->line : 1);
+}
+
+/* Where segment s starts, or the last one ends. */
+static inline size_t par_segment_start(const par_sort_job *job, size_t s) {
+    return job->offsets ? (size_t)job->offsets[s] : s * (size_t)(job->line ? job->line : job->count);
+}
+
+/* Sorts those of the segments [first, end) that have at most `longest` items. The spare has room for any one. */
+void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end, size_t longest,
                        par_items spare);
 
 /* Sorts the items at `home`, and leaves them there or, if `to_spare`, at `spare`. */
