@@ -5,9 +5,24 @@
 #define TRUTH(T, x, least, most) (T)((x) != 0)
 #define PLAIN(T, x, least, most) (T)(x)
 
-/* Only a value that fits is converted, so that the compiler may convert first and choose afterwards. */
+/* `keep ? x : 0`, by a mask. Given a choice, the compiler would convert x first, which traps if it does not fit. */
+#define OR_ZERO(name, F, Bits)             \
+    static inline F name(F x, bool keep) { \
+        union {                            \
+            F value;                       \
+            Bits bits;                     \
+        } both = {x};                      \
+        both.bits &= -(Bits)keep;          \
+        return both.value;                 \
+    }
+OR_ZERO(float_or_zero, float, uint32_t)
+OR_ZERO(double_or_zero, double, uint64_t)
+
 #define PAST(x, most) ((__typeof__(x))(((most) >> 1) + 1) * 2)
-#define FITTING(x, least, most) ((((x) < PAST(x, most)) & ((x) > (__typeof__(x))(least))) ? (x) : 0)
+#define FITTING(x, least, most)      \
+    _Generic(x, float                \
+             : float_or_zero, double \
+             : double_or_zero)(x, ((x) < PAST(x, most)) & ((x) > (__typeof__(x))(least)))
 #define SATURATED(T, x, least, most) \
     (T)((x) >= PAST(x, most) ? (most) : (x) <= (__typeof__(x))(least) ? (least) : (T)FITTING(x, least, most))
 

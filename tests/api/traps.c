@@ -35,6 +35,19 @@ CPU_TEST(a_histogram_does_no_sums_on_what_it_drops) {
     }
 }
 
+CPU_TEST(a_saturating_conversion_converts_only_what_fits) {
+    FOR_TAILS(n) {
+        double *x = ones_and(DBL_MAX, n);
+        int *narrow = NEW(int, n);
+        uint64_t *wide = NEW(uint64_t, n);
+        QUIETLY(copy_p(TWIN(x), n, TWIN(narrow), queue));
+        for (size_t i = 0; i < n; i++) narrow[i] = x[i] > 1 ? INT_MAX : 1;
+        QUIETLY(copy_p(TWIN(x), n, TWIN(wide), queue));
+        for (size_t i = 0; i < n; i++) wide[i] = x[i] > 1 ? UINT64_MAX : 1;
+        VERIFY();
+    }
+}
+
 CPU_TEST(lanes_past_the_end_are_left_alone) {
     FOR_TAILS(n) {
         double *x = ones_and(INFINITY, n), *y = ones_and(1, n), *out = NEW(double, n), result;
