@@ -1,5 +1,6 @@
 /* A tile is scanned by itself, and the total before it is then joined to its elements up to the first start of a run.
  * Where the grouping cannot show, a lone thread skips that and scans straight on from the total. */
+#include "backend_serial/plan/parts.h"
 #include "backend_serial/tasks.h"
 
 static char *totals_of(const par_scan_task *t, const par_worker *w) { return w->room + t->totals; }
@@ -41,8 +42,8 @@ static void scan_range(const par_scan_task *t, const par_worker *w, par_range ra
         size_t skip = fresh && !t->zero;
         if (fresh) memcpy(running, t->zero ? t->zero : in, t->size);
         if (skip) memcpy(out, running, t->size);
-        t->scan(n - skip, in + skip * t->size, heads ? heads + skip : NULL, out + skip * t->size, running,
-                par_bound_arguments(t->op, w));
+        par_scan_with(t->scan, t->op, w, n - skip, in + skip * t->size, heads ? heads + skip : NULL,
+                      out + skip * t->size, running);
         fresh = false;
         out += n * t->size;
         if (heads) heads += n;
@@ -126,7 +127,7 @@ static void store(par_task *task, const par_worker *w, const par_chained_tile *t
     par_store_range(t->out, w, tile->range.first, n, totals);
 }
 
-const par_tile_phases par_scan_phases = {load, link_tile, store};
+static const par_tile_phases phases = {load, link_tile, store};
 
 static void scan_straight_on(par_scan_task *t, const par_worker *w, par_chained_tile *tile) {
     par_range range = tile->range;
@@ -196,6 +197,7 @@ static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     t->repeated = par_reserve_strip(plan, type);
     par_choose_block(plan, job->range.count);
     t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
+    if (t->by_tiles) t->task.unit = t->tile;
     size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;
     size_t align = type.align > PAR_LINE ? type.align : PAR_LINE, before = (type.size + align - 1) & -align;
     t->totals = par_reserve_room(plan, before + most * type.size, align) + before;
@@ -215,13 +217,14 @@ par_status par_prepare_scan_task(par_call *call, const par_scan_job *job, bool f
     if (!t) return PAR_ERROR_MEMORY;
     par_cpu_plan *plan = &t->task.plan;
     par_type type = job->value->type;
+    t->task.phases = &phases;
     t->job = job;
     t->size = type.size;
     t->keyed = job->heads || job->mode == PAR_RUNS;
     t->by_tiles = needs_tiles(job->op, for_team);
     t->streaming = job->mode != PAR_RUNS && par_streaming_pays(job->out, job->range.count, job->value);
     t->zero = zero_of(job->op);
-    t->scan = job->op->kind == PAR_CALL ? job->op->function->scan : par_kernels_of(plan, type)->scan[job->op->op];
+    t->scan = par_scan_loop_of(plan, job->op);
     t->value = par_add_term(plan, job->value);
     t->op = par_add_term(plan, job->op);
     t->heads = par_add_term(plan, job->heads);
