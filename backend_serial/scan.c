@@ -188,7 +188,7 @@ static const void *zero_of(const par_expr *op) {
 /* Tiles keep the rounding error of a long sum small, so built-in operators always use them. */
 static bool needs_tiles(const par_expr *op, bool for_team) {
     if (par_is_integer(op->type)) return false;
-    return op->kind == PAR_CALL ? for_team : !par_operators[op->op].selects;
+    return op->kind == PAR_CALL ? for_team : op->kind == PAR_LET || !par_operators[op->op].selects;
 }
 
 static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
