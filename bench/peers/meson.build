@@ -1,4 +1,4 @@
-# Neither program is built by default: ninja bench/peers/peers-cpu bench/peers/peers-gpu
+# No program here is built by default: ninja bench/peers/{peers,grids}-{cpu,gpu}
 if not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
@@ -24,9 +24,30 @@ peers_common = static_library('peers-common', 'host.cpp', 'suite.cpp', measure_s
   build_by_default: false,
 )
 
+grid_calls = []
+foreach type : ['float', 'double', 'uint8_t']
+  grid_calls += static_library('grid-calls-' + type, 'grid_calls.c',
+    c_args: '-DELEMENT=' + type,
+    dependencies: parallel_dep,
+    override_options: 'optimization=2',
+    build_by_default: false,
+  )
+endforeach
+
+march = '-march=' + get_option('peers_march')
+native_args = [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
+if cxx.has_argument(march)
+  executable('grids-cpu', 'grids_cpu.cpp',
+    cpp_args: native_args,
+    dependencies: [parallel_dep, peers_openmp],
+    link_with: [peers_common, peers_ours, grid_calls],
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
+endif
+
 tbb = dependency('tbb', required: false, include_type: 'system')
 vqsort = [dependency('libhwy-contrib', required: false), dependency('libhwy', required: false)]
-march = '-march=' + get_option('peers_march')
 if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorithm')
   loops = static_library('peers-loops', 'loops.c',
     c_args: [march, '-ffp-contract=off'],
@@ -35,8 +56,7 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
     build_by_default: false,
   )
   executable('peers-cpu', 'cpu.cpp', 'allocations.c',
-    cpp_args: [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
-      + (vqsort[0].found() ? ['-DHAVE_VQSORT'] : []),
+    cpp_args: native_args + (vqsort[0].found() ? ['-DHAVE_VQSORT'] : []),
     dependencies: [parallel_dep, peers_openmp, tbb, vqsort],
     link_with: [peers_common, peers_ours, loops],
     override_options: 'optimization=3',
@@ -45,9 +65,9 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
 endif
 
 if have_cuda
-  objects = []
-  foreach name : ['gpu', 'gpu_memory', 'gpu_sort']
-    objects += custom_target(name + '.o',
+  objects = {}
+  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort']
+    object = custom_target(name + '.o',
       input: name + '.cu',
       output: name + '.o',
       depfile: name + '.d',
@@ -57,10 +77,18 @@ if have_cuda
         '-Xcompiler=-fopenmp,-fPIC', '-I' + meson.project_source_root() / 'include',
       ],
     )
+    objects += {name: object}
   endforeach
-  executable('peers-gpu', 'gpu_host.cpp', objects,
-    dependencies: [parallel_dep, peers_openmp, cuda_headers, cuda_runtime, dependency('threads'), cxx.find_library('dl')],
+  gpu_dependencies = [parallel_dep, peers_openmp, cuda_headers, cuda_runtime, dependency('threads'), cxx.find_library('dl')]
+  executable('peers-gpu', 'gpu_host.cpp', objects['gpu'], objects['gpu_memory'], objects['gpu_sort'],
+    dependencies: gpu_dependencies,
     link_with: [peers_common, peers_ours],
+    build_by_default: false,
+  )
+  executable('grids-gpu', objects['grids_gpu'], objects['grids_sort'],
+    dependencies: gpu_dependencies,
+    link_with: [peers_common, peers_ours, grid_calls],
+    link_language: 'cpp',
     build_by_default: false,
   )
 endif
