@@ -19,12 +19,14 @@ subdir('trials')
 
 # `threaded` programs are worth running under ThreadSanitizer. `streamed` ones run again on host arrays with so little
 # room on the GPU that they cross many chunks; run-standalone has the same list.
-streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select']
+streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select', 'shapes', 'around', 'along']
 threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
 family_deps = [trials_dep, harness_dep]
 programs = {}
 
 foreach path : [
+  'algorithms/along',
+  'algorithms/around',
   'algorithms/elementwise',
   'algorithms/histogram',
   'algorithms/keyed',
@@ -46,6 +48,7 @@ foreach path : [
   'api/limits',
   'api/operators',
   'api/overlap',
+  'api/shapes',
   'api/structs',
   'api/traps',
   'api/views',

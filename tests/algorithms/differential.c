@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* A new form may cost CUDA a compilation, so this many cases in a row share one. */
-enum { CASES_PER_FORM = 6, QUICK_CASES = 2070, EXIT_SKIPPED = 77 };
+enum { CASES_PER_FORM = 6, QUICK_CASES = 2370, EXIT_SKIPPED = 77 };
 
 #define STREAMING(name) {#name, try_##name, true},
 #define OTHER(name) {#name, try_##name, false},
@@ -23,7 +23,7 @@ static const struct algorithm {
     bool streams;
 } algorithms[] = {STREAMING_ALGORITHMS(STREAMING) OTHER_ALGORITHMS(OTHER)};
 
-_Static_assert(LENGTH(algorithms) == 69, "every algorithm has a trial");
+_Static_assert(LENGTH(algorithms) == 79, "every algorithm has a trial");
 
 static jmp_buf after_failure;
 static char verdict[100];

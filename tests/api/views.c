@@ -20,7 +20,7 @@ PAR_FUNCTION(void, halve, (double *x), { *x /= 2; });
 TEST(copies_between_every_pair_of_layouts) {
     FOR_CASES(k, COMPUTED * COMPUTED) {
         size_t n = k % 3 ? fit(3001) : MANY;
-        sequence x = new_sequence(I32, n, (shape)(k / COMPUTED)), out = new_sequence(I32, n, (shape)(k % COMPUTED));
+        sequence x = new_sequence(I32, n, (layout)(k / COMPUTED)), out = new_sequence(I32, n, (layout)(k % COMPUTED));
         for (size_t i = 0; i < n; i++) *(int *)element_of(x, i) = (int)i;
         RUN(transform_p(view_of(x), n, view_of(out), par_negate, queue));
         for (size_t i = 0; i < n; i++) *(int *)element_of(out, i) = -(int)i;

@@ -94,9 +94,10 @@ static void starve(void (*trial)(size_t n), trial_form f, size_t n, long refused
 }
 
 static bool stands_for_its_family(const char *name) {
-    static const char *const names[] = {"transform",   "stencil",   "rotate",         "reduce",
-                                        "histogram",   "find",      "inclusive_scan", "partition",
-                                        "sort_by_key", "set_union", "reduce_by_key",  "segmented_sort"};
+    static const char *const names[] = {"transform",        "stencil",      "rotate",         "reduce",
+                                        "histogram",        "find",         "inclusive_scan", "partition",
+                                        "sort_by_key",      "set_union",    "reduce_by_key",  "segmented_sort",
+                                        "transform_around", "reduce_along", "sort_along"};
     for (size_t k = 0; k < LENGTH(names); k++)
         if (strcmp(name, names[k]) == 0) return true;
     return false;

@@ -16,6 +16,7 @@ typedef struct {
     const char *type;
     size_t size, n, start, bytes;
     unsigned char *mirror, *twin;
+    char label[160];
 } array;
 
 static array arrays[MOST_ARRAYS];
@@ -37,10 +38,19 @@ void *new_array(const char *type, size_t size, size_t alignment, size_t n) {
     /* Guard bytes show no reads, nor writes that put back what was there. A fence does. */
     bool fenced = random_below(4) == 0 && target.memory == HOST;
     size_t bytes = start + n * size + (fenced ? 0 : GUARD_BYTES);
-    array a = {type, size, n, start, bytes, new_scratch(bytes), fenced ? take_fenced_block(bytes) : take_block(bytes)};
+    array a = {type, size, n, start, bytes, new_scratch(bytes), fenced ? take_fenced_block(bytes) : take_block(bytes),
+               ""};
     memset(a.mirror, UNWRITTEN, bytes);
     arrays[array_count++] = a;
     return a.mirror + start;
+}
+
+void label_array(const size_t *extents, int axes, const ptrdiff_t *strides) {
+    char *label = arrays[array_count - 1].label, *end = label + sizeof arrays->label;
+    for (int axis = 0; axis < axes && (axes > 1 || strides); axis++) {
+        label += snprintf(label, (size_t)(end - label), ", %zu along %c", extents[axis], "xyz"[axis]);
+        if (strides) label += snprintf(label, (size_t)(end - label), " by %td", strides[axis]);
+    }
 }
 
 par_view case_view(par_view kept) {
@@ -121,8 +131,8 @@ void verify_arrays(const char *file, int line) {
 
 void print_arrays(void) {
     for (const array *a = arrays; a < arrays + array_count; a++)
-        fprintf(stderr, "  array %td: %s[%zu], %zu bytes past a multiple of %d\n", a - arrays, a->type, a->n,
-                (size_t)(a->twin + a->start) % GUARD_BYTES, GUARD_BYTES);
+        fprintf(stderr, "  array %td: %s[%zu], %zu bytes past a multiple of %d%s\n", a - arrays, a->type, a->n,
+                (size_t)(a->twin + a->start) % GUARD_BYTES, GUARD_BYTES, a->label);
 }
 
 uint64_t fingerprint(const void *elements, size_t n, size_t size) {

@@ -28,6 +28,8 @@
     (memcpy(p, (__typeof__(*(p))[]){__VA_ARGS__}, sizeof((__typeof__(*(p))[]){__VA_ARGS__})), VERIFY())
 
 void *new_array(const char *type, size_t size, size_t alignment, size_t n);
+/* Adds a grid's extents, and its strides unless they are NULL, to what a failure says of the newest array. */
+void label_array(const size_t *extents, int axes, const ptrdiff_t *strides);
 void *new_scratch(size_t bytes);
 void *twin_of(const void *in_mirror);
 void fetch_bytes(void *in_mirror, size_t bytes);

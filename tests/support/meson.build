@@ -4,7 +4,7 @@ test_args = ['-D_GNU_SOURCE', '-ffp-contract=off']
 test_options = ['optimization=' + (get_option('optimization') == '0' or get_option('b_sanitize') != 'none' ? '0' : '1')]
 
 support = static_library('test-support',
-  'arrays.c', 'check.c', 'functors.c', 'numbers.c', 'random.c', 'sequence.c', 'target.c',
+  'arrays.c', 'check.c', 'functors.c', 'grid.c', 'numbers.c', 'random.c', 'sequence.c', 'target.c',
   c_args: test_args,
   dependencies: parallel_dep,
   include_directories: test_includes,

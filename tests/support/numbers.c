@@ -21,10 +21,16 @@
 #define VIEWS(id, T, lowest, highest)                                                                            \
     static par_view stride_##id(void *p, ptrdiff_t step) { return par_stride((T *)p, step); }                    \
     static par_view rect_##id(void *p, size_t width, ptrdiff_t pitch) { return par_rect((T *)p, width, pitch); } \
+    static par_view strides_##id(void *p, int axes, const ptrdiff_t *s) {                                        \
+        return axes == 1   ? par_strides((T *)p, s[0])                                                           \
+               : axes == 2 ? par_strides((T *)p, s[0], s[1])                                                     \
+                           : par_strides((T *)p, s[0], s[1], s[2]);                                              \
+    }                                                                                                            \
     static par_view scalar_##id(void *p) { return par_scalar((T *)p); }
 EVERY_NUMBER(VIEWS)
 
-#define TRAITS(id, T, lowest, highest) {#T, sizeof(T), lowest, highest, stride_##id, rect_##id, scalar_##id},
+#define TRAITS(id, T, lowest, highest) \
+    {#T, sizeof(T), lowest, highest, stride_##id, rect_##id, strides_##id, scalar_##id},
 const number_traits traits[] = {EVERY_NUMBER(TRAITS)};
 
 #define LOAD(id, T, lowest, highest) \

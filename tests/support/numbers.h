@@ -14,6 +14,7 @@ typedef struct {
     long double lowest, highest;
     par_view (*stride)(void *p, ptrdiff_t step);
     par_view (*rect)(void *p, size_t width, ptrdiff_t pitch);
+    par_view (*strides)(void *p, int axes, const ptrdiff_t *steps);
     par_view (*scalar)(void *p);
 } number_traits;
 

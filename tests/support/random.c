@@ -33,3 +33,11 @@ void random_bytes(void *to, size_t bytes) {
         memcpy((char *)to + at, &bits, bytes - at < sizeof bits ? bytes - at : sizeof bits);
     }
 }
+
+size_t random_size(size_t most) {
+    size_t bits = 0;
+    while (most >> bits > 1) bits++;
+    size_t power = (size_t)1 << random_below(bits + 1);
+    size_t n = random_below(2) ? power - 1 + random_below(3) : power + random_below(power);
+    return n < most ? n : most;
+}

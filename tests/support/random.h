@@ -17,6 +17,9 @@ size_t random_below(size_t bound);
 /* In [low, high]. */
 int random_between(int low, int high);
 
+/* Often 0, tiny or next to a power of two. */
+size_t random_size(size_t most);
+
 void random_bytes(void *to, size_t bytes);
 
 #endif

@@ -1,17 +1,39 @@
 #include "trials/draw.h"
 
-static size_t shapes_used;
+static size_t layouts_used;
+static grid main_grid;
 
-void rewind_shapes(void) { shapes_used = 0; }
-
-static shape next_shape(void) { return form.shapes[shapes_used++ % LENGTH(form.shapes)]; }
-
-sequence blank_input(number_type t, size_t n) { return new_sequence(t, n, next_shape()); }
-
-sequence draw_output(number_type t, size_t n) {
-    shape s = next_shape();
-    return new_sequence(t, n, s == COMPUTED ? DENSE : s);
+size_t start_drawing(size_t n) {
+    layouts_used = 0;
+    main_grid = form.axes > 1 ? random_grid(form.axes, n) : GRID(n);
+    return size_of(main_grid);
 }
+
+static layout next_layout(void) { return form.layouts[layouts_used++ % LENGTH(form.layouts)]; }
+
+/* A second range of another length gets the nearest extents that divide it. */
+static grid grid_of_length(size_t n) {
+    if (n == size_of(main_grid)) return main_grid;
+    grid g = main_grid;
+    for (int axis = 0; axis + 1 < g.axes; axis++) {
+        if (!g.extent[axis]) g.extent[axis] = 1;
+        while (n % g.extent[axis]) g.extent[axis]--;
+        n /= g.extent[axis];
+    }
+    return with_extent(g, g.axes - 1, n);
+}
+
+grid draw_grid(size_t n) { return form.axes > 1 ? main_grid : random_grid(1 + (int)(form.pick % 5 + 1) / 2, n); }
+
+sequence grid_input(number_type t, grid g) { return new_grid(t, g, next_layout()); }
+
+sequence grid_output(number_type t, grid g) {
+    layout l = next_layout();
+    return new_grid(t, g, l == COMPUTED ? DENSE : l);
+}
+
+sequence blank_input(number_type t, size_t n) { return grid_input(t, grid_of_length(n)); }
+sequence draw_output(number_type t, size_t n) { return grid_output(t, grid_of_length(n)); }
 
 sequence with_values(sequence x) {
     number pool[40];
@@ -48,7 +70,7 @@ sequence draw_offsets(size_t n) {
     if (random_below(4)) cuts[0] = 0;
     if (random_below(4)) cuts[count - 1] = (int)n;
     qsort(cuts, count, sizeof *cuts, ascending);
-    sequence offsets = blank_input(index_type(), count);
+    sequence offsets = new_sequence(index_type(), count, next_layout());
     for (size_t k = 0; k < count; k++) put(offsets, k, integer(cuts[k]));
     return offsets;
 }
@@ -91,10 +113,14 @@ static int by_value_then_index(const void *left, const void *right, void *contex
     return comes_before(x[i], x[j]) ? -1 : comes_before(x[j], x[i]) ? 1 : (i > j) - (i < j);
 }
 
+void find_order(const number *x, size_t n, size_t *order) {
+    for (size_t i = 0; i < n; i++) order[i] = i;
+    qsort_r(order, n, sizeof *order, by_value_then_index, (void *)x);
+}
+
 size_t *sorted_order(sequence x) {
     size_t *order = SCRATCH(size_t, x.n);
-    for (size_t i = 0; i < x.n; i++) order[i] = i;
-    qsort_r(order, x.n, sizeof *order, by_value_then_index, values_of(x));
+    find_order(values_of(x), x.n, order);
     return order;
 }
 
@@ -134,4 +160,39 @@ number combine(fold f, number a, number b) {
     a = convert(a, f.type), b = convert(b, f.type);
     if (form.user) return (number){U32, compose((uint32_t)a.value, (uint32_t)b.value)};
     return convert(operate(f.op, a, b), f.type);
+}
+
+sequence with_terms(sequence x, fold f) {
+    if (f.op != PLUS || !is_float(x.type) || random_below(4) == 0) return with_operands(x, f);
+    for (size_t i = 0; i < x.n; i++) put(x, i, (number){F64, ldexp(random_between(-999999, 999999), -(int)(i % 30))});
+    return x;
+}
+
+number reduction(fold f, number init, number *x, size_t n) {
+    for (size_t i = 0; i < n; i++) x[i] = convert(x[i], f.type);
+    if (f.op == PLUS && is_float(f.type) && n) return combine(f, init, pairwise_sum(x, n));
+    for (size_t i = 0; i < n; i++) init = combine(f, init, x[i]);
+    return init;
+}
+
+size_t first_smallest(const number *x, size_t n) {
+    size_t best = 0;
+    for (size_t i = 1; i < n; i++)
+        if (comes_before(x[i], x[best])) best = i;
+    return best;
+}
+
+/* NaNs come last in the built-in orders, and yet are not the largest. */
+size_t first_largest(const number *x, size_t n) {
+    size_t best = 0;
+    for (size_t i = 1; i < n; i++) {
+        number a = x[best], b = x[i];
+        if (form.user ? comes_before(a, b) : precedes(builtin_order() == LESS ? GREATER : LESS, b.value, a.value))
+            best = i;
+    }
+    return best;
+}
+
+sequence draw_scan_output(sequence x, fold f) {
+    return x.type == f.type && x.layout != COMPUTED && form.pick % 7 < 2 ? x : grid_output(f.type, x.grid);
 }

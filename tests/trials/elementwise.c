@@ -24,7 +24,7 @@ void try_fill(size_t n) {
     sequence x = draw_output(form.type, n);
     number value = random_number(form.other);
     par_view v = scalar(value);
-    RUN(fill_p(view_of(x), n, v, queue));
+    RUN(fill_p(view_of(x), last_of(x), v, queue));
     for (size_t i = 0; i < n; i++) put(x, i, value);
 }
 
@@ -32,9 +32,9 @@ void try_transform(size_t n) {
     operator_id op = draw_operator(OPERATORS);
     sequence x = draw_input(form.type, n), y = draw_input(form.other, n), out = draw_output(form.other, n);
     if (op >= NEGATE && !form.user)
-        RUN(transform_p(view_of(x), n, view_of(out), operator_functor(op), queue));
+        RUN(transform_p(view_of(x), last_of(x), view_of(out), operator_functor(op), queue));
     else
-        RUN(transform_p(view_of(x), n, view_of(y), view_of(out), binary_functor(op), queue));
+        RUN(transform_p(view_of(x), last_of(x), view_of(y), view_of(out), binary_functor(op), queue));
     for (size_t i = 0; i < n; i++) put(out, i, apply(op, get(x, i), get(y, i)));
 }
 
@@ -45,7 +45,7 @@ void try_for_each(size_t n) {
     sequence x = draw_in_place(form.user ? I32 : form.type, n);
     number b = random_number(form.other);
     par_functor fn = form.user ? case_functor(par_keep(par_bind(scramble, scalar(b)))) : unary_functor(op, b);
-    RUN(for_each_p(view_of(x), n, fn, queue));
+    RUN(for_each_p(view_of(x), last_of(x), fn, queue));
     for (size_t i = 0; i < n; i++)
         if (form.user)
             scramble(element_of(x, i), (int)convert(b, I32).value);
@@ -58,7 +58,7 @@ void try_generate(size_t n) {
     sequence x = draw_output(form.type, n);
     number b = random_number(form.other);
     par_functor fn = unary_functor(op, b);
-    RUN(generate_p(view_of(x), n, fn, queue));
+    RUN(generate_p(view_of(x), last_of(x), fn, queue));
     for (size_t i = 0; i < n; i++) put(x, i, apply(op, integer((int64_t)i), b));
 }
 
@@ -66,19 +66,19 @@ void try_iota(size_t n) {
     sequence x = draw_output(form.type, n);
     number start = convert(integer(random_between(0, 100)), form.type);
     par_view v = scalar(start);
-    RUN(iota_p(view_of(x), n, v, queue));
+    RUN(iota_p(view_of(x), last_of(x), v, queue));
     for (size_t i = 0; i < n; i++) put(x, i, operate(PLUS, start, integer((int64_t)i)));
 }
 
 void try_copy(size_t n) {
     sequence x = draw_input(form.type, n), out = draw_output(form.other, n);
-    RUN(copy_p(view_of(x), n, view_of(out), queue));
+    RUN(copy_p(view_of(x), last_of(x), view_of(out), queue));
     for (size_t i = 0; i < n; i++) put(out, i, get(x, i));
 }
 
 void try_swap_ranges(size_t n) {
     sequence x = draw_in_place(form.type, n), y = draw_in_place(form.other, n);
-    RUN(swap_ranges_p(view_of(x), n, view_of(y), queue));
+    RUN(swap_ranges_p(view_of(x), last_of(x), view_of(y), queue));
     for (size_t i = 0; i < n; i++) {
         number old = get(x, i);
         put(x, i, get(y, i));
@@ -90,7 +90,7 @@ void try_replace(size_t n) {
     sequence x = draw_in_place(form.type, n);
     number old = convert(draw_value_like(x), form.other), fresh = random_number(form.other);
     par_view old_view = scalar(old), fresh_view = scalar(fresh);
-    RUN(replace_p(view_of(x), n, old_view, fresh_view, queue));
+    RUN(replace_p(view_of(x), last_of(x), old_view, fresh_view, queue));
     for (size_t i = 0; i < n; i++)
         if (compare(EQUAL_TO, get(x, i), old)) put(x, i, fresh);
 }
@@ -100,7 +100,7 @@ void try_replace_if(size_t n) {
     predicate p = draw_predicate(x);
     number fresh = random_number(form.other);
     par_view v = scalar(fresh);
-    RUN(replace_if_p(view_of(x), n, p.functor, v, queue));
+    RUN(replace_if_p(view_of(x), last_of(x), p.functor, v, queue));
     for (size_t i = 0; i < n; i++)
         if (holds(p, get(x, i))) put(x, i, fresh);
 }
@@ -108,6 +108,6 @@ void try_replace_if(size_t n) {
 void try_adjacent_difference(size_t n) {
     operator_id op = draw_operator(NEGATE);
     sequence x = draw_input(form.type, n), out = draw_output(form.other, n);
-    RUN(adjacent_difference_p(view_of(x), n, view_of(out), binary_functor(op), queue));
+    RUN(adjacent_difference_p(view_of(x), last_of(x), view_of(out), binary_functor(op), queue));
     for (size_t i = 0; i < n; i++) put(out, i, i ? apply(op, get(x, i), get(x, i - 1)) : get(x, 0));
 }

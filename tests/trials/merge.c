@@ -24,8 +24,8 @@ static void merge(sides keys, sides from, sequence out) {
 
 void try_merge(size_t n) {
     sides s = draw_sides(n);
-    sequence out = draw_output(form.other, n);
-    RUN(merge_p(view_of(s.a), s.a.n, view_of(s.b), s.b.n, view_of(out), order_functor(), queue));
+    sequence out = flat_output(form.other, n);
+    RUN(merge_p(view_of(s.a), last_of(s.a), view_of(s.b), last_of(s.b), view_of(out), order_functor(), queue));
     merge(s, s, out);
 }
 
@@ -33,9 +33,9 @@ void try_merge_by_key(size_t n) {
     sides keys = draw_sides(n), values;
     values.a = draw_input(form.other, keys.a.n);
     values.b = draw_input(form.other, keys.b.n);
-    sequence keys_out = draw_output(form.type, n), values_out = draw_output(form.other, n);
-    RUN(merge_by_key_p(view_of(keys.a), keys.a.n, view_of(keys.b), keys.b.n, view_of(values.a), view_of(values.b),
-                       view_of(keys_out), view_of(values_out), order_functor(), queue));
+    sequence keys_out = flat_output(form.type, n), values_out = flat_output(form.other, n);
+    RUN(merge_by_key_p(view_of(keys.a), last_of(keys.a), view_of(keys.b), last_of(keys.b), view_of(values.a),
+                       view_of(values.b), view_of(keys_out), view_of(values_out), order_functor(), queue));
     merge(keys, keys, keys_out);
     merge(keys, values, values_out);
 }
@@ -59,14 +59,15 @@ static size_t keep(sides s, int kinds, const sequence *out) {
 }
 
 /* A set operation refuses a comparator whose parameters cannot hold the keys. */
-#define SET_TRIAL(name, kinds)                                                                                      \
-    void try_##name(size_t n) {                                                                                     \
-        if (form.user && form.type > I32) form.type = I32;                                                          \
-        sides s = draw_sides(n);                                                                                    \
-        sequence out = draw_output(form.other, keep(s, kinds, NULL));                                               \
-        size_t *count = NEW(size_t, 1);                                                                             \
-        RUN(name##_p(view_of(s.a), s.a.n, view_of(s.b), s.b.n, view_of(out), order_functor(), TWIN(count), queue)); \
-        *count = keep(s, kinds, &out);                                                                              \
+#define SET_TRIAL(name, kinds)                                                                              \
+    void try_##name(size_t n) {                                                                             \
+        if (form.user && form.type > I32) form.type = I32;                                                  \
+        sides s = draw_sides(n);                                                                            \
+        sequence out = flat_output(form.other, keep(s, kinds, NULL));                                       \
+        size_t *count = NEW(size_t, 1);                                                                     \
+        RUN(name##_p(view_of(s.a), last_of(s.a), view_of(s.b), last_of(s.b), view_of(out), order_functor(), \
+                     TWIN(count), queue));                                                                  \
+        *count = keep(s, kinds, &out);                                                                      \
     }
 
 SET_TRIAL(set_union, ONLY_FIRST | ONLY_SECOND | PAIRED)
@@ -81,6 +82,6 @@ void try_includes(size_t n) {
     if (s.b.n && random_below(2)) put(s.b, random_below(s.b.n), draw_value_like(s.a));
     sorted(s.b);
     bool *yes = NEW(bool, 1);
-    RUN(includes_p(view_of(s.a), n, view_of(s.b), s.b.n, order_functor(), TWIN(yes), queue));
+    RUN(includes_p(view_of(s.a), last_of(s.a), view_of(s.b), last_of(s.b), order_functor(), TWIN(yes), queue));
     *yes = keep(s, ONLY_SECOND, NULL) == 0;
 }

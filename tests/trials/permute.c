@@ -2,27 +2,27 @@
 
 void try_gather(size_t n) {
     size_t source_count = 1 + random_size(2 * n + 1);
-    sequence indices = blank_input(index_type(), n), source = draw_input(form.type, source_count);
+    sequence indices = blank_input(index_type(), n), source = flat_input(form.type, source_count);
     sequence out = draw_output(form.other, n);
     for (size_t i = 0; i < n; i++) put(indices, i, integer((int64_t)random_below(source_count)));
-    RUN(gather_p(view_of(indices), n, view_of(source), source_count, view_of(out), queue));
+    RUN(gather_p(view_of(indices), last_of(indices), view_of(source), source_count, view_of(out), queue));
     for (size_t i = 0; i < n; i++) put(out, i, get(source, get_index(indices, i)));
 }
 
 void try_scatter(size_t n) {
     size_t out_count = n + random_size(n + 1);
     sequence x = draw_input(form.type, n), indices = blank_input(index_type(), n);
-    sequence out = draw_in_place(form.other, out_count);
+    sequence out = with_values(flat_output(form.other, out_count));
     const int *places = shuffled_ints(out_count);
     for (size_t i = 0; i < n; i++) put(indices, i, integer(places[i]));
-    RUN(scatter_p(view_of(x), n, view_of(indices), view_of(out), out_count, queue));
+    RUN(scatter_p(view_of(x), last_of(x), view_of(indices), view_of(out), out_count, queue));
     for (size_t i = 0; i < n; i++) put(out, (size_t)places[i], get(x, i));
 }
 
 void try_reverse(size_t n) {
     sequence x = draw_in_place(form.type, n);
     const number *old = values_of(x);
-    RUN(reverse_p(view_of(x), n, queue));
+    RUN(reverse_p(view_of(x), last_of(x), queue));
     for (size_t i = 0; i < n; i++) put(x, i, old[n - 1 - i]);
 }
 
@@ -30,7 +30,7 @@ void try_rotate(size_t n) {
     sequence x = draw_in_place(form.type, n);
     const number *old = values_of(x);
     size_t middle = draw_position(n);
-    RUN(rotate_p(view_of(x), n, middle, queue));
+    RUN(rotate_p(view_of(x), last_of(x), middle, queue));
     for (size_t i = 0; i < n; i++) put(x, i, old[(i + middle) % n]);
 }
 
@@ -44,6 +44,6 @@ void try_shuffle(size_t n) {
     EQUAL(FINGERPRINT(order, n), before);
 
     sequence x = draw_in_place(form.type, n);
-    RUN(shuffle_p(view_of(x), n, seed, queue));
+    RUN(shuffle_p(view_of(x), last_of(x), seed, queue));
     permute(x, order);
 }

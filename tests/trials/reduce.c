@@ -1,19 +1,5 @@
 #include "trials/draw.h"
 
-/* Terms of any size, where their sum has one right answer. */
-static sequence with_terms(sequence x, fold f) {
-    if (f.op != PLUS || !is_float(x.type) || random_below(4) == 0) return with_operands(x, f);
-    for (size_t i = 0; i < x.n; i++) put(x, i, (number){F64, ldexp(random_between(-999999, 999999), -(int)(i % 30))});
-    return x;
-}
-
-static number reduction(fold f, number init, number *x, size_t n) {
-    for (size_t i = 0; i < n; i++) x[i] = convert(x[i], f.type);
-    if (f.op == PLUS && is_float(f.type) && n) return combine(f, init, pairwise_sum(x, n));
-    for (size_t i = 0; i < n; i++) init = combine(f, init, x[i]);
-    return init;
-}
-
 /* A pointer's type cannot be chosen at run time. */
 #define RESULT_CASE(id, T, call) \
     case id: {                   \
@@ -36,16 +22,16 @@ static number reduction(fold f, number init, number *x, size_t n) {
     default: FAIL("there is no such type"); \
     }
 
-static par_status reduce_into(void *twin, fold f, par_view x, size_t n, par_view init) {
-    WITH_RESULT(f.type, reduce_p(x, n, init, f.functor, result, queue))
+static par_status reduce_into(void *twin, fold f, par_view x, par_shape last, par_view init) {
+    WITH_RESULT(f.type, reduce_p(x, last, init, f.functor, result, queue))
 }
 
-static par_status reduce_absolutes_into(void *twin, fold f, par_view x, size_t n, par_view init) {
-    WITH_RESULT(f.type, transform_reduce_p(x, n, init, f.functor, par_abs, result, queue))
+static par_status reduce_absolutes_into(void *twin, fold f, par_view x, par_shape last, par_view init) {
+    WITH_RESULT(f.type, transform_reduce_p(x, last, init, f.functor, par_abs, result, queue))
 }
 
-static par_status multiply_into(void *twin, fold f, par_view x, size_t n, par_view y, par_view init) {
-    WITH_RESULT(f.type, inner_product_p(x, n, y, init, result, queue))
+static par_status multiply_into(void *twin, fold f, par_view x, par_shape last, par_view y, par_view init) {
+    WITH_RESULT(f.type, inner_product_p(x, last, y, init, result, queue))
 }
 
 void try_reduce(size_t n) {
@@ -53,7 +39,7 @@ void try_reduce(size_t n) {
     sequence x = with_terms(blank_input(form.type, n), f), result = new_sequence(f.type, 1, DENSE);
     number init = draw_init(f);
     par_view v = scalar(init);
-    RUN(reduce_into(twin_of(result.first), f, view_of(x), n, v));
+    RUN(reduce_into(twin_of(result.first), f, view_of(x), last_of(x), v));
     put(result, 0, reduction(f, init, values_of(x), n));
 }
 
@@ -62,7 +48,7 @@ void try_transform_reduce(size_t n) {
     sequence x = with_terms(blank_input(form.type, n), f), result = new_sequence(f.type, 1, DENSE);
     number init = draw_init(f), *terms = values_of(x);
     par_view v = scalar(init);
-    RUN(reduce_absolutes_into(twin_of(result.first), f, view_of(x), n, v));
+    RUN(reduce_absolutes_into(twin_of(result.first), f, view_of(x), last_of(x), v));
     for (size_t i = 0; i < n; i++) terms[i] = operate(ABS, terms[i], terms[i]);
     put(result, 0, reduction(f, init, terms, n));
 }
@@ -75,7 +61,7 @@ void try_inner_product(size_t n) {
     sequence result = new_sequence(sum.type, 1, DENSE);
     number init = draw_init(sum), *terms = values_of(x);
     par_view v = scalar(init);
-    RUN(multiply_into(twin_of(result.first), sum, view_of(x), n, view_of(y), v));
+    RUN(multiply_into(twin_of(result.first), sum, view_of(x), last_of(x), view_of(y), v));
     /* The types are listed by rank, so the later one is the common one. */
     number_type common = form.type > sum.type ? form.type : sum.type;
     if (common < I32) common = I32;
@@ -89,7 +75,7 @@ void try_count(size_t n) {
     number value = convert(draw_value_like(x), form.other);
     par_view v = scalar(value);
     size_t *count = NEW(size_t, 1);
-    RUN(count_p(view_of(x), n, v, TWIN(count), queue));
+    RUN(count_p(view_of(x), last_of(x), v, TWIN(count), queue));
     *count = 0;
     for (size_t i = 0; i < n; i++) *count += compare(EQUAL_TO, get(x, i), value);
 }
@@ -98,49 +84,31 @@ void try_count_if(size_t n) {
     sequence x = draw_input(form.type, n);
     predicate p = draw_predicate(x);
     size_t *count = NEW(size_t, 1);
-    RUN(count_if_p(view_of(x), n, p.functor, TWIN(count), queue));
+    RUN(count_if_p(view_of(x), last_of(x), p.functor, TWIN(count), queue));
     *count = 0;
     for (size_t i = 0; i < n; i++) *count += holds(p, get(x, i));
-}
-
-static size_t first_smallest(sequence x) {
-    size_t best = 0;
-    for (size_t i = 1; i < x.n; i++)
-        if (comes_before(get(x, i), get(x, best))) best = i;
-    return best;
-}
-
-/* NaNs come last in the built-in orders, and yet are not the largest. */
-static size_t first_largest(sequence x) {
-    size_t best = 0;
-    for (size_t i = 1; i < x.n; i++) {
-        number a = get(x, best), b = get(x, i);
-        if (form.user ? comes_before(a, b) : precedes(builtin_order() == LESS ? GREATER : LESS, b.value, a.value))
-            best = i;
-    }
-    return best;
 }
 
 void try_min_element(size_t n) {
     sequence x = draw_input(form.type, n);
     size_t *index = NEW(size_t, 1);
-    RUN(min_element_p(view_of(x), n, order_functor(), TWIN(index), queue));
-    *index = first_smallest(x);
+    RUN(min_element_p(view_of(x), last_of(x), order_functor(), TWIN(index), queue));
+    *index = first_smallest(values_of(x), n);
 }
 
 void try_max_element(size_t n) {
     sequence x = draw_input(form.type, n);
     size_t *index = NEW(size_t, 1);
-    RUN(max_element_p(view_of(x), n, order_functor(), TWIN(index), queue));
-    *index = first_largest(x);
+    RUN(max_element_p(view_of(x), last_of(x), order_functor(), TWIN(index), queue));
+    *index = first_largest(values_of(x), n);
 }
 
 void try_minmax_element(size_t n) {
     sequence x = draw_input(form.type, n);
     size_t *indices = NEW(size_t, 2);
-    RUN(minmax_element_p(view_of(x), n, order_functor(), TWIN(indices), TWIN(indices) + 1, queue));
-    indices[0] = first_smallest(x);
-    indices[1] = first_largest(x);
+    RUN(minmax_element_p(view_of(x), last_of(x), order_functor(), TWIN(indices), TWIN(indices) + 1, queue));
+    indices[0] = first_smallest(values_of(x), n);
+    indices[1] = first_largest(values_of(x), n);
 }
 
 /* For floats the span is a power of two and the values are quarters, so that every formula gives the same bin. */
@@ -148,11 +116,11 @@ void try_histogram(size_t n) {
     bool floats = is_float(form.type);
     int low = random_between(-150, 100), span = floats ? 1 << random_below(9) : random_between(1, 400);
     size_t bins = 1 + random_size(random_below(4) ? 300 : 20000);
-    sequence x = draw_input(form.type, n), counts = draw_output(index_type(), bins);
+    sequence x = draw_input(form.type, n), counts = flat_output(index_type(), bins);
     for (size_t i = 0; i < n; i++)
         if (fabsl(get(x, i).value) < 1000 || random_below(8))
             put(x, i, (number){F64, low + random_between(-8, 4 * span + 8) / 4.0});
-    RUN(histogram_p(view_of(x), n, low, low + span, view_of(counts), bins, queue));
+    RUN(histogram_p(view_of(x), last_of(x), low, low + span, view_of(counts), bins, queue));
     for (size_t bin = 0; bin < bins; bin++) put(counts, bin, integer(0));
     for (size_t i = 0; i < n; i++) {
         long double past = get(x, i).value - low;

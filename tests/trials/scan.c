@@ -15,15 +15,10 @@ static void scan_exclusively(const sequence *keys, sequence x, sequence out, num
     for (size_t i = 0; i < x.n; i++) put(out, i, starts_run(keys, i) ? init : combine(f, get(out, i - 1), old[i - 1]));
 }
 
-/* Sometimes the input itself. */
-static sequence draw_scan_output(sequence x, fold f) {
-    return x.type == f.type && x.shape != COMPUTED && form.pick % 7 < 2 ? x : draw_output(f.type, x.n);
-}
-
 void try_inclusive_scan(size_t n) {
     fold f = draw_fold();
     sequence x = with_operands(blank_input(form.type, n), f), out = draw_scan_output(x, f);
-    RUN(inclusive_scan_p(view_of(x), n, view_of(out), f.functor, queue));
+    RUN(inclusive_scan_p(view_of(x), last_of(x), view_of(out), f.functor, queue));
     scan_inclusively(NULL, x, out, f);
 }
 
@@ -32,7 +27,7 @@ void try_exclusive_scan(size_t n) {
     sequence x = with_operands(blank_input(form.type, n), f), out = draw_scan_output(x, f);
     number init = draw_init(f);
     par_view v = scalar(init);
-    RUN(exclusive_scan_p(view_of(x), n, view_of(out), v, f.functor, queue));
+    RUN(exclusive_scan_p(view_of(x), last_of(x), view_of(out), v, f.functor, queue));
     scan_exclusively(NULL, x, out, init, f);
 }
 
@@ -40,7 +35,8 @@ void try_inclusive_scan_by_key(size_t n) {
     fold f = draw_fold();
     sequence keys = with_runs(blank_input(form.type, n));
     sequence x = with_operands(blank_input(form.other, n), f), out = draw_scan_output(x, f);
-    RUN(inclusive_scan_by_key_p(view_of(keys), n, view_of(x), view_of(out), equality_functor(), f.functor, queue));
+    RUN(inclusive_scan_by_key_p(view_of(keys), last_of(keys), view_of(x), view_of(out), equality_functor(), f.functor,
+                                queue));
     scan_inclusively(&keys, x, out, f);
 }
 
@@ -50,7 +46,8 @@ void try_exclusive_scan_by_key(size_t n) {
     sequence x = with_operands(blank_input(form.other, n), f), out = draw_scan_output(x, f);
     number init = draw_init(f);
     par_view v = scalar(init);
-    RUN(exclusive_scan_by_key_p(view_of(keys), n, view_of(x), view_of(out), v, equality_functor(), f.functor, queue));
+    RUN(exclusive_scan_by_key_p(view_of(keys), last_of(keys), view_of(x), view_of(out), v, equality_functor(),
+                                f.functor, queue));
     scan_exclusively(&keys, x, out, init, f);
 }
 
@@ -59,9 +56,9 @@ void try_reduce_by_key(size_t n) {
     sequence keys = with_runs(blank_input(form.type, n)), x = with_operands(blank_input(form.type, n), f);
     size_t runs = 0, *count = NEW(size_t, 1);
     for (size_t i = 0; i < n; i++) runs += starts_run(&keys, i);
-    sequence keys_out = draw_output(form.type, runs), out = draw_output(f.type, runs);
-    RUN(reduce_by_key_p(view_of(keys), n, view_of(x), view_of(keys_out), view_of(out), equality_functor(), f.functor,
-                        TWIN(count), queue));
+    sequence keys_out = flat_output(form.type, runs), out = flat_output(f.type, runs);
+    RUN(reduce_by_key_p(view_of(keys), last_of(keys), view_of(x), view_of(keys_out), view_of(out), equality_functor(),
+                        f.functor, TWIN(count), queue));
     *count = 0;
     for (size_t i = 0; i < n; i++) {
         bool starts = starts_run(&keys, i);
@@ -73,10 +70,10 @@ void try_reduce_by_key(size_t n) {
 void try_segmented_reduce(size_t n) {
     fold f = draw_fold();
     sequence x = with_operands(blank_input(form.type, n), f), offsets = draw_offsets(n);
-    sequence out = draw_output(f.type, offsets.n - 1);
+    sequence out = flat_output(f.type, offsets.n - 1);
     number init = draw_init(f);
     par_view v = scalar(init);
-    RUN(segmented_reduce_p(view_of(x), n, view_of(offsets), out.n, view_of(out), v, f.functor, queue));
+    RUN(segmented_reduce_p(view_of(x), last_of(x), view_of(offsets), out.n, view_of(out), v, f.functor, queue));
     for (size_t s = 0; s < out.n; s++) {
         number total = init;
         for (size_t i = get_index(offsets, s); i < get_index(offsets, s + 1); i++) total = combine(f, total, get(x, i));

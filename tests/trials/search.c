@@ -33,42 +33,42 @@ void try_find(size_t n) {
     make_all(x, 0, draw_position(n), p, false);
     par_view v = scalar(p.bound);
     size_t *index = NEW(size_t, 1);
-    RUN(find_p(view_of(x), n, v, TWIN(index), queue));
+    RUN(find_p(view_of(x), last_of(x), v, TWIN(index), queue));
     *index = first_where(x, 0, p, true);
 }
 
 void try_find_if(size_t n) {
     haystack h = draw_haystack(n, true);
     size_t *index = NEW(size_t, 1);
-    RUN(find_if_p(view_of(h.x), n, h.p.functor, TWIN(index), queue));
+    RUN(find_if_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(index), queue));
     *index = h.first;
 }
 
 void try_find_if_not(size_t n) {
     haystack h = draw_haystack(n, false);
     size_t *index = NEW(size_t, 1);
-    RUN(find_if_not_p(view_of(h.x), n, h.p.functor, TWIN(index), queue));
+    RUN(find_if_not_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(index), queue));
     *index = h.first;
 }
 
 void try_all_of(size_t n) {
     haystack h = draw_haystack(n, false);
     bool *yes = NEW(bool, 1);
-    RUN(all_of_p(view_of(h.x), n, h.p.functor, TWIN(yes), queue));
+    RUN(all_of_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(yes), queue));
     *yes = h.first == n;
 }
 
 void try_any_of(size_t n) {
     haystack h = draw_haystack(n, true);
     bool *yes = NEW(bool, 1);
-    RUN(any_of_p(view_of(h.x), n, h.p.functor, TWIN(yes), queue));
+    RUN(any_of_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(yes), queue));
     *yes = h.first < n;
 }
 
 void try_none_of(size_t n) {
     haystack h = draw_haystack(n, true);
     bool *yes = NEW(bool, 1);
-    RUN(none_of_p(view_of(h.x), n, h.p.functor, TWIN(yes), queue));
+    RUN(none_of_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(yes), queue));
     *yes = h.first == n;
 }
 
@@ -76,7 +76,7 @@ void try_is_partitioned(size_t n) {
     haystack h = draw_haystack(n, false);
     make_all(h.x, h.first, h.first + draw_position(n - h.first), h.p, false);
     bool *yes = NEW(bool, 1);
-    RUN(is_partitioned_p(view_of(h.x), n, h.p.functor, TWIN(yes), queue));
+    RUN(is_partitioned_p(view_of(h.x), last_of(h.x), h.p.functor, TWIN(yes), queue));
     *yes = first_where(h.x, h.first, h.p, true) == n;
 }
 
@@ -84,7 +84,7 @@ void try_adjacent_find(size_t n) {
     sequence x = draw_input(form.type, n);
     for (size_t i = draw_position(n); i--;) put(x, i, integer(i % 2 ? 0 : 9));
     size_t *index = NEW(size_t, 1);
-    RUN(adjacent_find_p(view_of(x), n, equality_functor(), TWIN(index), queue));
+    RUN(adjacent_find_p(view_of(x), last_of(x), equality_functor(), TWIN(index), queue));
     *index = n;
     for (size_t i = n; i > 1; i--)
         if (are_equal(get(x, i - 2), get(x, i - 1))) *index = i - 2;
@@ -104,7 +104,7 @@ static size_t make_alike(sequence x, sequence y) {
 void try_mismatch(size_t n) {
     sequence x = draw_input(form.type, n), y = draw_input(form.other, n);
     size_t first = make_alike(x, y), *index = NEW(size_t, 1);
-    RUN(mismatch_p(view_of(x), n, view_of(y), equality_functor(), TWIN(index), queue));
+    RUN(mismatch_p(view_of(x), last_of(x), view_of(y), equality_functor(), TWIN(index), queue));
     *index = first;
 }
 
@@ -112,7 +112,7 @@ void try_equal(size_t n) {
     sequence x = draw_input(form.type, n), y = draw_input(form.other, n);
     size_t first = make_alike(x, y);
     bool *yes = NEW(bool, 1);
-    RUN(equal_p(view_of(x), n, view_of(y), equality_functor(), TWIN(yes), queue));
+    RUN(equal_p(view_of(x), last_of(x), view_of(y), equality_functor(), TWIN(yes), queue));
     *yes = first == n;
 }
 
@@ -128,14 +128,14 @@ void try_is_sorted(size_t n) {
     sequence x = draw_input(form.type, n);
     size_t length = nearly_sort(x);
     bool *yes = NEW(bool, 1);
-    RUN(is_sorted_p(view_of(x), n, order_functor(), TWIN(yes), queue));
+    RUN(is_sorted_p(view_of(x), last_of(x), order_functor(), TWIN(yes), queue));
     *yes = length == n;
 }
 
 void try_is_sorted_until(size_t n) {
     sequence x = draw_input(form.type, n);
     size_t length = nearly_sort(x), *index = NEW(size_t, 1);
-    RUN(is_sorted_until_p(view_of(x), n, order_functor(), TWIN(index), queue));
+    RUN(is_sorted_until_p(view_of(x), last_of(x), order_functor(), TWIN(index), queue));
     *index = length;
 }
 
@@ -165,20 +165,23 @@ static bounds draw_bounds(size_t n) {
 void try_lower_bound(size_t n) {
     bounds b = draw_bounds(n);
     sequence out = draw_output(index_type(), b.queries.n);
-    RUN(lower_bound_p(view_of(b.x), n, view_of(b.queries), out.n, view_of(out), order_functor(), queue));
+    RUN(lower_bound_p(view_of(b.x), last_of(b.x), view_of(b.queries), last_of(b.queries), view_of(out), order_functor(),
+                      queue));
     for (size_t q = 0; q < out.n; q++) put(out, q, integer((int64_t)b.lower[q]));
 }
 
 void try_upper_bound(size_t n) {
     bounds b = draw_bounds(n);
     sequence out = draw_output(index_type(), b.queries.n);
-    RUN(upper_bound_p(view_of(b.x), n, view_of(b.queries), out.n, view_of(out), order_functor(), queue));
+    RUN(upper_bound_p(view_of(b.x), last_of(b.x), view_of(b.queries), last_of(b.queries), view_of(out), order_functor(),
+                      queue));
     for (size_t q = 0; q < out.n; q++) put(out, q, integer((int64_t)b.upper[q]));
 }
 
 void try_binary_search(size_t n) {
     bounds b = draw_bounds(n);
     sequence out = draw_output(form.pick % 3 ? BOOL : index_type(), b.queries.n);
-    RUN(binary_search_p(view_of(b.x), n, view_of(b.queries), out.n, view_of(out), order_functor(), queue));
+    RUN(binary_search_p(view_of(b.x), last_of(b.x), view_of(b.queries), last_of(b.queries), view_of(out),
+                        order_functor(), queue));
     for (size_t q = 0; q < out.n; q++) put(out, q, integer(b.lower[q] < b.upper[q]));
 }

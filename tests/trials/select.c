@@ -36,9 +36,9 @@ void try_copy_if(size_t n) {
     sequence x = draw_input(form.type, n);
     predicate p = draw_predicate(x);
     selection s = where(x, p, true);
-    sequence out = draw_output(form.other, s.count);
+    sequence out = flat_output(form.other, s.count);
     size_t *count = NEW(size_t, 1);
-    RUN(copy_if_p(view_of(x), n, view_of(out), p.functor, TWIN(count), queue));
+    RUN(copy_if_p(view_of(x), last_of(x), view_of(out), p.functor, TWIN(count), queue));
     *count = compact(x, s, out);
 }
 
@@ -48,7 +48,7 @@ void try_remove(size_t n) {
     predicate p = {.comparison = EQUAL_TO, .bound = convert(draw_value_like(x), form.other)};
     par_view v = scalar(p.bound);
     size_t *count = NEW(size_t, 1);
-    RUN(remove_p(view_of(x), n, v, TWIN(count), queue));
+    RUN(remove_p(view_of(x), last_of(x), v, TWIN(count), queue));
     *count = compact_in_place(x, where(x, p, false));
 }
 
@@ -56,23 +56,23 @@ void try_remove_if(size_t n) {
     sequence x = draw_in_place(form.type, n);
     predicate p = draw_predicate(x);
     size_t *count = NEW(size_t, 1);
-    RUN(remove_if_p(view_of(x), n, p.functor, TWIN(count), queue));
+    RUN(remove_if_p(view_of(x), last_of(x), p.functor, TWIN(count), queue));
     *count = compact_in_place(x, where(x, p, false));
 }
 
 void try_unique(size_t n) {
     sequence x = with_runs(draw_output(form.type, n));
     size_t *count = NEW(size_t, 1);
-    RUN(unique_p(view_of(x), n, equality_functor(), TWIN(count), queue));
+    RUN(unique_p(view_of(x), last_of(x), equality_functor(), TWIN(count), queue));
     *count = compact_in_place(x, run_starts(x));
 }
 
 void try_unique_copy(size_t n) {
     sequence x = with_runs(blank_input(form.type, n));
     selection s = run_starts(x);
-    sequence out = draw_output(form.other, s.count);
+    sequence out = flat_output(form.other, s.count);
     size_t *count = NEW(size_t, 1);
-    RUN(unique_copy_p(view_of(x), n, view_of(out), equality_functor(), TWIN(count), queue));
+    RUN(unique_copy_p(view_of(x), last_of(x), view_of(out), equality_functor(), TWIN(count), queue));
     *count = compact(x, s, out);
 }
 
@@ -80,7 +80,7 @@ void try_unique_by_key(size_t n) {
     sequence keys = with_runs(draw_output(form.type, n)), values = draw_in_place(form.other, n);
     selection s = run_starts(keys);
     size_t *count = NEW(size_t, 1);
-    RUN(unique_by_key_p(view_of(keys), n, view_of(values), equality_functor(), TWIN(count), queue));
+    RUN(unique_by_key_p(view_of(keys), last_of(keys), view_of(values), equality_functor(), TWIN(count), queue));
     compact_in_place(keys, s);
     *count = compact_in_place(values, s);
 }
@@ -89,7 +89,7 @@ void try_partition(size_t n) {
     sequence x = draw_in_place(form.type, n);
     predicate p = draw_predicate(x);
     size_t *count = NEW(size_t, 1);
-    RUN(partition_p(view_of(x), n, p.functor, TWIN(count), queue));
+    RUN(partition_p(view_of(x), last_of(x), p.functor, TWIN(count), queue));
     selection s = where(x, p, true);
     const number *old = values_of(x);
     for (size_t i = 0, front = 0, back = s.count; i < n; i++) put(x, s.passes[i] ? front++ : back++, old[i]);
@@ -100,9 +100,9 @@ void try_partition_copy(size_t n) {
     sequence x = draw_input(form.type, n);
     predicate p = draw_predicate(x);
     selection yes = where(x, p, true), no = where(x, p, false);
-    sequence out_true = draw_output(form.type, yes.count), out_false = draw_output(form.other, no.count);
+    sequence out_true = flat_output(form.type, yes.count), out_false = flat_output(form.other, no.count);
     size_t *count = NEW(size_t, 1);
-    RUN(partition_copy_p(view_of(x), n, view_of(out_true), view_of(out_false), p.functor, TWIN(count), queue));
+    RUN(partition_copy_p(view_of(x), last_of(x), view_of(out_true), view_of(out_false), p.functor, TWIN(count), queue));
     compact(x, no, out_false);
     *count = compact(x, yes, out_true);
 }

@@ -20,19 +20,19 @@ static void accept_order(sequence x, size_t start, size_t end) {
 
 void try_sort(size_t n) {
     sequence x = draw_in_place(form.type, n);
-    RUN(sort_p(view_of(x), n, order_functor(), queue));
+    RUN(sort_p(view_of(x), last_of(x), order_functor(), queue));
     accept_order(x, 0, n);
 }
 
 void try_stable_sort(size_t n) {
     sequence x = draw_in_place(form.type, n);
-    RUN(stable_sort_p(view_of(x), n, order_functor(), queue));
+    RUN(stable_sort_p(view_of(x), last_of(x), order_functor(), queue));
     sorted(x);
 }
 
 void try_sort_by_key(size_t n) {
     sequence keys = draw_in_place(form.type, n), values = draw_in_place(form.other, n);
-    RUN(sort_by_key_p(view_of(keys), n, view_of(values), order_functor(), queue));
+    RUN(sort_by_key_p(view_of(keys), last_of(keys), view_of(values), order_functor(), queue));
     const size_t *order = sorted_order(keys);
     permute(keys, order);
     permute(values, order);
@@ -40,13 +40,13 @@ void try_sort_by_key(size_t n) {
 
 void try_sort_on(size_t n) {
     sequence keys = draw_input(form.type, n), x = draw_in_place(form.other, n);
-    RUN(sort_on_p(view_of(x), n, view_of(keys), order_functor(), queue));
+    RUN(sort_on_p(view_of(x), last_of(x), view_of(keys), order_functor(), queue));
     permute(x, sorted_order(keys));
 }
 
 void try_argsort(size_t n) {
     sequence x = draw_input(form.type, n), indices = draw_output(index_type(), n);
-    RUN(argsort_p(view_of(x), n, view_of(indices), order_functor(), queue));
+    RUN(argsort_p(view_of(x), last_of(x), view_of(indices), order_functor(), queue));
     const size_t *order = sorted_order(x);
     for (size_t i = 0; i < n; i++) put(indices, i, integer((int64_t)order[i]));
 }
@@ -54,7 +54,7 @@ void try_argsort(size_t n) {
 void try_nth_element(size_t n) {
     sequence x = draw_in_place(form.type, n);
     size_t k = draw_position(n);
-    RUN(nth_element_p(view_of(x), n, k, order_functor(), queue));
+    RUN(nth_element_p(view_of(x), last_of(x), k, order_functor(), queue));
     accept_order(x, k, k < n ? k + 1 : k);
     for (size_t i = 0; i < n && k < n; i++)
         CHECK(i < k ? !comes_before(get(x, k), get(x, i)) : !comes_before(get(x, i), get(x, k)));
@@ -63,14 +63,14 @@ void try_nth_element(size_t n) {
 void try_partial_sort(size_t n) {
     sequence x = draw_in_place(form.type, n);
     size_t k = draw_position(n);
-    RUN(partial_sort_p(view_of(x), n, k, order_functor(), queue));
+    RUN(partial_sort_p(view_of(x), last_of(x), k, order_functor(), queue));
     accept_order(x, 0, k);
 }
 
 void try_segmented_sort(size_t n) {
     sequence x = draw_in_place(form.type, n), offsets = draw_offsets(n);
     size_t segments = offsets.n - 1;
-    RUN(segmented_sort_p(view_of(x), n, view_of(offsets), segments, order_functor(), queue));
+    RUN(segmented_sort_p(view_of(x), last_of(x), view_of(offsets), segments, order_functor(), queue));
 
     /* Deals the sorted elements out to their segments; those in none stay where they are. */
     const size_t *order = sorted_order(x);

@@ -2,8 +2,7 @@
 
 #include "trials/draw.h"
 
-/* The place in [0, size) that stands for i, or -1 where a zero does. */
-static ptrdiff_t inside(ptrdiff_t i, ptrdiff_t size, par_edge edge) {
+ptrdiff_t inside(ptrdiff_t i, ptrdiff_t size, par_edge edge) {
     while (i < 0 || i >= size) {
         if (edge == PAR_EDGE_ZERO) return -1;
         if (edge == PAR_EDGE_CLAMP) i = i < 0 ? 0 : size - 1;
@@ -33,7 +32,8 @@ void run_stencil(sequence in, size_t width, size_t height, sequence out, int rad
 void try_stencil(size_t n) {
     size_t height = random_below(4) ? 1 + random_size(n) : 1, width = n / height;
     if (random_below(2) && height > 1) height = width, width = height ? n / height : 0;
-    sequence in = draw_input(I32, width * height), out = draw_output(form.other, width * height);
+    grid image = GRID(width, height);
+    sequence in = with_values(grid_input(I32, image)), out = grid_output(form.other, image);
     int radius = random_between(0, n < 300 || height == 1 ? 32 : 3);
     run_stencil(in, width, height, out, radius, (par_edge)(form.pick % PAR_EDGE_NONE));
 }

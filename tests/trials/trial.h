@@ -17,14 +17,17 @@
     X(find) X(find_if) X(find_if_not) X(adjacent_find) X(mismatch) X(equal) X(all_of) X(any_of) X(none_of)             \
     X(is_sorted) X(is_sorted_until) X(is_partitioned)                                                                  \
     X(inclusive_scan) X(exclusive_scan) X(inclusive_scan_by_key) X(exclusive_scan_by_key)                              \
-    X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(unique_by_key) X(partition) X(partition_copy)
+    X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(unique_by_key) X(partition) X(partition_copy)       \
+    X(for_each_index) X(reduce_along) X(min_element_along) X(max_element_along) X(inclusive_scan_along)                \
+    X(exclusive_scan_along)
 
 /* These need room there for an array, or for some rows of it. */
 #define OTHER_ALGORITHMS(X)                                                                                            \
     X(stencil) X(gather) X(scatter) X(reverse) X(rotate) X(shuffle) X(lower_bound) X(upper_bound) X(binary_search)     \
     X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort)                         \
     X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
-    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort)
+    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort)                                                 \
+    X(transform_around) X(reduce_around) X(sort_along) X(top_k_along)
 // clang-format on
 
 #define DECLARE_TRIAL(name) void try_##name(size_t n);
@@ -35,7 +38,8 @@ OTHER_ALGORITHMS(DECLARE_TRIAL)
 typedef struct {
     number_type type;  /* of the first range */
     number_type other; /* of a second range, an output or an accumulator */
-    shape shapes[6];   /* of the arrays, in the order that they are made */
+    int axes;          /* of the shape of each range */
+    layout layouts[6]; /* of the arrays, in the order that they are made */
     size_t pick;       /* chooses among the built-in operators that suit the algorithm */
     bool user;         /* a PAR_FUNCTION instead */
     bool twin_scalars; /* values lie in the target's memory, not the host's */
@@ -47,10 +51,12 @@ trial_form plain_form(number_type t, size_t pick);
 trial_form random_form(void);
 void print_form(void);
 
-/* Often 0, tiny or next to a power of two. */
-size_t random_size(size_t most);
-
+/* A trial gets about n elements: as many as fit a shape. */
 void run_trial(void (*trial)(size_t n), trial_form f, size_t n);
+
+/* What run_trial does before and after. The first returns the number of elements. */
+size_t start_trial(trial_form f, size_t n);
+void end_trial(void);
 
 /* Runs a trial on plain arrays of each type, and then in random forms. */
 void sweep(const char *name, void (*trial)(size_t n));
