@@ -33,6 +33,8 @@ PAR_FUNCTION(T, box_sum, (const T *at, ptrdiff_t row), {
     const T *up = at - row, *down = at + row;
     return up[-1] + up[0] + up[1] + at[-1] + at[0] + at[1] + down[-1] + down[0] + down[1];
 });
+PAR_FUNCTION(void, mirror, (size_t x, size_t y, T *to, const T *from, size_t width), { to[y * width + x] = from[y * width + width - 1 - x];
+});
 PAR_FUNCTION(bool, is_low, (T x), { return x < HALF; });
 PAR_FUNCTION(bool, before, (T a, T b), { return a < b; });
 
@@ -215,6 +217,51 @@ CASE(segmented_reduce, segmented_reduce_p(x, n, index, data->segments, out, 0, p
 CASE(segmented_sort, segmented_sort_p(x, n, index, data->segments, backend),
      FOR_ALL(s, data->segments) EXPECT(is_sorted_copy(new_x + index[s], x + index[s], index[s + 1] - index[s]));)
 
+#define MATRIX par_shape(n / data->height, data->height)
+#define SIDES size_t height = data->height, width = n / height
+
+CASE(transpose, copy_p(par_strides(x, n / data->height, 1), par_shape(data->height, n / data->height), out, backend),
+     SIDES;
+     FOR_ALL(i, height) FOR_ALL(j, width) EXPECT(out[j * height + i] == x[i * width + j]);)
+CASE(loop_nest, for_each_index_p(MATRIX, par_bind(mirror, par_table(out, n), par_table(x, n), n / data->height), backend),
+     SIDES;
+     FOR_ALL(i, height) FOR_ALL(j, width) EXPECT(out[i * width + j] == x[i * width + width - 1 - j]);)
+CASE(around_reduce, reduce_p(par_map(box_sum, par_around(x, 1, PAR_EDGE_CLAMP), par_row), MATRIX, 0, par_max, value, backend),
+     SIDES;
+     T most = 0;
+     FOR_ALL(i, height) FOR_ALL(j, width) {
+         T sum = clamped_box_sum(x, width, height, i, j);
+         if (sum > most) most = sum;
+     }
+     EXPECT(*value == most);)
+CASE(row_totals, reduce_along_p(x, MATRIX, par_x, out, 0, par_plus, backend),
+     SIDES;
+     FOR_ALL(i, height) EXPECT(out[i] == sum_of(x + i * width, width));)
+CASE(column_totals, reduce_along_p(x, MATRIX, par_y, out, 0, par_plus, backend),
+     SIDES;
+     FOR_ALL(j, width) {
+         T sum = 0;
+         FOR_ALL(i, height) sum += x[i * width + j];
+         EXPECT(out[j] == sum);
+     })
+CASE(row_minima, min_element_along_p(x, MATRIX, par_x, index, backend),
+     SIDES;
+     FOR_ALL(i, height) {
+         const T *row = x + i * width;
+         size_t at = new_index[i];
+         EXPECT(at < width);
+         FOR_ALL(j, width) EXPECT(j < at ? row[j] > row[at] : row[j] >= row[at]);
+     })
+CASE(row_scans, inclusive_scan_along_p(x, MATRIX, par_x, out, par_plus, backend),
+     SIDES;
+     FOR_ALL(i, n) EXPECT(out[i] == (i % width ? out[i - 1] : 0) + x[i]);)
+CASE(column_scans, inclusive_scan_along_p(x, MATRIX, par_y, out, par_plus, backend),
+     SIDES;
+     FOR_ALL(i, n) EXPECT(out[i] == (i >= width ? out[i - width] : 0) + x[i]);)
+CASE(row_sorts, sort_along_p(x, MATRIX, par_x, backend),
+     SIDES;
+     FOR_ALL(i, height) EXPECT(is_sorted_copy(new_x + i * width, x + i * width, width));)
+
 #define ROW(name, family, passes, rewrites, ...) \
     {#name, family, {__VA_ARGS__}, rewrites, (passes) * sizeof(T), run_##name, check_##name}
 
@@ -253,6 +300,15 @@ static const bench_case cases[] = {
     ROW(inclusive_scan_by_key, "by_key",      3,      0,     RUNS, STEPS, [OUT] = WRITTEN),
     ROW(segmented_reduce,      "by_segment",  1,      0,     STEPS, [INDEX] = OFFSETS, WRITTEN),
     ROW(segmented_sort,        "by_segment",  2,      X,     RANDOM, [INDEX] = OFFSETS),
+    ROW(transpose,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),
+    ROW(loop_nest,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),
+    ROW(around_reduce,         "grid",        1,      0,     LEVELS),
+    ROW(row_totals,            "grid",        1,      0,     STEPS, [OUT] = WRITTEN),
+    ROW(column_totals,         "grid",        1,      0,     STEPS, [OUT] = WRITTEN),
+    ROW(row_minima,            "grid",        1,      0,     RANDOM, [INDEX] = WRITTEN),
+    ROW(row_scans,             "grid",        2,      0,     STEPS, [OUT] = WRITTEN),
+    ROW(column_scans,          "grid",        2,      0,     STEPS, [OUT] = WRITTEN),
+    ROW(row_sorts,             "grid",        2,      X,     RANDOM),
     {0},
 };
 
