@@ -1,7 +1,10 @@
 example_support = static_library('example-support', 'example.c', 'picture.c', 'ppm.c', dependencies: parallel_dep)
 
 examples = {}
-foreach name : ['edges', 'group_by', 'nbody', 'option', 'particles', 'sepia', 'sparse', 'statistics', 'words']
+foreach name : [
+  'edges', 'group_by', 'heat', 'nbody', 'option', 'particles', 'reaction', 'sepia', 'softmax', 'sparse', 'statistics',
+  'words',
+]
   examples += {name: executable(name, name + '.c', dependencies: parallel_dep, link_with: example_support)}
 endforeach
 

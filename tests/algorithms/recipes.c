@@ -33,30 +33,52 @@ TEST(run_length_decoding) {
     VERIFY();
 }
 
-PAR_FUNCTION(int, transposed, (size_t i, const int *grid, size_t width, size_t height), {
-    size_t row = i % height, column = i / height;
-    return grid[row * width + column];
-});
-
-/* Each scan runs along rows, and reads its input transposed, so two of them restore the layout. */
 TEST(summed_area_table) {
     size_t width = 131, height = RECIPE_SIZE / width + 1, n = width * height;
-    int *grid = random_ints(n, 256), *columns = NEW(int, n), *table = NEW(int, n);
+    int *image = random_ints(n, 256), *table = NEW(int, n);
 
-    RUN(inclusive_scan_by_key_p(par_map(par_divides, par_index, height), n,
-                                par_map(transposed, par_index, par_table(TWIN(grid), n), width, height), TWIN(columns),
-                                par_plus, queue));
-    OK(inclusive_scan_by_key_p(par_map(par_divides, par_index, width), n,
-                               par_map(transposed, par_index, par_table(TWIN(columns), n), height, width), TWIN(table),
-                               par_plus, queue));
+    RUN(inclusive_scan_along_p(TWIN(image), par_shape(width, height), par_x, TWIN(table), par_plus, queue));
+    OK(inclusive_scan_along_p(TWIN(table), par_shape(width, height), par_y, TWIN(table), par_plus, queue));
 
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < width; x++) {
             size_t i = y * width + x;
             table[i] =
-                grid[i] + (x ? table[i - 1] : 0) + (y ? table[i - width] : 0) - (x && y ? table[i - width - 1] : 0);
+                image[i] + (x ? table[i - 1] : 0) + (y ? table[i - width] : 0) - (x && y ? table[i - width - 1] : 0);
         }
-    FETCH(columns, n);
+    VERIFY();
+}
+
+/* The products make a volume that is never stored. */
+TEST(matrix_product) {
+    enum { M = 23, K = 37, N = 19 };
+    int *a = random_ints(M * K, 100), *b = random_ints(K * N, 100), *c = NEW(int, M *N);
+
+    RUN(reduce_along_p(par_map(par_multiplies, par_strides(TWIN(a), 0, 1, K), par_strides(TWIN(b), 1, N, 0)),
+                       par_shape(N, K, M), par_y, TWIN(c), 0, par_plus, queue));
+
+    memset(c, 0, M * N * sizeof *c);
+    for (int i = 0; i < M * N; i++)
+        for (int k = 0; k < K; k++) c[i] += a[i / N * K + k] * b[k * N + i % N];
+    VERIFY();
+}
+
+PAR_FUNCTION(int, distance, (int a, int b), { return abs(a - b); });
+
+/* The step of k-means that gives each point its centre, over a matrix of distances that is never stored. */
+TEST(nearest_centres) {
+    enum { CENTRES = 12 };
+    size_t n = RECIPE_SIZE;
+    int *points = random_ints(n, 1000), *centres = random_ints(CENTRES, 1000), *nearest = NEW(int, n);
+
+    RUN(min_element_along_p(par_map(distance, par_strides(TWIN(centres), 1, 0), par_strides(TWIN(points), 0, 1)),
+                            par_shape(CENTRES, n), par_x, TWIN(nearest), queue));
+
+    for (size_t i = 0; i < n; i++) {
+        nearest[i] = 0;
+        for (int c = 1; c < CENTRES; c++)
+            if (distance(centres[c], points[i]) < distance(centres[nearest[i]], points[i])) nearest[i] = c;
+    }
     VERIFY();
 }
 

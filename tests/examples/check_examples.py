@@ -7,6 +7,7 @@ It exits with 77 if none of the backends is available.
 """
 
 import collections
+import itertools
 import math
 import os
 import random
@@ -172,6 +173,60 @@ class Examples(unittest.TestCase):
         x = [single(1000 + 50 * uniform(i, 1)) for i in range(20001)]
         self.expect_numbers("statistics", len(x), [
             len(x), statistics.fmean(x), statistics.pstdev(x), min(x), max(x)])
+
+    def test_reaction(self):
+        side, steps = 40, 25
+        cells = [(x, y) for y in range(side) for x in range(side)]
+        v = {(x, y): 0.25 * (random_bits(y // 8 * 65536 + x // 8, 1) % 50 == 0)
+             for x, y in cells}
+        u = {c: 1 - 2 * v[c] for c in cells}
+        self.assertTrue(any(v.values()))
+
+        def spread(field, x, y):
+            return sum(field[(x + d) % side, y] + field[x, (y + d) % side]
+                       for d in (-1, 1)) - 4 * field[x, y]
+
+        for _ in range(steps):
+            rate = {c: u[c] * v[c]**2 for c in cells}
+            u, v = ({c: u[c] + 0.2 * spread(u, *c) - rate[c]
+                     + 0.037 * (1 - u[c]) for c in cells},
+                    {c: v[c] + 0.1 * spread(v, *c) + rate[c] - 0.097 * v[c]
+                     for c in cells})
+        wanted = [level for t in (min(v[c] / 0.35, 1) for c in cells)
+                  for level in (15 + 235 * t * t, 35 + 190 * t, 85 + 85 * t)]
+        header = b"P6\n%d %d\n255\n" % (side, side)
+        checksums = set()
+        for output in self.outputs("reaction", side, steps, self.result):
+            checksums.add(output)
+            picture = self.result.read_bytes()
+            self.assertEqual(picture[:-len(wanted)], header)
+            for got, level in zip(picture[len(header):], wanted):
+                self.assertAlmostEqual(got, level - 0.5, delta=0.51)
+        self.assertEqual(len(checksums), 1)
+
+    def test_heat(self):
+        inside = list(itertools.product(range(1, 6), repeat=3))
+        heat = {c: 100.0 * (c[2] == 0)
+                for c in itertools.product(range(7), repeat=3)}
+        steps, change = 0, 1
+        while change > 1e-5:
+            means = {(x, y, z): sum(heat[x + d, y, z] + heat[x, y + d, z]
+                                    + heat[x, y, z + d] for d in (-1, 1)) / 6
+                     for x, y, z in inside}
+            change = max(abs(means[c] - heat[c]) for c in inside)
+            heat.update(means)
+            steps += 1
+        self.assertAlmostEqual(heat[3, 3, 3], 100 / 6, delta=1e-3)
+        self.expect_numbers("heat", 5, [steps, heat[3, 3, 3]])
+
+    def test_softmax(self):
+        wanted = []
+        for row in (35, 36):
+            weights = [math.exp(single(200 * uniform(1000 * row + i, 1)))
+                       for i in range(1000)]
+            for i in sorted(range(1000), key=lambda i: -weights[i])[:3]:
+                wanted += [row, i, weights[i] / sum(weights)]
+        self.expect_numbers("softmax", 37, wanted, 2e-6)
 
     def test_option(self):
         for output in self.outputs("option", 200000):
