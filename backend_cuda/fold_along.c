@@ -39,6 +39,12 @@ static par_status run_pass(par_call *call, par_step *step) {
 
 static bool holds_indices(const fold *f) { return f->value->type.size > PAR_MAX_ACCUMULATOR; }
 
+/* The bytes of a tile to allow for each element. The rows beside an extreme's totals outweigh the smallest elements. */
+static unsigned room_for_element(const fold *f) {
+    const unsigned size = f->value->type.size;
+    return holds_indices(f) ? sizeof(int64_t) : f->is_extreme && size <= 2 ? 2 * size : size;
+}
+
 static par_status load_kernel(par_call *call, fold_pass *p, const fold *f) {
     par_kernel *k = &p->kernel;
     par_name_tiled_kernel(k, call, f->is_extreme ? "extreme_along" : "reduce_along", &p->tiler);
@@ -67,8 +73,7 @@ static par_status prepare_passes(par_call *call, fold f, par_step **step) {
         if (!p) return PAR_ERROR_MEMORY;
         p->lines = f.lines;
         p->source_positions = source_positions;
-        p->tiler =
-            par_tile_lines(f.lines, holds_indices(&f) ? sizeof(int64_t) : f.value->type.size, f.value, NULL, true);
+        p->tiler = par_tile_lines(f.lines, room_for_element(&f), f.value, NULL, true);
         const par_line_tiling *t = &p->tiler.tiling;
         PAR_CHECK(par_check_blocks(call, par_thread_blocks(t)));
         if (t->pieces == 1) return load_kernel(call, p, &f);

@@ -24,6 +24,7 @@ library_dependencies += [cuda_headers, cuda_runtime, cc.find_library('stdc++')]
 kernel_headers = files(
   'kernels/base.cuh',
   'kernels/call.cuh',
+  'kernels/count_lines.cuh',
   'kernels/expr.cuh',
   'kernels/fold_along.cuh',
   'kernels/grid.cuh',
@@ -43,6 +44,7 @@ kernel_headers = files(
   'kernels/merge_path.cuh',
   'kernels/merge_plan.h',
   'kernels/move.cuh',
+  'kernels/network.cuh',
   'kernels/number.cuh',
   'kernels/reduce.cuh',
   'kernels/reduce_grid.cuh',

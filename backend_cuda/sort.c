@@ -1,4 +1,6 @@
-/* A radix sort for the built-in orders, and a merge sort for comparators, segments and lines. Both are stable. */
+/* A radix sort for the built-in orders, and a merge sort for comparators, segments and lines. Long lines of
+ * bytes are counted instead. All are stable. */
+#include "backend_cuda/kernels/lines.h"
 #include "backend_cuda/merge.h"
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/radix.h"
@@ -89,6 +91,36 @@ static par_status prepare_radix(par_call *call, const par_sort_job *job, par_ste
     return s->task.workspace ? load_radix_kernels(call, s->task) : PAR_ERROR_MEMORY;
 }
 
+/* ---- The counting sort ---- */
+
+typedef struct {
+    par_step step;
+    const par_sort_job *job;
+    par_kernel kernel;
+} counting_step;
+
+static bool suits_counting(const par_sort_job *job) {
+    return job->order->kind == PAR_COMPARE && job->key_type.size == 1 && !job->values &&
+           job->line >= PAR_COUNTED_LINE &&
+           job->line <= par_min64(job->count / job->line * PAR_COUNTED_ASPECT, INT32_MAX / 2);
+}
+
+static par_status run_counting(par_call *call, par_step *step) {
+    const counting_step *s = (counting_step *)step;
+    const par_sort_job *job = s->job;
+    const int flip = (par_is_signed(job->key_type) ? 0x80 : 0) ^ (job->order->relations == PAR_DESCENDING ? 0xff : 0);
+    const par_gpu_count_job gpu = {job->keys, (int)job->line, flip};
+    return par_launch(call, &s->kernel, job->count / job->line, PAR_BYTE_VALUES, &gpu, sizeof gpu);
+}
+
+static par_status prepare_counting(par_call *call, const par_sort_job *job, par_step **step) {
+    counting_step *s = par_new_step(call, sizeof *s, run_counting, step);
+    if (!s) return PAR_ERROR_MEMORY;
+    s->job = job;
+    par_name_kernel(&s->kernel, call, "count_lines<%d", PAR_BYTE_VALUES);
+    return par_load_kernel(call, &s->kernel, "count_lines.cuh");
+}
+
 /* ---- The merge sort ---- */
 
 typedef struct {
@@ -174,6 +206,7 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
 
 par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step) {
     bool segmented = job->offsets && job->segments > 1;
+    if (suits_counting(job)) return prepare_counting(call, job, step);
     if (job->order->kind == PAR_COMPARE && !segmented && !job->line) return prepare_radix(call, job, step);
     return prepare_merge_sort(call, job, segmented, step);
 }

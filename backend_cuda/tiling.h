@@ -8,7 +8,7 @@
 typedef struct {
     par_line_tiling tiling; /* of all the lines that it was made for */
     bool flat, spaced;      /* as line_tile.cuh means them */
-    int threads, vector, groups;
+    int threads, vector, groups, batches;
 } par_tiler;
 
 /* For tiles that hold values of `held` bytes, come from `in` and go to `out`, which may be NULL. With `pairwise`, the

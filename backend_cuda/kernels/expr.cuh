@@ -91,7 +91,7 @@ template <int relations, class A, class B> struct compare {
     PAR_GET {
         values<A, Items> a(w + own, it, ops);
         values<B, Items> b(w + own + A::words, it, ops);
-        PAR_EACH_ITEM(k, Items) out[k] = related(own ? int(w[0]) : relations, a[k], b[k]);
+        PAR_EACH_ITEM(k, Items) out[k] = own ? related(int(w[0]), a[k], b[k]) : related<relations>(a[k], b[k]);
     }
 };
 

@@ -59,21 +59,25 @@ template <class Flat, int width> struct strip_items {
     PAR_DEVICE_FN bool full() const { return has(size - 1); }
 };
 
-// `width` is the tile's columns, or 0 if only the tiling knows them. See tile_array for `spaced`.
-template <bool flat_, bool spaced_, int width, int threads, int vector, int groups>
-struct line_shape : shape<threads, vector, groups> {
-    using Flat = typename line_shape::thread_items;
+// `width` is the tile's columns, or 0 if only the tiling knows them. See tile_array for `spaced`. A tile moves in
+// `batches`, if its threads' registers cannot hold it all.
+template <bool flat_, bool spaced_, int width, int threads_, int vector, int groups, int batches_> struct line_shape {
+    using Batch = shape<threads_, vector, groups>;
+    using Flat = typename Batch::thread_items;
     static constexpr bool flat = flat_, spaced = spaced_;
+    static constexpr int threads = threads_, blocks = Batch::blocks, batches = batches_, tile = batches * Batch::tile;
 
     static PAR_DEVICE_FN int pitch(const par_line_tiling &t) { return width ? width : t.tile_columns; }
 
-    // Where in the tile this thread's first item lies.
-    static PAR_DEVICE_FN int place() { return warp_id() * line_shape::per_warp + lane_id() * vector; }
+    // Where in the tile this thread's first item of a batch lies.
+    static PAR_DEVICE_FN int place(int batch) {
+        return batch * Batch::tile + warp_id() * Batch::per_warp + lane_id() * vector;
+    }
 
     // Asks for one of each thread's stretch of elements to be brought to the L2 cache.
     template <class Value>
     static PAR_DEVICE_FN void prefetch_tile(const u64 *w, const par_line_tiling &t, const line_box &box) {
-        const int at = threadIdx.x * Flat::size;
+        const int at = threadIdx.x * (tile / threads);
         if constexpr (flat) {
             if (at < box.rows * pitch(t)) prefetch<Value>(w, box.first + at);
         } else {
@@ -82,11 +86,11 @@ struct line_shape : shape<threads, vector, groups> {
         }
     }
 
-    static PAR_DEVICE_FN auto items_of(const par_line_tiling &t, const line_box &box) {
+    static PAR_DEVICE_FN auto items_of(const par_line_tiling &t, const line_box &box, int place) {
         if constexpr (flat) {
-            return Flat{box.first + place(), box.blocks * box.rows * pitch(t) - place()};
+            return Flat{box.first + place, box.blocks * box.rows * pitch(t) - place};
         } else {
-            const int row = u32(place()) / width, column = u32(place()) % width;
+            const int row = u32(place) / width, column = u32(place) % width;
             return strip_items<Flat, width>{box.first + row * t.inner + column, t.inner, box.rows - row,
                                             box.columns - column};
         }
@@ -107,7 +111,7 @@ template <class T, int count, bool spaced> struct tile_array {
 
 // The elements of a tile, by block, row and column.
 template <class Shape, class T> struct staged_tile : tile_array<T, Shape::tile, Shape::spaced> {
-    using Items = typename Shape::thread_items;
+    using Items = typename Shape::Flat;
 
     // A thread's neighbouring elements move together, as far as the gaps leave them aligned.
     static constexpr int fitting = sizeof(T) & (sizeof(T) - 1) ? 1 : PAR_FITTING(Shape::spaced ? 4 : 16, sizeof(T));
@@ -117,37 +121,47 @@ template <class Shape, class T> struct staged_tile : tile_array<T, Shape::tile, 
     };
 
     // Where a warp's vectors fill whole periods, an item lies a constant distance from the thread's first.
-    PAR_DEVICE_FN word &word_of_item(int k) {
-        T *at = warp_size * Items::vector % staged_tile::period == 0
-                    ? &(*this)[Shape::place()] + this->slot_of(Items::offset(k))
-                    : &(*this)[Shape::place() + Items::offset(k)];
+    PAR_DEVICE_FN word &word_of_item(int place, int k) {
+        T *at = warp_size * Items::vector % staged_tile::period == 0 ? &(*this)[place] + this->slot_of(Items::offset(k))
+                                                                     : &(*this)[place + Items::offset(k)];
         return *reinterpret_cast<word *>(at);
     }
 
-    template <class Value> PAR_DEVICE_FN void load(const u64 *w, const par_line_tiling &t, const line_box &box) {
-        const auto it = Shape::items_of(t, box);
-        if (!it.has(0)) return;
-        values<Value, decltype(Shape::items_of(t, box))> value(w, it);
+    template <class Value, class Own> PAR_DEVICE_FN void load_batch(const u64 *w, Own it, int place) {
+        values<Value, Own> value(w, it);
 #pragma unroll
         for (int k = 0; k < Items::size; k += per_word) {
             word packed;
 #pragma unroll
             for (int p = 0; p < per_word; p++) packed.part[p] = value[k + p];
-            word_of_item(k) = packed;
+            word_of_item(place, k) = packed;
         }
     }
 
-    template <class Out> PAR_DEVICE_FN void store(const u64 *w, const par_line_tiling &t, const line_box &box) {
-        const auto it = Shape::items_of(t, box);
-        if (!it.has(0)) return;
+    template <class Out, class Own> PAR_DEVICE_FN void store_batch(const u64 *w, Own it, int place) {
         T value[Items::size];
 #pragma unroll
         for (int k = 0; k < Items::size; k += per_word) {
-            const word packed = word_of_item(k);
+            const word packed = word_of_item(place, k);
 #pragma unroll
             for (int p = 0; p < per_word; p++) value[k + p] = packed.part[p];
         }
         Out::put(w, it, value);
+    }
+
+    template <class Move>
+    static PAR_DEVICE_FN void each_batch(const par_line_tiling &t, const line_box &box, const Move &move) {
+#pragma unroll 1
+        for (int batch = 0; batch < Shape::batches; batch++)
+            if (const auto it = Shape::items_of(t, box, Shape::place(batch)); it.has(0)) move(it, Shape::place(batch));
+    }
+
+    // The whole block calls these.
+    template <class Value> PAR_DEVICE_FN void load(const u64 *w, const par_line_tiling &t, const line_box &box) {
+        each_batch(t, box, [&](auto it, int place) { load_batch<Value>(w, it, place); });
+    }
+    template <class Out> PAR_DEVICE_FN void store(const u64 *w, const par_line_tiling &t, const line_box &box) {
+        each_batch(t, box, [&](auto it, int place) { store_batch<Out>(w, it, place); });
     }
 };
 

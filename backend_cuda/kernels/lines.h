@@ -8,6 +8,7 @@
 enum {
     PAR_LINE_THREADS = 256,
     PAR_LINE_TILE_BYTES = 32768,
+    PAR_LINE_BATCHES = 4,     /* at most */
     PAR_LINE_SMALL_VALUE = 8, /* bytes; a tile of larger values is half as large, which leaves room for its totals */
     PAR_STRIP_BYTES = 256,    /* of a row, in a tile of long columns */
 
@@ -16,7 +17,13 @@ enum {
     PAR_FOLD_DOUBLINGS = 5,     /* up to 2^5 of them */
 
     PAR_CHAIN_PREFETCH_TILES = 128,
+    PAR_CHAIN_PAUSE_NS = 100,
     PAR_CHAIN_WORDS = 1 << 19, /* on a scan's board; a grid that needs more is scanned in several launches */
+
+    PAR_BYTE_VALUES = 256,
+    PAR_COUNTED_LINE = 512, /* lines of bytes from this length on are sorted by counting */
+    PAR_COUNTED_ASPECT =
+        1024, /* unless they are this many times as long as they are many, and would leave the GPU idle */
 };
 
 /* The most columns in a tile of `size` elements whose lines go on in other tiles. It then has at least 32 rows. */
@@ -52,5 +59,11 @@ typedef struct {
     void *carry_out; /* it may be carry_in */
     long long exclusive;
 } par_gpu_scan_along_job;
+
+typedef struct {
+    void *keys;
+    int length;
+    int flip; /* the bits to invert in a key, so that the keys' order is that of unsigned bytes */
+} par_gpu_count_job;
 
 #endif

@@ -30,6 +30,16 @@ template <class A, class B> PAR_DEVICE_FN bool related(int relations, A a, B b) 
     }
 }
 
+// The same for relations that are known. The built-in orders of floats take two comparisons this way, and not three.
+template <int relations, class A, class B> PAR_DEVICE_FN bool related(A a, B b) {
+    if constexpr (is_float<A> && relations == (below | right_nan))
+        return !(a >= b) & (a == a);
+    else if constexpr (is_float<A> && relations == (above | right_nan))
+        return !(a <= b) & (a == a);
+    else
+        return related(relations, a, b);
+}
+
 // Integers wrap, so they are computed without a sign.
 template <class T> using wrapping = either<is_float<T>, T, either<sizeof(T) == 8, u64, u32>>;
 

@@ -37,11 +37,12 @@ template <class T> struct chain {
         T total = T(), elder[at_once];
 #pragma unroll 1
         for (int e = 0; e < digit(level); e += at_once) {
-            for (bool posted = false; !posted;) {
-                posted = true;
+            for (;; __nanosleep(PAR_CHAIN_PAUSE_NS)) {
+                bool posted = true;
 #pragma unroll
                 for (int k = 0; k < at_once; k++)
                     if (e + k < digit(level)) posted &= of_piece(first + (e + k) * span, column).read(elder[k]) == tag;
+                if (posted) break;
             }
 #pragma unroll
             for (int k = 0; k < at_once; k++)
@@ -151,7 +152,9 @@ template <class Shape, class T, class Op, class Init> struct block_scan {
 #pragma unroll 1
         for (int task = Shape::threads - 1 - threadIdx.x; task < pieces.levels() * box.columns;
              task += Shape::threads) {
-            const int level = small_quotient(task, box.columns), column = task - level * box.columns;
+            // The highest levels come first, since they were posted longest ago.
+            const int depth = small_quotient(task, box.columns), column = task - depth * box.columns;
+            const int level = pieces.levels() - 1 - depth;
             if (pieces.digit(level)) shared.of_levels[level][column] = pieces.join_elders(level, column, op);
         }
         __syncthreads();

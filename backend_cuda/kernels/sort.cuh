@@ -2,6 +2,7 @@
 #pragma once
 
 #include "merge_path.cuh"
+#include "network.cuh"
 
 namespace par {
 
@@ -162,8 +163,11 @@ __global__ void __launch_bounds__(Shape::threads)
                          [&](int i) { return elements<const Value>(plan.values[0])[share.source_of(i)]; });
     __syncthreads();
 
-    const int limit = share.limit();
-    sort_own(tile, ~0u << clamp(limit - int(threadIdx.x) * Shape::items, 0, Shape::items), less);
+    const int limit = share.limit(), place = threadIdx.x * Shape::items, own = clamp(limit - place, 0, Shape::items);
+    bool sorted = false;
+    if constexpr (plain_order<Order>::exists && !Shape::has_values)
+        sorted = sort_by_network<plain_order<Order>, Shape::items>(tile.keys + place, own);
+    if (!sorted) sort_own(tile, ~0u << own, less);
 #pragma unroll 1
     for (int half = 1; half < 1 << share.team_bits; half *= 2) double_runs(tile, half, limit, nullptr, less);
     __syncthreads();

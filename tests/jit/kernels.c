@@ -33,7 +33,7 @@ FUNCTIONS(large, largest_accumulator);
 #define COMPARE "call<f0,bool,operand<@,0>,operand<@,1>>"
 #define WINDOW "window<radii<1,1,0>,edge_mirror,array<@>>"
 #define COMBINE "call<f0,@,operand<@,0>,operand<@,1>>,constant<@>"
-#define LINES(kind) "line_shape<" kind ",(# < 64 ? 256 : 64),1,(# < 64 ? 4 : 1)>"
+#define LINES(kind) "line_shape<" kind ",(# < 64 ? 256 : 64),1,(# < 64 ? 4 : 1),1>"
 
 static const struct {
     const char *header, *name;
@@ -64,6 +64,9 @@ static const struct {
     {"sort.cuh",
      "sort_lines<merge_shape<256,3,false,either<(# < 64),@,u32>>," COMPARE ",either<(# < 64),nothing,array<@>>>",
      LESS_THAN},
+    {"sort.cuh", "sort_lines<merge_shape<256,3,false,f32>,compare<17,operand<f32,0>,operand<f32,1>>,nothing>",
+     LESS_THAN},
+    {"count_lines.cuh", "count_lines<256>", LESS_THAN},
     {"fold_along.cuh", "reduce_along<" LINES("true,true,0") ",array<@>,array<@>," COMBINE ">", JOIN},
     {"fold_along.cuh",
      "extreme_along<" LINES("false,false,2") ",false,(# > 256),array<i32>,array<@>,array<@>," COMPARE ">", LESS_THAN},
