@@ -182,10 +182,17 @@ template <bool reversed, bool by_index, class Out, class Best, class Value, clas
             return total.held;
     }
 
+    PAR_DEVICE_FN bool overtakes(const Total &right, const Total &left) const {
+        return order(element(reversed ? left : right), element(reversed ? right : left));
+    }
+
+    // Fetching large elements at every join would take the compiler a minute.
+    __device__ __noinline__ bool overtakes_out_of_line(Total right, Total left) const { return overtakes(right, left); }
+
     PAR_DEVICE_FN Total start(const Held &held, int row) const { return {held, row}; }
     PAR_DEVICE_FN Total operator()(const Total &left, const Total &right) const {
-        const bool overtakes = order(element(reversed ? left : right), element(reversed ? right : left));
-        return {overtakes ? right.held : left.held, overtakes ? right.row : left.row};
+        const bool wins = by_index ? overtakes_out_of_line(right, left) : overtakes(right, left);
+        return {wins ? right.held : left.held, wins ? right.row : left.row};
     }
 
     PAR_DEVICE_FN void finish(const Total &total, const line_box &box, int line) const {

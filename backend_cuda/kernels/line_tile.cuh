@@ -79,7 +79,7 @@ template <bool flat_, bool spaced_, int width, int threads_, int vector, int gro
     static PAR_DEVICE_FN void prefetch_tile(const u64 *w, const par_line_tiling &t, const line_box &box) {
         const int at = threadIdx.x * (tile / threads);
         if constexpr (flat) {
-            if (at < box.rows * pitch(t)) prefetch<Value>(w, box.first + at);
+            if (at < box.blocks * box.rows * pitch(t)) prefetch<Value>(w, box.first + at);
         } else {
             if (at / width < box.rows && at % width < box.columns)
                 prefetch<Value>(w, box.first + at / width * t.inner + at % width);
@@ -158,6 +158,7 @@ template <class Shape, class T> struct staged_tile : tile_array<T, Shape::tile, 
 
     // The whole block calls these.
     template <class Value> PAR_DEVICE_FN void load(const u64 *w, const par_line_tiling &t, const line_box &box) {
+        if constexpr (Shape::batches > 1) Shape::template prefetch_tile<Value>(w, t, box);
         each_batch(t, box, [&](auto it, int place) { load_batch<Value>(w, it, place); });
     }
     template <class Out> PAR_DEVICE_FN void store(const u64 *w, const par_line_tiling &t, const line_box &box) {
