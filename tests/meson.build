@@ -92,7 +92,7 @@ foreach name : ['cpu_paths', 'sort_paths']
   endforeach
 endforeach
 
-foreach name : ['grid_paths', 'merge_path']
+foreach name : ['grid_paths', 'line_paths', 'merge_path']
   program = executable('test-' + name, 'backends' / name + '.c', dependencies: harness_dep, override_options: test_options)
   test(name + '-gpu', program, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 endforeach
