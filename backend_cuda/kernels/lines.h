@@ -4,26 +4,29 @@
 
 #include "jobs.h"
 
-/* The times are for 2^26 floats on an H100. */
+/* The figures are fractions of a device copy's speed, for 2^26 floats on an H100. */
 enum {
     PAR_LINE_THREADS = 256,
-    PAR_LINE_TILE_BYTES = 32768,
-    PAR_LINE_BATCHES = 4,     /* at most */
-    PAR_LINE_SMALL_VALUE = 8, /* bytes; a tile of larger values is half as large, which leaves room for its totals */
-    PAR_STRIP_BYTES = 256,    /* of a row, in a tile of long columns */
+    PAR_LINE_TILE_BYTES = 32768, /* a scan of rows of 1024 reaches 1.00, and 0.84 with half */
+    PAR_LINE_SMALL_VALUE = 8,    /* bytes; a tile of larger values is half as large, which leaves room for its totals */
+    PAR_LINE_BATCHES = 4,        /* at most, in which a tile moves */
+    PAR_STRIP_BYTES = 256,       /* of a row, in a tile of long columns */
 
-    PAR_FOLD_SHORT_LINE = 64,   /* up to this, the runs of one line share few banks */
-    PAR_FOLD_RESULTS = 1 << 19, /* of pieces; past this, a thread block takes several tiles of a long line */
-    PAR_FOLD_DOUBLINGS = 5,     /* up to 2^5 of them */
+    PAR_FOLD_SHORT_LINE = 64, /* up to this, the runs of one line share few banks */
+    /* Past so many results of pieces, a thread block takes several tiles of a long line, up to 2^DOUBLINGS. That
+     * bounds the scratch, and costs up to 0.06. */
+    PAR_FOLD_RESULTS = 1 << 19,
+    PAR_FOLD_DOUBLINGS = 5,
 
-    PAR_CHAIN_PREFETCH_TILES = 128,
-    PAR_CHAIN_PAUSE_NS = 100,
-    PAR_CHAIN_WORDS = 1 << 19, /* on a scan's board; a grid that needs more is scanned in several launches */
+    PAR_CHAIN_PREFETCH_TILES = 128, /* ahead: rows of 2^22 reach 0.82, 0.77 with 400, and 0.75 with no prefetch */
+    PAR_CHAIN_PAUSE_NS = 100,       /* between looks at the board */
+    PAR_CHAIN_WORDS = 1 << 19,      /* on a scan's board; a grid that needs more is scanned in several launches */
 
+    /* Lines of bytes are sorted by counting if they have at least LINE elements, and at most ASPECT times as many as
+     * there are lines. Fewer lines would leave the GPU idle. */
+    PAR_COUNTED_LINE = 512,
+    PAR_COUNTED_ASPECT = 1024,
     PAR_BYTE_VALUES = 256,
-    PAR_COUNTED_LINE = 512, /* lines of bytes from this length on are sorted by counting */
-    PAR_COUNTED_ASPECT =
-        1024, /* unless they are this many times as long as they are many, and would leave the GPU idle */
 };
 
 /* The most columns in a tile of `size` elements whose lines go on in other tiles. It then has at least 32 rows. */
