@@ -24,9 +24,12 @@ cpu_sources = library_sources
 cpu_dependencies = library_dependencies
 subdir('backend_cuda')
 
+# Otherwise GCC clears each small struct with `rep stos`, whose start takes a small call a tenth of its time.
+clear_inline = cc.get_supported_arguments('-mmemset-strategy=libcall:-1:noalign')
+
 # Tests of the insides link this; everyone else gets the shared library.
 internals = static_library('parallel-internals', library_sources,
-  c_args: library_args,
+  c_args: library_args + clear_inline,
   dependencies: library_dependencies,
   include_directories: private_includes,
   link_whole: library_parts,

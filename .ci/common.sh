@@ -49,7 +49,7 @@ thin_sweeps() { export PAR_TEST_STEP=7 PAR_TEST_LARGEST=150001; }
 
 # The commands of build/ for the project's own files, in a form that Clang accepts too.
 compile_commands() {
-    jq 'map(select(.file | startswith("../")) | .command |= gsub(" -fvect-cost-model=dynamic| -Werror"; ""))' \
+    jq 'map(select(.file | startswith("../")) | .command |= gsub(" -fvect-cost-model=dynamic| -mmemset-strategy=[^ ]*| -Werror"; ""))' \
         build/compile_commands.json
 }
 

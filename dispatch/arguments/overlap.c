@@ -37,13 +37,12 @@ static bool conflicts(const access *written, const access *other) {
 
 void par_note_access(par_frame *f, const par_expr *array, int64_t count, bool written, const char *role) {
     if (!count) return;
-    access *a = par_new(f, sizeof *a, alignof(access));
     uintptr_t base = (uintptr_t)array->layout.base;
-    par_span span = par_is_contiguous(&array->layout, array->type)
-                        ? (par_span){base, base + (uintptr_t)count * array->type.size}
-                        : par_span_of(array, (par_range){0, count});
-    *a = (access){f->facts.accesses, array, count, count, span, written, f->facts.element_wise, role};
+    par_span span = {base, base + (uintptr_t)count * array->type.size};
+    access *a =
+        PAR_NEW(f, (access){f->facts.accesses, array, count, count, span, written, f->facts.element_wise, role});
     f->facts.accesses = a;
+    if (!par_is_contiguous(&array->layout, array->type)) a->span = par_span_of(array, (par_range){0, count});
 }
 
 static access *access_to(const par_frame *f, const par_expr *out) {
