@@ -24,7 +24,7 @@ static void translate(const char *code, const char *body, uint32_t flags) {
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     char *text = as_text(bytes, size), *body = text;
     const char *code = strchr(text, '\n') ? strsep(&body, "\n") : "";
-    translate(code, body, size % 2 ? PAR_DEFINED_UNSIGNED_CHAR_ : 0);
+    translate(code, body, size % 2 ? PAR_DEFINED_UNSIGNED_CHAR_ : PAR_DEFINED_IN_C23_ | PAR_DEFINED_WIDE_ENUMS_);
     translate(code, body, PAR_DEFINED_IN_CXX_);
     free(text);
     return 0;
