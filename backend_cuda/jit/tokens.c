@@ -59,17 +59,18 @@ static const char *scan(const char *at, par_token_kind *kind) {
 }
 
 par_token *par_tokenize(par_translation *t, const char *text) {
-    enum { SPARE_ENDS = 4 }; /* so that looking a little ahead needs no check */
+    enum { SPARE_ENDS = 4 }; /* on both sides, so that looking a little ahead or back needs no check */
     size_t count = 0;
     par_token_kind kind;
     for (const char *at = skip_space(text); *at; at = skip_space(scan(at, &kind))) count++;
-    par_token *tokens = par_allocate(t, (count + SPARE_ENDS) * sizeof *tokens);
+    par_token *tokens = (par_token *)par_allocate(t, (SPARE_ENDS + count + SPARE_ENDS) * sizeof *tokens) + SPARE_ENDS;
     for (size_t i = 0; i < count; i++) {
         const char *start = skip_space(text), *end = scan(start, &kind);
         tokens[i] = (par_token){par_intern(t, start, (size_t)(end - start)), kind, start > text, false};
         text = end;
     }
-    for (size_t i = 0; i < SPARE_ENDS; i++) tokens[count + i].name = par_intern(t, "", 0);
+    for (size_t i = 0; i < SPARE_ENDS; i++)
+        (tokens - SPARE_ENDS)[i].name = tokens[count + i].name = par_intern(t, "", 0);
     return tokens;
 }
 
