@@ -98,6 +98,7 @@ void par_read_settings(par_settings *s, char *(*lookup)(const char *name)) {
     s->backend = (par_backend)read_choice(&r, "PAR_BACKEND", backends, USING_AUTO, "auto, serial, multi_core or cuda");
     s->fallback = read_choice(&r, "PAR_FALLBACK", switches, true, "never or always");
     s->log = read_choice(&r, "PAR_LOG", switches, false, "1 or 0");
+    s->check = read_choice(&r, "PAR_CHECK", switches, false, "1 or 0");
     s->isa = read_choice(&r, "PAR_ISA", isas, PAR_ISA_AVX512_, "baseline, avx2 or avx512");
     s->device_memory = read_size(&r, "PAR_DEVICE_MEMORY", SIZE_MAX);
     s->cache_size = read_size(&r, "PAR_CACHE_SIZE", (size_t)256 << 20);

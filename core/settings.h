@@ -8,6 +8,7 @@ typedef struct {
     par_backend backend;  /* PAR_BACKEND */
     bool fallback;        /* PAR_FALLBACK */
     bool log;             /* PAR_LOG */
+    bool check;           /* PAR_CHECK */
     int isa;              /* PAR_ISA: the highest PAR_ISA_*_ to use, if the processor has it */
     size_t device_memory; /* PAR_DEVICE_MEMORY, or SIZE_MAX */
     size_t cache_size;    /* PAR_CACHE_SIZE */

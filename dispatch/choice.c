@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/settings.h"
+#include "dispatch/check.h"
 #include "dispatch/node.h"
 #include "dispatch/queue.h"
 
@@ -47,6 +48,7 @@ const par_backend_table *par_host_backend(void) {
 void par_read_backend(par_frame *f, const par_arg *arg) {
     const par_settings *settings = par_get_settings();
     if (*settings->problem) par_throw(f, PAR_ERROR_ARGUMENT, "%s", settings->problem);
+    if (settings->check) par_begin_checks(f);
 
     int64_t wanted = -1;
     par_type type = par_decode(arg->type);

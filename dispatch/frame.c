@@ -4,6 +4,7 @@
 #include "core/version.h"
 #include "dispatch/arguments/around.h"
 #include "dispatch/arguments/overlap.h"
+#include "dispatch/check.h"
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
 
@@ -68,6 +69,7 @@ void par_settle_backend(par_frame *f) {
         par_reach_gpu(f);
         par_try(f, par_wait(&f->call));
     }
+    if (f->facts.checks && f->call.backend->id != USING_CUDA) par_run_checks(f);
 }
 
 bool par_may_detach(const par_frame *f) {
@@ -102,6 +104,7 @@ static par_status end(par_frame *f, par_status status) {
         par_status closed = f->call.device->close(&f->call, detach);
         if (closed != PAR_OK) status = closed;
     }
+    if (f->facts.checks) par_end_checks(f);
     if (f->call.arena.pages) par_arena_free(&f->call.arena);
     if (f->call.spare) par_pool_return(f->call.spare);
     f->call.spare = NULL;

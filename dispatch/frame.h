@@ -17,6 +17,7 @@
 /* What the body has learnt from the arguments. */
 typedef struct {
     struct par_access *accesses; /* for the overlap check */
+    struct par_checks *checks;   /* under PAR_CHECK=1, else NULL */
     int arguments;               /* of maps and bindings */
     par_home home;
     bool device_data, host_data, has_struct;

@@ -7,6 +7,7 @@ library_sources += files(
   'arguments/keep.c',
   'arguments/overlap.c',
   'arguments/storage.c',
+  'check.c',
   'choice.c',
   'frame.c',
   'grid.c',

@@ -5,6 +5,7 @@
 #include "dispatch/arguments/around.h"
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
+#include "dispatch/check.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -199,6 +200,7 @@ static par_expr *apply(par_frame *f, const application *a) {
         result == PAR_CLASS_VOID_ ? par_number(PAR_VOID) : par_element_type(f, result, "the function's result");
     par_expr *e = par_node(f, PAR_CALL, type, arity, child);
     e->function = c->function;
+    if (f->facts.checks) par_note_function(f, e);
     return e;
 }
 

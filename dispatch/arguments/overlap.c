@@ -51,6 +51,12 @@ static access *access_to(const par_frame *f, const par_expr *out) {
     return a;
 }
 
+bool par_is_accessed(const par_frame *f, const par_expr *array, int64_t count) {
+    for (const access *a = f->facts.accesses; a; a = a->next)
+        if (par_ranges_meet(array, (par_range){0, count}, a->array, (par_range){0, a->most})) return true;
+    return false;
+}
+
 void par_note_length(par_frame *f, const par_expr *out, int64_t count) {
     access *a = access_to(f, out);
     if (a) a->count = count;

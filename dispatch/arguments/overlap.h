@@ -20,6 +20,9 @@ typedef enum {
 
 par_growth par_growth_of(const par_frame *f, const par_expr *out);
 
+/* Whether the first `count` elements of `array` share a byte with a noted access. */
+bool par_is_accessed(const par_frame *f, const par_expr *array, int64_t count);
+
 /* Throws PAR_ERROR_OVERLAP if the noted accesses break the rule. */
 void par_check_overlaps(par_frame *f);
 

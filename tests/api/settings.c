@@ -164,6 +164,7 @@ static void bad_settings_are_refused_by_name(void **state) {
     static const char *const settings[] = {"PAR_BACKEND=gpu0",
                                            "PAR_FALLBACK=sometimes",
                                            "PAR_LOG=loud",
+                                           "PAR_CHECK=all",
                                            "PAR_ISA=mmx",
                                            "PAR_DEVICE_MEMORY=-1",
                                            "PAR_DEVICE_MEMORY=2 gigs",

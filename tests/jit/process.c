@@ -1,6 +1,5 @@
-/* Compiling at the edges of a process's life, and on a small stack. Each test starts this program again, with
- * PAR_TEST_SCENE naming what it is to do. */
-#include "shared.h"
+/* Compiling at the edges of a process's life, and on a small stack. */
+#include "scene.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -20,17 +19,17 @@ static void check_and_print(void) {
     printf("%s %s\n", par_status_name(status), status == PAR_OK ? "" : par_last_error());
 }
 
-static void handler_before_the_first_compile(void) {
+SCENE(handler_before_the_first_compile) {
     atexit(check_and_print);
     check_and_print();
 }
 
-static void handler_after_the_first_compile(void) {
+SCENE(handler_after_the_first_compile) {
     OK(par_compile_check(plain));
     atexit(check_and_print);
 }
 
-static void first_compile_in_a_handler(void) { atexit(check_and_print); }
+SCENE(first_compile_in_a_handler) { atexit(check_and_print); }
 
 static void *compile_while_possible(void *unused) {
     while (par_compile_check(plain) == PAR_OK) continue;
@@ -40,7 +39,7 @@ static void *compile_while_possible(void *unused) {
 /* It keeps the process alive after NVRTC's destructors, long enough for a thread that still uses NVRTC to crash. */
 static void linger(void) { usleep(100000); }
 
-static void exit_while_a_thread_compiles(void) {
+SCENE(exit_while_a_thread_compiles) {
     pthread_t thread;
     atexit(linger);
     if (pthread_create(&thread, NULL, compile_while_possible, NULL) != 0) exit(EXIT_FAILURE);
@@ -53,7 +52,7 @@ static void *check_deep_nesting(void *unused) {
     return unused;
 }
 
-static void compile_on_a_small_stack(void) {
+SCENE(compile_on_a_small_stack) {
     pthread_attr_t attributes;
     pthread_t thread;
     pthread_attr_init(&attributes);
@@ -63,38 +62,19 @@ static void compile_on_a_small_stack(void) {
     pthread_join(thread, NULL);
 }
 
-static void load_a_plugin_that_compiles(void) {
+SCENE(load_a_plugin_that_compiles) {
     alarm(60);
     if (!dlopen(beside_this_program("eager-plugin.so"), RTLD_NOW)) exit(EXIT_FAILURE);
 }
 
-__attribute__((constructor)) static void play_scene(void) {
-#define SCENE(name) \
-    { #name, name }
-    static const struct {
-        const char *name;
-        void (*play)(void);
-    } scenes[] = {SCENE(handler_before_the_first_compile), SCENE(handler_after_the_first_compile),
-                  SCENE(first_compile_in_a_handler),       SCENE(exit_while_a_thread_compiles),
-                  SCENE(compile_on_a_small_stack),         SCENE(load_a_plugin_that_compiles)};
-    const char *name = getenv("PAR_TEST_SCENE");
-    for (size_t k = 0; name && k < LENGTH(scenes); k++) {
-        if (strcmp(name, scenes[k].name) != 0) continue;
-        scenes[k].play();
-        exit(EXIT_SUCCESS);
-    }
-}
-
-#define PLAY(...) (run(__VA_ARGS__, "/proc/self/exe") == 0 ? (void)0 : FAIL("the program failed: %s", output()))
-
 CPU_TEST(an_exit_handler_compiles_or_is_told_why_not) {
     need_nvrtc();
     enter_new_folder();
-    PLAY("PAR_TEST_SCENE=first_compile_in_a_handler");
+    PLAY("first_compile_in_a_handler");
     CHECK_OUTPUT("PAR_OK");
-    PLAY("PAR_TEST_SCENE=handler_after_the_first_compile");
+    PLAY("handler_after_the_first_compile");
     CHECK_OUTPUT("PAR_OK");
-    PLAY("PAR_TEST_SCENE=handler_before_the_first_compile");
+    PLAY("handler_before_the_first_compile");
     CHECK_OUTPUT("PAR_ERROR_UNAVAILABLE");
     CHECK_OUTPUT("the process is exiting");
 }
@@ -106,7 +86,7 @@ CPU_TEST(a_process_may_exit_while_a_thread_compiles) {
     need_nvrtc();
     enter_new_folder();
     for (size_t k = 0; k < LENGTH(delays); k++) {
-        PLAY("PAR_TEST_SCENE=exit_while_a_thread_compiles", delays[k]);
+        PLAY("exit_while_a_thread_compiles", delays[k]);
         if (*output()) CHECK_OUTPUT("the process is exiting");
     }
 }
@@ -114,7 +94,7 @@ CPU_TEST(a_process_may_exit_while_a_thread_compiles) {
 CPU_TEST(a_compile_fits_a_64_kib_stack) {
     need_nvrtc();
     enter_new_folder();
-    PLAY("PAR_TEST_SCENE=compile_on_a_small_stack");
+    PLAY("compile_on_a_small_stack");
     CHECK_OUTPUT("PAR_OK");
 }
 
@@ -122,6 +102,6 @@ CPU_TEST(a_plugin_may_compile_in_its_constructor) {
     need_nvrtc();
     if (access(beside_this_program("eager-plugin.so"), R_OK) != 0) skip_test();
     enter_new_folder();
-    PLAY("PAR_TEST_SCENE=load_a_plugin_that_compiles");
+    PLAY("load_a_plugin_that_compiles");
     CHECK_OUTPUT("PAR_OK");
 }
