@@ -8,6 +8,8 @@ foreach name : [
   examples += {name: executable(name, name + '.c', dependencies: parallel_dep, link_with: example_support)}
 endforeach
 
+subdir('porting')
+
 mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
 if mpi.found()
   program = executable('sample_sort', 'sample_sort.c', dependencies: [parallel_dep, mpi], link_with: example_support)

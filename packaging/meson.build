@@ -13,6 +13,14 @@ endforeach
 install_headers('../include/parallel.h')
 install_subdir('../include/parallel', install_dir: get_option('includedir'))
 
+par_embed = find_program(configure_file(
+  input: '../tools/par-embed.py',
+  output: 'par-embed',
+  copy: true,
+  install_dir: get_option('bindir'),
+))
+meson.override_find_program('par-embed', par_embed)
+
 import('pkgconfig').generate(
   name: 'parallel',
   description: 'STL-style algorithms for C, on one core, all cores or the GPU',
@@ -28,6 +36,7 @@ foreach name : ['parallel-config.cmake', 'parallel-config-version.cmake']
       'version': meson.project_version(),
       'major': version_numbers[0],
       'libdir': get_option('prefix') / get_option('libdir'),
+      'bindir': get_option('prefix') / get_option('bindir'),
       'includedir': get_option('prefix') / get_option('includedir'),
     },
     install_dir: get_option('libdir') / 'cmake' / 'parallel',

@@ -32,6 +32,7 @@ translator_sources = files(
   'c/undefined.c',
   'c/variable_length.c',
   'cxx.c',
+  'fingerprint.c',
   'name_list.c',
   'reach.c',
   'tokens.c',

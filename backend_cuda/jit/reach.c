@@ -101,9 +101,9 @@ static par_declaration **add_source(par_translation *t, const par_source *source
     return link;
 }
 
-static const par_definition *next_definition(par_definition *const *link) {
+par_definition *par_next_definition(par_definition *const *link) {
     par_lock_registry();
-    const par_definition *next = *link;
+    par_definition *next = *link;
     par_unlock_registry();
     return next;
 }
@@ -121,8 +121,9 @@ par_declaration *par_reach(par_translation *t) {
     par_declaration *all = NULL, **link = &all, *to_visit = NULL;
 
     /* C goes on past the function, where a helper that has a prototype above may be defined. */
-    for (const par_definition *d = next_definition(&own->unit->first); d; d = next_definition(&d->state.next_in_unit)) {
-        link = add_source(t, &d->source, link);
+    for (const par_definition *d = par_next_definition(&own->unit->first); d;
+         d = par_next_definition(&d->state.next_in_unit)) {
+        if (!(d->source.flags & PAR_DEFINED_FINGERPRINT_)) link = add_source(t, &d->source, link);
         if (cxx && d == t->function) break;
     }
     for (par_declaration *d = all; d; d = d->next)

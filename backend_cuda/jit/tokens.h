@@ -60,6 +60,12 @@ void par_check_packing(par_translation *t);
 /* Refuses the name if it is one of the compiler's or the standard library's atomics. */
 void par_check_atomics(par_translation *t, const par_name *name);
 
+/* Reads a link in a unit's list of definitions, which a constructor may be adding to. */
+par_definition *par_next_definition(par_definition *const *link);
+
+/* Refuses the function if a file that par-embed read for its unit has changed. */
+void par_check_fingerprints(par_translation *t);
+
 /* The declarations that the function may use, and itself, in source order. */
 par_declaration *par_reach(par_translation *t);
 

@@ -46,11 +46,17 @@ static void write_layout_check(par_translation *t, int index, unsigned position,
         position ? par_format(t, "parameter %u", position) : "the result", size, alignment);
 }
 
+static bool has_embedded_text(const par_declaration *d) {
+    while (d && !(d->source->flags & PAR_DEFINED_EMBEDDED_)) d = d->next;
+    return d != NULL;
+}
+
 static void write_function(par_translation *t, int index, par_text *text) {
     const par_definition *function = t->function;
     const bool cxx = function->source.flags & PAR_DEFINED_IN_CXX_;
     const par_declaration *declarations = par_reach(t);
     par_text out = {0};
+    if (has_embedded_text(declarations)) par_check_fingerprints(t);
     open_namespace(t, declarations, index, &out);
     const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
     par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return &par_user::unit%d::%s; } }\n", index, index,

@@ -278,6 +278,13 @@ class Examples(unittest.TestCase):
         self.expect_numbers("particles", 10001, [
             cells.count([]), cells.index(fullest), len(fullest), *fullest[0]])
 
+    def test_porting(self):
+        wanted = run("porting/original").stdout
+        self.assertEqual(wanted.count("checksum"), 4)
+        for backend in BACKENDS:
+            ported = run("porting/ported", backend)
+            self.assertEqual((ported.stdout, ported.stderr), (wanted, ""))
+
 
 def is_available(backend):
     return "is absent" not in run("statistics", backend, 1).stderr

@@ -7,8 +7,12 @@ unsigned_char = static_library('corpus-unsigned-char', 'corpus/unsigned_char.c',
   include_directories: public_includes,
   override_options: test_options,
 )
-corpus = static_library('corpus',
+existing = files('corpus/existing/first.c', 'corpus/existing/second.c')
+embedded = custom_target(input: ['corpus/existing/shapes.h', existing], output: 'existing.h', depfile: 'existing.h.d',
+  command: [par_embed, '@INPUT@', '-o', '@OUTPUT@', '--', cc.cmd_array(), '-DWIDE'])
+corpus = static_library('corpus', existing, embedded,
   'corpus/corpus.c',
+  'corpus/embedded.c',
   'corpus/initializers.c',
   'corpus/integers.c',
   'corpus/names.c',
@@ -17,7 +21,7 @@ corpus = static_library('corpus',
   'corpus/statements.c',
   'corpus/variable_length.c',
   have_cxx ? 'corpus/cxx.cpp' : [],
-  c_args: sloppy,
+  c_args: [sloppy, '-DWIDE'],
   cpp_args: sloppy,
   include_directories: public_includes,
   override_options: 'optimization=0',
@@ -41,7 +45,7 @@ refusals = static_library('refusals', 'promised.c', 'refusals.c', have_cxx ? ['p
 eager_plugin = shared_module('eager-plugin', 'eager_plugin.c', dependencies: parallel_dep, name_prefix: '')
 
 programs = {
-  'jit': executable('test-jit', 'agreement.c', 'fast_math.c', 'functions.c', 'process.c', 'shared.c',
+  'jit': executable('test-jit', 'agreement.c', 'checking.c', 'fast_math.c', 'functions.c', 'process.c', 'shared.c',
     dependencies: [harness_dep, cc.find_library('dl', required: false)],
     link_depends: eager_plugin,
     link_whole: [corpus, refusals],
@@ -71,3 +75,11 @@ foreach name, program : programs
   test(name, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, suite: 'slow', timeout: 600)
   test(name + '-gpu', program, env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 endforeach
+
+if not meson.is_cross_build() and get_option('b_sanitize') == 'none'
+  test('par-embed', find_program('check_embed.py'),
+    args: [par_embed.full_path(), meson.project_source_root() / 'include', libparallel, cc.cmd_array()],
+    suite: 'slow',
+    timeout: 300,
+  )
+endif
