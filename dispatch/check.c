@@ -12,7 +12,7 @@
 /* The inaccessible addresses on each side of a copy: enough to catch an index that is some rows too far. */
 enum { GUARD_BYTES = 16 << 20 };
 
-/* The bits of a definition's state.checks. */
+/* The bits of a definition's state.checks_. */
 enum { COMPILED = 1, SEARCHED_FOR_ATOMICS = 2, HAS_ATOMICS = 4 };
 
 typedef struct noted_function {
@@ -43,7 +43,7 @@ void par_begin_checks(par_frame *f) { f->facts.checks = PAR_NEW(f, (par_checks){
 /* ---- Functions ---- */
 
 static void compile_once(par_frame *f, par_definition *function) {
-    if (!par_device() || __atomic_fetch_or(&function->state.checks, COMPILED, __ATOMIC_RELAXED) & COMPILED) return;
+    if (!par_device() || __atomic_fetch_or(&function->state.checks_, COMPILED, __ATOMIC_RELAXED) & COMPILED) return;
     par_status status = par_device()->compile_check(&f->call, function);
     if (status == PAR_ERROR_COMPILE || status == PAR_ERROR_ARGUMENT)
         fprintf(stderr, "libparallel: PAR_CHECK: %s\n", par_last_error());
@@ -72,10 +72,10 @@ static bool search_for_atomics(const par_definition *function) {
 }
 
 static bool may_use_atomics(par_definition *function) {
-    uint64_t known = __atomic_load_n(&function->state.checks, __ATOMIC_RELAXED);
+    uint64_t known = __atomic_load_n(&function->state.checks_, __ATOMIC_RELAXED);
     if (!(known & SEARCHED_FOR_ATOMICS)) {
         known = SEARCHED_FOR_ATOMICS | (search_for_atomics(function) ? HAS_ATOMICS : 0);
-        __atomic_fetch_or(&function->state.checks, known, __ATOMIC_RELAXED);
+        __atomic_fetch_or(&function->state.checks_, known, __ATOMIC_RELAXED);
     }
     return known & HAS_ATOMICS;
 }

@@ -231,7 +231,7 @@ typedef struct par_definition {
         uint64_t digest[2];
         uint64_t cost;
         uint64_t vetted;
-        uint64_t checks;
+        uint64_t checks_;
         uint64_t spare[1];
     } state;
     par_tagged_loops *list; /* or NULL; from version 2 */

@@ -1,6 +1,8 @@
-/* Compiling at the edges of a process's life, and on a small stack. */
+/* Compiling at the edges of a process's life, and on a small stack; and a fault, which spoils its process. */
 #include "scene.h"
 
+#undef NDEBUG
+#include <assert.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -104,4 +106,24 @@ CPU_TEST(a_plugin_may_compile_in_its_constructor) {
     enter_new_folder();
     PLAY("load_a_plugin_that_compiles");
     CHECK_OUTPUT("PAR_OK");
+}
+
+PAR_FUNCTION(int, half, (int x), {
+    assert(x % 2 == 0);
+    return x / 2;
+});
+
+SCENE(fail_an_assertion) {
+    int x[] = {2, 4, 6};
+    printf("even: %s\n", par_status_name(transform_p(x, 3, x, half, USING_CUDA)));
+    printf("odd: %s\n", par_status_name(transform_p(x, 3, x, half, USING_CUDA)));
+}
+
+GPU_TEST(a_failed_assert_prints_its_message_and_is_a_fault) {
+    enter_new_folder();
+    PLAY("fail_an_assertion");
+    CHECK_OUTPUT("even: PAR_OK");
+    CHECK_OUTPUT("odd: PAR_ERROR_DEVICE");
+    CHECK_OUTPUT("x % 2 == 0");
+    CHECK_OUTPUT("process.c");
 }

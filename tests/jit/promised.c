@@ -6,7 +6,7 @@ names_entry *promised_names;
 
 NAMES(c_math, MATH_NAMES());
 NAMES(c_types_and_library, TYPE_NAMES() LIBRARY_NAMES());
-NAMES(c_others, OTHER_NAMES);
+NAMES(c_others, OTHER_NAMES BESSEL_NAMES(V));
 
 CPU_TEST(every_promised_name_compiles) {
     need_nvrtc();

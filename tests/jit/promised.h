@@ -89,6 +89,12 @@ extern names_entry *promised_names;
     V(S memcmp(text, "zabcb", 6) == 0) V(S strlen(text))                                                               \
     if (m < 0) S printf("%d", m);
 
+/* These take NVRTC seconds, so `use` may be one that only looks the names up. */
+#define BESSEL_NAMES(use)                                                                                              \
+    use(j0(x)) use(j0f(xf)) use(j1(x)) use(j1f(xf)) use(jn(m, y)) use(jnf(m, yf))                                      \
+    use(y0(x)) use(y0f(xf)) use(y1(x)) use(y1f(xf)) use(yn(m, y)) use(ynf(m, yf))
+#define SIZE(value) V(sizeof(value))
+
 /* Macros, and names that have no place in std. */
 #define OTHER_NAMES                                                                                                    \
     struct two { char c; double d; };                                                                                  \
@@ -101,8 +107,7 @@ extern names_entry *promised_names;
     V(CHAR_BIT) V(CHAR_MIN) V(CHAR_MAX) V(MB_LEN_MAX) RANGE(SCHAR, UCHAR) RANGE(SHRT, USHRT) RANGE(INT, UINT)          \
     RANGE(LONG, ULONG) RANGE(LLONG, ULLONG)                                                                            \
     V(FLT_RADIX) V(FLT_ROUNDS) V(FLT_EVAL_METHOD) V(DECIMAL_DIG) REAL_LIMITS(FLT) REAL_LIMITS(DBL)                     \
-    ONE(, exp10, x) ONE(, j0, x) ONE(, j1, x) ONE(, y0, x) ONE(, y1, x)                                                \
-    V(jn(m, y)) V(jnf(m, yf)) V(yn(m, y)) V(ynf(m, yf))                                                                \
+    ONE(, exp10, x)                                                                                                    \
     sincos(x, &whole, &cosine), sincosf(xf, &wholef, &cosinef);                                                        \
     V(whole) V(cosine) V(wholef) V(cosinef)                                                                            \
     BITS(popcount) BITS(clz) BITS(ctz) BITS(ffs) BITS(parity)                                                          \
@@ -111,7 +116,10 @@ extern names_entry *promised_names;
     assert(m == 3);                                                                                                    \
     V(par_random_bits(m, 1)) V(par_random_uniform(m, 1)) V(par_random_uniformf(m, 1)) V(par_random_normal(m, 1))       \
     V(1) par_atomic_add(out + n - 1, x), par_atomic_min(out + n - 1, y), par_atomic_max(out + n - 1, x);               \
-    whole = par_atomic_cas(out + n - 1, 1.375, 2.0); V(whole)
+    whole = par_atomic_cas(out + n - 1, 1.375, 2.0); V(whole)                                                          \
+    V(m) whole = par_atomic_exchange(out + n - 1, y); V(whole)                                                         \
+    uint64_t *word = (uint64_t *)(out + n);                                                                            \
+    V(1) par_atomic_or(word, 3UL << 50), par_atomic_and(word, ~(1UL << 50)), par_atomic_xor(word, 1UL << 63);
 // clang-format on
 
 #endif

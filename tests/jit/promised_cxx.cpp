@@ -14,7 +14,7 @@
 // NOLINTBEGIN
 NAMES(cxx_math, MATH_NAMES());
 NAMES(cxx_types_and_library, TYPE_NAMES() LIBRARY_NAMES());
-NAMES(cxx_others, OTHER_NAMES);
+NAMES(cxx_others, OTHER_NAMES BESSEL_NAMES(SIZE));
 
 /* Older libraries lack the float names, such as std::sqrtf. */
 namespace std {
