@@ -181,8 +181,7 @@ enum {
     /* As above, with the walks that neighbourhoods need. */
     PAR_LOOPS_AROUND_ = 1,
     /* No parameter walks, but the first, an integer of 4 or 8 bytes, is its argument plus i. The library sees to it
-     * that this stays below half the type's range. These loops keep the order of their iterations, and the one for
-     * PAR_ISA_BASE_ does them all. */
+     * that this stays below half the type's range. These loops do all their iterations, in order. */
     PAR_LOOPS_COUNTING_
 };
 

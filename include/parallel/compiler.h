@@ -40,6 +40,7 @@
 #define PAR_WIDE_VECTORS_ __attribute__((__min_vector_width__(512)))
 /* Clang's counterpart of ivdep warns about each loop that stays scalar, so the output is restrict instead. */
 #define PAR_INDEPENDENT_
+#define PAR_UNROLL_FULLY_
 #define PAR_RESTRICT_ __restrict
 #define PAR_COMPILER_FLAGS_ (PAR_MATH_FLAGS_ | PAR_CHAR_FLAGS_ | PAR_DEFINED_RESTRICT_)
 
@@ -99,6 +100,11 @@
 #endif
 #define PAR_WIDE_VECTORS_
 #define PAR_INDEPENDENT_ PAR_PRAGMA_(GCC ivdep)
+#if defined __OPTIMIZE__ && !defined __NVCC__
+#define PAR_UNROLL_FULLY_ _Pragma("GCC unroll 64")
+#else
+#define PAR_UNROLL_FULLY_
+#endif
 #ifdef __OPTIMIZE__ /* nothing is vectorised otherwise */
 #define PAR_PROVE_INDEPENDENCE_
 #endif

@@ -77,7 +77,7 @@ static par_unit par_unit_ __attribute__((__unused__));
 /* The arguments are copied so that the compiler knows that no store changes them. */
 #define PAR_COPY_ARGUMENTS_(n)                                                                                         \
     void *par_copy_[n + 2];                                                                                            \
-    __builtin_memcpy(par_copy_, par_args_, n * sizeof(void *));
+    par_copy_arguments_(par_copy_, par_args_, n);
 
 #define PAR_STEP_(name, i, walks) par_step_of_##name((par_result_of_##name *)par_out_, par_copy_, i, walks)
 

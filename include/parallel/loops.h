@@ -53,14 +53,18 @@ enum { PAR_ON_ARRAYS_, PAR_WITH_TABLES_, PAR_ON_GRIDS_ };
 
 // clang-format on
 
+/* One by one: the library has just stored them that way, and a wider load would wait for those stores. */
+PAR_INLINE_ void par_copy_arguments_(void **par_to_, void *const *par_from_, size_t par_n_) {
+    PAR_UNROLL_FULLY_ for (size_t par_k_ = 0; par_k_ < par_n_; par_k_++) par_to_[par_k_] = par_from_[par_k_];
+}
+
 #define PAR_SIZE_IN_(code) ((size_t)((code) >> 32))
 
 /* How many of n elements a loop does. A void function is taken to work on elements like its first parameter. */
 PAR_INLINE_ size_t par_whole_vectors_(size_t par_n_, bool par_counting_, size_t par_bytes_, par_type_code par_result_,
                                       size_t par_first_size_) {
-    enum { par_narrowest_ = 16 };
-    if (par_counting_ && par_bytes_ == par_narrowest_) return par_n_;
-    (void)par_result_, (void)par_first_size_; /* under PAR_FAST_MATH */
+    if (par_counting_) return par_n_;
+    (void)par_bytes_, (void)par_result_, (void)par_first_size_; /* under PAR_FAST_MATH */
     return par_n_ &
            ~(PAR_LANES_(par_bytes_, par_result_ == PAR_CLASS_VOID_ ? par_first_size_ : PAR_SIZE_IN_(par_result_)) - 1);
 }
@@ -86,27 +90,24 @@ struct par_counter_ {
     int64_t par_wide_;
 };
 
+typedef int32_t __attribute__((__may_alias__)) par_any_int32_;
+typedef int64_t __attribute__((__may_alias__)) par_any_int64_;
+
 PAR_INLINE_ struct par_counter_ par_counter_at_(const void *par_start_, size_t par_offset_, size_t par_size_) {
     struct par_counter_ par_made_ = {par_size_, 0, 0};
-    if (par_size_ == sizeof(int32_t)) {
-        __builtin_memcpy(&par_made_.par_narrow_, par_start_, sizeof(int32_t));
-        par_made_.par_narrow_ += (int32_t)par_offset_;
-    } else {
-        __builtin_memcpy(&par_made_.par_wide_, par_start_, sizeof(int64_t));
-        par_made_.par_wide_ += (int64_t)par_offset_;
-    }
+    if (par_size_ == sizeof(int32_t))
+        par_made_.par_narrow_ = *(const par_any_int32_ *)par_start_ + (int32_t)par_offset_;
+    else
+        par_made_.par_wide_ = *(const par_any_int64_ *)par_start_ + (int64_t)par_offset_;
     return par_made_;
 }
 
 /* Puts the counter's value in the argument, and moves on. */
 PAR_INLINE_ void par_count_(struct par_counter_ *par_x_, void *par_argument_) {
-    if (par_x_->par_size_ == sizeof(int32_t)) {
-        __builtin_memcpy(par_argument_, &par_x_->par_narrow_, sizeof(int32_t));
-        par_x_->par_narrow_++;
-    } else {
-        __builtin_memcpy(par_argument_, &par_x_->par_wide_, sizeof(int64_t));
-        par_x_->par_wide_++;
-    }
+    if (par_x_->par_size_ == sizeof(int32_t))
+        *(par_any_int32_ *)par_argument_ = par_x_->par_narrow_++;
+    else
+        *(par_any_int64_ *)par_argument_ = par_x_->par_wide_++;
 }
 
 #endif
