@@ -56,8 +56,8 @@ __attribute__((noinline)) static void sort_on_stack(const par_sorter *sorter, pa
     sort_segment(sorter, home, (par_items){keys, values}, count);
 }
 
-void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end, size_t longest,
-                       par_items spare) {
+static void sort_each(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end, size_t longest,
+                      par_items spare) {
     for (size_t s = first; s < end; s++) {
         size_t start = par_segment_start(job, s), count = par_segment_start(job, s + 1) - start;
         if (count < 2 || count > longest) continue;
@@ -67,6 +67,29 @@ void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t
         else
             sort_on_stack(sorter, home, count);
     }
+}
+
+/* Floats without twins need no care for ties. One look at many short segments is cheaper than a look at each. */
+static void sort_floats_in_groups(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end,
+                                  par_items spare) {
+    par_sorter careless = *sorter;
+    careless.stable = false;
+    for (size_t next, group = (size_t)(PAR_RADIX_LEAF / job->line); first < end; first = next) {
+        next = end - first > group ? first + group : end;
+        size_t start = par_segment_start(job, first), count = par_segment_start(job, next) - start;
+        par_items items = par_items_at(sorter->sizes, sorter->items, start);
+        bool twins = sorter->kernels->survey(sorter->order, items.keys, count).twins;
+        sort_each(twins ? sorter : &careless, job, first, next, SIZE_MAX, spare);
+    }
+}
+
+void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t first, size_t end, size_t longest,
+                       par_items spare) {
+    bool stable_floats = sorter->kernels && sorter->order.is_float && sorter->stable && !sorter->sizes.value;
+    if (stable_floats && job->line && job->line <= PAR_SORT_UNSURVEYED)
+        sort_floats_in_groups(sorter, job, first, end, spare);
+    else
+        sort_each(sorter, job, first, end, longest, spare);
 }
 
 typedef struct {

@@ -170,6 +170,10 @@ void par_radix_sort(const par_sorter *sorter, par_items home, par_items spare, s
         sorter->kernels->quicksort(sorter->order, keys, count, home.keys);
         return;
     }
+    if (count <= PAR_SORT_UNSURVEYED && sorter->sizes.key <= sizeof(uint16_t)) { /* a tag holds all of such a key */
+        sort_by_tags(sorter, (par_survey){.high = UINT16_MAX}, home, spare, count, in_spare);
+        return;
+    }
     par_survey survey = sorter->kernels->survey(sorter->order, keys, count);
     if (!survey.falls || par_is_reversed(sorter, survey)) {
         if (in_spare) par_copy_items(sorter->sizes, spare, count, home);
