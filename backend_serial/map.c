@@ -61,6 +61,36 @@ static bool map_one(par_task *task, const par_worker *w, par_range piece) {
     return true;
 }
 
+static void fill_by_rows(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, int64_t first,
+                         par_patch patch) {
+    const par_term *value = outlet->value, *out = outlet->out;
+    par_batch batch = par_batch_of(first, &patch);
+    par_box to;
+    bool in_place =
+        out && out->expr->kind == PAR_ARRAY && !out->streaming && par_find_dense_rows(out->expr, first, patch, &to);
+    if (!in_place) to = (par_box){par_strip(w, value->strip), (int64_t)value->size, patch.width * (int64_t)value->size};
+    prefetch_pages(plan, first + (int64_t)batch.count);
+    if (!par_compute_rows(value, w, first, patch, to))
+        par_store_batch(out, w, &batch, par_evaluate(value, w, &batch, NULL));
+    else if (!in_place)
+        par_store_batch(out, w, &batch, to.start);
+}
+
+/* For arrays with several rows to a block. A block is a part of one row, or whole rows of one plane. */
+static bool map_rows(par_task *task, const par_worker *w, par_range piece) {
+    const par_outlet *outlet = ((map_task *)task)->outlet;
+    const par_layout *l = task->plan.rows;
+    for (int64_t first = piece.first, end = par_end_of(piece); first < end;) {
+        int64_t width = (int64_t)par_count_in_row(l, first, (size_t)(end - first)), height = 1;
+        if (width == l->width) height = par_min64(end - first, (int64_t)w->block) / width;
+        if (l->height) height = par_min64(height, l->height - (first + l->skip) / l->width % l->height);
+        fill_by_rows(outlet, &task->plan, w, first, (par_patch){width, height, width});
+        first += width * height;
+    }
+    if (is_streaming(outlet)) par_end_streaming();
+    return true;
+}
+
 /* A store may overwrite what a later one's value is made from, so those values are set aside first. */
 static void map_batch(const map_task *t, const par_worker *w, const par_batch *batch) {
     const par_outlet *outlet = t->outlet;
@@ -102,6 +132,18 @@ static bool map_patches(par_task *task, const par_worker *w, par_range piece) {
     return true;
 }
 
+static void choose_rows(map_task *t) {
+    static const par_task_parts by_rows = {.work = map_rows};
+    par_cpu_plan *plan = &t->task.plan;
+    int64_t width = plan->rows->width, block = (int64_t)plan->block;
+    /* A block that ends with an input's row would leave a line of a dense output half written, which costs more than a
+     * copy of the row if the output is streamed. */
+    if (is_streaming(t->outlet) && !t->outlet->out->expr->layout.width)
+        plan->stops_at_rows &= width >= 2 * block;
+    else if (2 * width <= block && par_can_compute_rows(t->outlet->value))
+        t->task.parts = &by_rows;
+}
+
 par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step **step) {
     static const par_task_parts one = {.work = map_one}, several = {.work = map_several};
     static const par_task_parts patches = {.begin = begin_patches, .work = map_patches};
@@ -127,8 +169,6 @@ par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step
     } else {
         par_choose_block(plan, job->range.count);
     }
-    /* A block that ends with an input's row leaves a cache line half written, which costs more than copying the row. */
-    bool streams_densely = is_streaming(outlet) && !outlet->out->expr->layout.width;
-    if (streams_densely && plan->rows && plan->rows->width < 2 * (int64_t)plan->block) plan->rows = NULL;
+    if (plan->rows && !by_patches && stores == 1 && !plan->failed) choose_rows(t);
     return par_task_to_step(&t->task, step);
 }

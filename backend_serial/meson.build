@@ -16,6 +16,7 @@ library_sources += files(
   'plan/evaluate.c',
   'plan/nest.c',
   'plan/plan.c',
+  'plan/rows.c',
   'plan/window.c',
   'reduce.c',
   'scan.c',

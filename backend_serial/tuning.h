@@ -43,7 +43,8 @@ enum {
     PAR_BAND_BYTES = 4 << 10, /* of a band's row */
     PAR_NARROWEST_BAND_BYTES = 1 << 10,
     PAR_BAND_ROWS_AHEAD = 2,
-    PAR_BAND_PREFETCH_BYTES = 4 << 10,
+    PAR_LINE_BYTES_AHEAD = 8 << 10,
+    PAR_PREFETCHED_ELEMENTS = 1 << 20,
     PAR_UNITS_PER_THREAD = 8,         /* that lines are cut into chunks for... */
     PAR_SMALLEST_CHUNK = 1 << 13,     /* ...though none has fewer elements... */
     PAR_FEWEST_CHUNK_ROWS = 64,       /* ...or rows */

@@ -84,8 +84,8 @@ foreach name, settings : {
   test(name, large, env: settings, suite: 'large', is_parallel: false, timeout: 1800)
 endforeach
 
-foreach name : ['cpu_paths', 'sort_paths']
-  program = executable('test-' + name, 'backends' / name + '.c', dependencies: harness_dep, override_options: test_options)
+foreach name : ['cpu_paths', 'cpu_grids', 'sort_paths']
+  program = executable('test-' + name, 'backends' / name + '.c', dependencies: family_deps, override_options: test_options)
   foreach isa : ['baseline', 'avx2', 'avx512']
     test(name + '-' + isa, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa},
       suite: isa == 'avx2' ? [] : 'slow', timeout: 300)

@@ -89,7 +89,7 @@ static void search_rows(const extreme_task *t, const par_worker *w, par_line_uni
     abreast = folds ? 1 : par_floor_power(par_min64(abreast, batch));
     for (int64_t done = 0; done < u.rows; done += batch) {
         int64_t rows = par_min64(batch, u.rows - done), whole = rows / abreast, width = abreast * u.columns;
-        if (!values) par_prefetch_band(&t->task.plan, &t->cut, u, done);
+        par_prefetch_after(&t->task.plan, &t->cut, u.first + done * inner, rows * u.columns);
         const char *in = values ? values : par_evaluate_range(t->value, w, u.first + done * inner, rows * u.columns);
         if (folds) {
             challenge_by_folding(t, l, done, rows, in);
@@ -115,7 +115,7 @@ static void search_unit(const extreme_task *t, const par_worker *w, par_line_uni
         challenge(t, w, leaders_from(t, w, 0), 0, u.rows, u.slabs * u.columns, w->room + t->turned);
         return;
     }
-    for (int64_t s = 0; s < u.slabs; s++)
+    for (int64_t s = 0; s < u.slabs; s++, u.first += u.rows * u.columns)
         search_rows(t, w, u, in + (size_t)(s * u.rows) * bytes, leaders_from(t, w, s * u.columns));
 }
 
@@ -193,6 +193,7 @@ static par_status prepare(par_call *call, const par_extreme_along_job *job, cons
     par_choose_block(plan, job->lines.range.count);
 
     t->cut = par_cut_lines(plan, &job->lines, PAR_BAND_BYTES / type.size, PAR_BAND_BYTES / type.size);
+    par_shorten_batches(&t->cut, type);
     t->partial = par_cut_for_threads(&t->cut, plan, threads);
     if (t->partial) PAR_CHECK(prepare_second(call, t, job));
     t->turned = par_reserve_rows(plan, t->cut.turned ? plan->block : 0, type);

@@ -4,7 +4,9 @@ static int64_t slabs_of(const par_line_cut *cut) { return cut->lines->range.coun
 
 par_line_cut par_cut_lines(const par_cpu_plan *plan, const par_lines *lines, int64_t widest, int64_t band) {
     int64_t block = (int64_t)plan->block, inner = lines->inner, length = lines->length;
-    par_line_cut cut = {lines, inner, length, block / (inner * length), .band = inner, .chunk = length, 1, 1, 1};
+    par_line_cut cut = {lines,      inner,       length,    block / (inner * length), .band = inner, .chunk = length,
+                        .bands = 1, .chunks = 1, .batch = 1};
+    cut.prefetches = lines->range.count >= PAR_PREFETCHED_ELEMENTS;
     if (cut.slabs) {
         cut.turned = cut.slabs > 1 && inner < PAR_VECTOR_ROW && cut.slabs * inner >= PAR_VECTOR_ROW;
     } else if (inner > par_min64(widest, block)) {
@@ -75,12 +77,13 @@ par_line_unit par_line_unit_at(const par_line_cut *cut, int64_t number) {
     return u;
 }
 
-void par_prefetch_band(const par_cpu_plan *plan, const par_line_cut *cut, par_line_unit u, int64_t row) {
-    row += PAR_BAND_ROWS_AHEAD;
-    if (cut->bands == 1 || row >= u.rows) return;
+void par_prefetch_after(const par_cpu_plan *plan, const par_line_cut *cut, int64_t first, int64_t count) {
+    if (!cut->prefetches) return;
     for (int k = 0; k < plan->input_count; k++) {
-        const char *start = par_address_of(plan->inputs[k], u.first + row * cut->inner);
-        int64_t bytes = par_min64(u.columns * plan->inputs[k]->step, PAR_BAND_PREFETCH_BYTES);
+        const par_layout *input = plan->inputs[k];
+        int64_t ahead = cut->bands > 1 ? PAR_BAND_ROWS_AHEAD * cut->inner : PAR_LINE_BYTES_AHEAD / input->step;
+        int64_t bytes = par_min64(count * input->step, PAR_BAND_BYTES);
+        const char *start = par_address_of(input, first + ahead);
         for (int64_t done = 0; done < bytes; done += PAR_LINE) __builtin_prefetch(par_moved(start, done), 0, 2);
     }
 }

@@ -19,6 +19,7 @@ typedef struct {
     int64_t chunk; /* rows */
     int64_t bands, chunks;
     int64_t batch; /* rows of a band that fit a block; a power of two */
+    bool prefetches;
 } par_line_cut;
 
 typedef struct {
@@ -29,6 +30,11 @@ typedef struct {
 
 /* Cuts into bands of at most `band` columns, if a row is longer than `widest`. Each slab is one chunk. */
 par_line_cut par_cut_lines(const par_cpu_plan *plan, const par_lines *lines, int64_t widest, int64_t band);
+
+/* Makes a batch no longer than what par_prefetch_after asks for. */
+static inline void par_shorten_batches(par_line_cut *cut, par_type type) {
+    if (cut->prefetches) cut->batch = par_min64(cut->batch, par_floor_power(PAR_BAND_BYTES / (cut->band * type.size)));
+}
 
 /* Cuts slabs into chunks of so many rows. */
 void par_cut_into_chunks(par_line_cut *cut, int64_t rows);
@@ -46,8 +52,9 @@ void par_begin_lines(par_task *task, const par_line_cut *cut, par_lines *partial
 
 par_line_unit par_line_unit_at(const par_line_cut *cut, int64_t number);
 
-/* Asks for the inputs of a later row of a band, since hardware prefetchers do not follow a band from row to row. */
-void par_prefetch_band(const par_cpu_plan *plan, const par_line_cut *cut, par_line_unit u, int64_t row);
+/* While some elements are worked on, asks for as many of a later row or batch, up to a band's length. Hardware
+ * prefetchers do not follow a band from row to row, and stop at the end of a page. */
+void par_prefetch_after(const par_cpu_plan *plan, const par_line_cut *cut, int64_t first, int64_t count);
 
 /* Where a unit's results go, among the job's or among the partial ones. */
 static inline int64_t par_first_result(const par_line_cut *cut, par_line_unit u) {

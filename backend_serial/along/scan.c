@@ -87,7 +87,7 @@ static void scan_band(const scan_task *t, const par_worker *w, par_line_unit u) 
     const char *before = start_lines(t, w, u.column, u.columns, totals - bytes);
     for (int64_t done = 0; done < u.rows; done += t->cut.batch) {
         int64_t rows = par_min64(t->cut.batch, u.rows - done), first = u.first + done * t->cut.inner;
-        par_prefetch_band(&t->task.plan, &t->cut, u, done);
+        par_prefetch_after(&t->task.plan, &t->cut, first, rows * u.columns);
         if (t->exclusive && done) memcpy(totals - bytes, before, bytes);
         scan_rows(t, w, rows, u.columns, par_evaluate_range(t->value, w, first, rows * u.columns), before, totals);
         par_store_range(t->out, w, first, (size_t)(rows * u.columns), results_of(t, totals, u.columns));

@@ -77,7 +77,9 @@ static void NAME(scan_plus_in_lanes)(size_t n, const void *in, const bool *heads
 
 #ifndef WRAPPING
 
-static inline V NAME(add_pairs)(V a, V b) { return SHUFFLE(a, b, EVERY_OTHER, 0) + SHUFFLE(a, b, EVERY_OTHER, 1); }
+#include "backend_serial/kernels/arithmetic_rows.h"
+
+static inline V NAME(add_pairs)(V a, V b) { return NAME(add_rows)(1, a, b); }
 
 static inline V NAME(add_fours)(V a, V b, V c, V d) {
     return NAME(add_pairs)(NAME(add_pairs)(a, b), NAME(add_pairs)(c, d));
@@ -107,8 +109,6 @@ static void NAME(fold_plus)(size_t n, const void *in, void *result) {
     for (int lanes = LANES; lanes > 1; lanes /= 2) sums = NAME(add_pairs)(sums, sums);
     *(T *)result = sums[0];
 }
-
-#include "backend_serial/kernels/arithmetic_rows.h"
 
 static inline V NAME(better)(V best, V x, bool least) {
     MASK wins = least ? x < best : x > best;

@@ -3,7 +3,20 @@
 /* Lane k of the even rows, and of the odd ones, where a row has `width` lanes. */
 #define EVEN_ROWS(k, width) (((k) / (width)*2 * (width) + (k) % (width)) % (2 * LANES))
 #define ODD_ROWS(k, width) ((EVEN_ROWS(k, width) + (width)) % (2 * LANES))
+#if PAR_ISA_LEVEL == 1
+/* AVX2 is slow to cross a vector's halves. So each half adds its own rows, and the quarters are then put in order. */
+#define CROSSED(k) ((k) / (LANES / 4) % 3 ? (k) ^ (3 * LANES / 4) : (k))
+#define UNCROSS(k, unused) CROSSED(k)
+#define CROSSED_EVEN_ROWS(k, width) EVEN_ROWS(CROSSED(k), width)
+#define CROSSED_ODD_ROWS(k, width) ODD_ROWS(CROSSED(k), width)
+static inline V NAME(uncross)(V x) { return SHUFFLE(x, x, UNCROSS, 0); }
+#define ADD_ROWS(a, b, width)                                                                              \
+    ((width) <= LANES / 4                                                                                  \
+         ? NAME(uncross)(SHUFFLE(a, b, CROSSED_EVEN_ROWS, width) + SHUFFLE(a, b, CROSSED_ODD_ROWS, width)) \
+         : SHUFFLE(a, b, EVEN_ROWS, width) + SHUFFLE(a, b, ODD_ROWS, width))
+#else
 #define ADD_ROWS(a, b, width) (SHUFFLE(a, b, EVEN_ROWS, width) + SHUFFLE(a, b, ODD_ROWS, width))
+#endif
 
 /* Adds neighbouring rows, of which a and b hold a whole number. With a width of 0, they are parts of two rows. */
 PAR_INLINE_ V NAME(add_rows)(size_t width, V a, V b) {

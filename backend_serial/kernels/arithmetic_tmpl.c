@@ -46,15 +46,16 @@ enum { ORDERED = PAR_BELOW | PAR_EQUAL | PAR_ABOVE };
         *(T *)total = sum;                                                                             \
     }
 
-#define CHALLENGE(name, wins)                                                                                 \
-    static void NAME(challenge_##name)(size_t rows, size_t width, const void *in, uint32_t first, void *best, \
-                                       uint32_t *row_of_best) {                                               \
-        for (size_t row = 0; row < rows; row++) PAR_SIDE_BY_SIDE(i, width) {                                  \
-                T x = ((T *)best)[i], y = ((const T *)in)[row * width + i];                                   \
-                uint32_t keep = (wins) ? 0 : UINT32_MAX;                                                      \
-                row_of_best[i] = (row_of_best[i] & keep) | ((first + (uint32_t)row) & ~keep);                 \
-                ((T *)best)[i] = NAME(name##_of)(x, y);                                                       \
-            }                                                                                                 \
+#define CHALLENGE(name, test)                                                                                          \
+    static void NAME(challenge_##name)(size_t rows, size_t width, const void *in, uint32_t first, void *best,          \
+                                       uint32_t *row_of_best) {                                                        \
+        for (uint32_t row = first; row - first < rows; row++, in = (const T *)in + width) PAR_SIDE_BY_SIDE(i, width) { \
+                T x = ((T *)best)[i], y = ((const T *)in)[i];                                                          \
+                uint32_t held = row_of_best[i];                                                                        \
+                bool wins = (test);                                                                                    \
+                ((T *)best)[i] = wins ? y : x;                                                                         \
+                row_of_best[i] = wins ? row : held;                                                                    \
+            }                                                                                                          \
     }
 
 #define COMPARE_BY(expression)                                  \

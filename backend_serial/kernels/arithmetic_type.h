@@ -76,8 +76,8 @@ UNARY(negate, -x)
 UNARY(abs, _Generic(x, float: fabsf, double: fabs)(x))
 UNARY(square, x * x)
 UNARY(sqrt, _Generic(x, float: sqrtf, double: sqrt)(x))
-CHALLENGE(min, (y < x) | (IS_NAN(x) & !IS_NAN(y)))
-CHALLENGE(max, (y > x) | (IS_NAN(x) & !IS_NAN(y)))
+CHALLENGE(min, !(y >= x) & !IS_NAN(y))
+CHALLENGE(max, !(y <= x) & !IS_NAN(y))
 #endif
 SCAN(plus) SCAN(multiplies) SCAN(min) SCAN(max)
 

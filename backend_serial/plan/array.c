@@ -74,6 +74,13 @@ static bool find_pitch(const par_layout *l, int64_t first, par_patch patch, int6
     return rows % l->height == 0;
 }
 
+bool par_find_dense_rows(const par_expr *array, int64_t first, par_patch patch, par_box *box) {
+    const par_layout *l = &array->layout;
+    *box = (par_box){par_address_of(l, first), l->step, 0};
+    return l->step == array->type.size && par_alignment_of(l, array->type) == array->type.align &&
+           find_pitch(l, first, patch, &box->pitch);
+}
+
 static void do_patch(const transfer *t, int64_t first, par_patch patch, char *dense) {
     int64_t pitch, row = patch.width * (int64_t)t->size, half = patch.height / 2;
     if (patch.height == 1) {

@@ -57,41 +57,40 @@ void par_plan_call(par_cpu_plan *plan, par_term *call, bool indexed) {
     const par_expr *e = call->expr;
     call->isa = plan->isa;
     if (!par_plan_nest(plan, call)) plan_arguments(plan, call, indexed);
-    size_t lists = call->way == PAR_BY_BATCH ? 1 : 3;
-    call->spare = par_reserve_room(plan, lists * (size_t)e->children * sizeof(int64_t), alignof(int64_t));
+    call->spare = par_reserve_room(plan, 3 * (size_t)e->children * sizeof(int64_t), alignof(int64_t));
     if (plan->function_count < PAR_PLAN_FUNCTIONS) plan->functions[plan->function_count++] = e->function;
 }
 
-/* Each loop leaves what does not fill its vectors to the next. Returns the instruction sets that did some, as bits. */
-PAR_INLINE_ unsigned run_loops(const par_term *call, const par_vector_loops *loops, unsigned isas, size_t count,
-                               void *out, void *const *args) {
+/* Each loop leaves what does not fill its vectors to the next. Returns the one that did everything, if any. */
+PAR_INLINE_ par_loop *run_loops(const par_term *call, const par_vector_loops *loops, size_t count, void *out,
+                                void *const *args) {
     size_t done = 0;
-    unsigned useful = 0;
-    while (isas && done < count) {
-        int isa = 31 - __builtin_clz(isas);
-        isas ^= 1U << isa;
-        size_t end = loops->by_isa[isa] ? loops->by_isa[isa](done, count, out, args, call->walks) : done;
-        useful |= (unsigned)(end > done) << isa;
-        done = end;
+    for (int isa = loops ? call->isa : -1; isa >= 0; isa--) {
+        par_loop *loop = loops->by_isa[isa];
+        size_t first = done;
+        if (loop) done = loop(first, count, out, args, call->walks);
+        if (done == count) return first ? NULL : loop;
     }
-    if (done < count) call->expr->function->loop(done, count, out, args, call->walks);
-    return useful;
-}
-
-static unsigned all_isas(const par_term *call, const par_vector_loops *loops) {
-    return loops ? (2U << call->isa) - 1 : 0;
+    call->expr->function->loop(done, count, out, args, call->walks);
+    return done ? NULL : call->expr->function->loop;
 }
 
 void par_call_on_rows(const par_term *call, const par_vector_loops *loops, const par_arguments *args, int64_t width,
                       int64_t height, char *out, int64_t out_pitch) {
     void **row = args->row;
     const int64_t *pitch = args->pitch;
-    const int arity = call->expr->children;
-    /* The rows are alike, so the later ones skip the loops that found nothing to do in the first. */
-    for (unsigned isas = all_isas(call, loops);; out += out_pitch) {
-        isas = run_loops(call, loops, isas, (size_t)width, out, row);
-        if (!--height) return;
-        for (int k = 0; k < arity; k++) row[k] = par_moved(row[k], pitch[k]);
+    int moving = call->expr->children;
+    while (moving > 1 && !pitch[moving - 1]) moving--;
+    /* The rows are alike, so a loop that did all of the first does the others. */
+    par_loop *only = run_loops(call, loops, (size_t)width, out, row);
+    while (--height) {
+        out += out_pitch;
+        row[0] = par_moved(row[0], pitch[0]);
+        for (int k = 1; k < moving; k++) row[k] = par_moved(row[k], pitch[k]);
+        if (only)
+            only(0, (size_t)width, out, row, call->walks);
+        else
+            run_loops(call, loops, (size_t)width, out, row);
     }
 }
 
@@ -115,7 +114,7 @@ const void *par_compute_call(const par_term *call, const par_worker *w, const pa
     if (call->way == PAR_AROUND_ROWS)
         par_compute_around_call(call, w, batch, out);
     else
-        run_loops(call, call->loops, all_isas(call, call->loops), batch->count, out, args);
+        run_loops(call, call->loops, batch->count, out, args);
     if (call->writes_back) write_back(call, w, batch, args);
     return out;
 }

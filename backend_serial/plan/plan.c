@@ -4,7 +4,7 @@
 
 void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range) {
     plan->call = call;
-    plan->failed = false;
+    plan->failed = plan->stops_at_rows = false;
     plan->range = range;
     plan->windows = NULL;
     plan->strips = plan->idle_strips = plan->room = plan->state = 0;
@@ -40,7 +40,9 @@ static inline void note_array(par_cpu_plan *plan, const par_expr *array) {
     const par_layout *l = &array->layout;
     bool runs = l->step == array->type.size;
     plan->cost += array->type.size * PAR_COST_BYTE + (runs || !l->step ? 0 : PAR_COST_SCALAR);
-    if (runs && l->width * l->step >= PAR_WIDE_ROW_BYTES && !plan->rows) plan->rows = l;
+    if (!runs || l->width < PAR_VECTOR_ROW || plan->stops_at_rows) return;
+    plan->stops_at_rows = l->width * l->step >= PAR_WIDE_ROW_BYTES;
+    if (!plan->rows || plan->stops_at_rows) plan->rows = l;
 }
 
 void par_repeat_constant(par_cpu_plan *plan, par_term *term) {

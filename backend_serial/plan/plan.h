@@ -57,7 +57,8 @@ typedef struct {
     size_t align; /* of all three */
     size_t block; /* the most elements in one; a power of two */
     par_term *constants;
-    const par_layout *rows; /* an array at whose row ends blocks should stop */
+    const par_layout *rows; /* the first array whose rows are dense, and long enough for a vector loop */
+    bool stops_at_rows;     /* blocks end with those rows */
 
     int input_count;
     const par_layout *inputs[PAR_PLAN_INPUTS]; /* the first few that are read in runs */
@@ -146,7 +147,7 @@ static inline size_t par_count_in_row(const par_layout *l, int64_t first, size_t
 /* How many of the elements from `first` to `end` the next block should have. */
 static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, int64_t end) {
     size_t count = (size_t)par_min64(end - first, (int64_t)plan->block);
-    return plan->rows ? par_count_in_row(plan->rows, first, count) : count;
+    return plan->stops_at_rows ? par_count_in_row(plan->rows, first, count) : count;
 }
 
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
@@ -191,6 +192,14 @@ static inline void *par_dense_at(const par_expr *array, int64_t first, size_t co
 static inline void *par_dense_output_at(const par_term *out, int64_t first, size_t count) {
     return out && out->expr->kind == PAR_ARRAY ? par_dense_at(out->expr, first, count) : NULL;
 }
+
+/* Where a patch of an array lies, if its rows are dense, aligned and evenly spaced. */
+bool par_find_dense_rows(const par_expr *array, int64_t first, par_patch patch, par_box *box);
+
+/* Evaluates a block of consecutive rows into `out`, row by row, so that arrays with such rows need no copy. It takes
+ * only some terms, and returns false, with nothing done, if a copy is needed after all. */
+bool par_can_compute_rows(const par_term *term);
+bool par_compute_rows(const par_term *term, const par_worker *w, int64_t first, par_patch patch, par_box out);
 
 /* Copies elements of an array to dense memory. */
 void par_read_array(const par_worker *w, const par_expr *array, const par_batch *batch, void *out);
