@@ -58,9 +58,7 @@ par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step)
     const par_survey survey = par_survey_stores(job->stores);
     par_lattice lattice;
     if (survey.window && !par_windows_fit_a_thread(&survey, 1, 1)) return par_map_tiles(call, job, &survey, step);
-    /* A function of coordinates and tables probably reads neighbours, which a box of elements shares in the cache. */
-    if (survey.window || (survey.has_coordinates && survey.has_tables))
-        return par_map_patches(call, job, &survey, step);
+    if (par_should_use_patches(call, &survey, job->range)) return par_map_patches(call, job, &survey, step);
     if (par_should_turn(&survey, job->range, &lattice)) return par_map_turned(call, job, &survey, &lattice, true, step);
 
     map_step *s = start_flat_map(call, job, &survey, step);

@@ -1,7 +1,7 @@
 #include "backend_cuda/grids/grids.h"
 #include "backend_cuda/primitives.h"
 
-enum { MOST_ROUNDS = 32 };
+enum { MOST_ROUNDS = 32, MOST_GRID_ROUNDS = 4 };
 
 /* Where the blocks' partial results are too many for the last block to join, they are a job of their own. */
 typedef struct {
@@ -27,6 +27,9 @@ typedef struct {
     reduction_grid *grid;
 } reduce_step;
 
+/* Blocks that read neighbours find them in the cache only if all move through the range together. */
+static int most_rounds(const reduce_step *s) { return s->grid ? MOST_GRID_ROUNDS : MOST_ROUNDS; }
+
 static bool needs_second_pass(const reduce_step *s, int64_t blocks) { return blocks > MOST_ROUNDS * s->tile; }
 
 static par_status run_reduce(par_call *call, par_step *step) {
@@ -37,7 +40,7 @@ static par_status run_reduce(par_call *call, par_step *step) {
         .rounds = 1,      .has_init = job->init != NULL};
     if (s->grid) s->grid->words.whole = par_vectors_are_aligned(&s->kernel);
     int64_t tiles = par_ceil_div(job->range.count, s->tile);
-    while (gpu.rounds < MOST_ROUNDS && tiles > (int64_t)gpu.rounds * PAR_REDUCE_BLOCKS) gpu.rounds *= 2;
+    while (gpu.rounds < most_rounds(s) && tiles > (int64_t)gpu.rounds * PAR_REDUCE_BLOCKS) gpu.rounds *= 2;
     int64_t blocks = par_ceil_div(tiles, gpu.rounds);
     if (!needs_second_pass(s, blocks))
         return par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu);
@@ -103,7 +106,7 @@ par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step *
 
     /* A shorter range may take more blocks, of fewer rounds each. */
     int64_t tiles = par_ceil_div(job->range.count, s->tile);
-    int64_t most_blocks = par_max64(par_min64(tiles, PAR_REDUCE_BLOCKS), par_ceil_div(tiles, MOST_ROUNDS));
+    int64_t most_blocks = par_max64(par_min64(tiles, PAR_REDUCE_BLOCKS), par_ceil_div(tiles, most_rounds(s)));
     if (most_blocks == 1) return PAR_OK;
     PAR_CHECK(par_check_blocks(call, most_blocks));
     s->partials = par_scratch(call, PAR_DEVICE, (size_t)most_blocks * type.size);

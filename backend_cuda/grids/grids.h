@@ -12,10 +12,11 @@ typedef struct {
     bool has_contiguous;       /* an array whose rows have no gaps */
     bool has_gaps;             /* one whose rows have */
     bool writes_unaligned;     /* to rows that do not start on a vector */
+    bool repeats_much;         /* it repeats a row or plane that the cache would not keep from one time to the next */
     bool has_coordinates, has_tables;
-    const par_window *window; /* any one of them */
-    int reach[3];             /* the largest radii of all */
-    int window_registers;     /* that one element of each window takes */
+    const par_window *window;           /* any one of them */
+    int reach[3];                       /* the largest radii of all */
+    int window_bytes, window_registers; /* that one element of each window takes */
 } par_survey;
 
 par_survey par_survey_stores(par_stores stores);
@@ -32,6 +33,9 @@ bool par_windows_fit_a_thread(const par_survey *survey, int vector, int groups);
 
 /* The longest vector for which it can, and that the arrays allow. */
 int par_patch_vector(const par_survey *survey, const par_lattice *lattice);
+
+/* Whether patches suit the job better than the flat index does. */
+bool par_should_use_patches(const par_call *call, const par_survey *survey, par_range range);
 
 /* Whether the job transposes enough for tiles to pay. If so, the lattice is set up for it. */
 bool par_should_turn(const par_survey *survey, par_range range, par_lattice *lattice);

@@ -1,7 +1,7 @@
 /* Reading a job's expressions, to choose its kernel. */
 #include "backend_cuda/grids/grids.h"
 
-enum { LARGEST_HELD_RADIUS = 2 };
+enum { LARGEST_HELD_RADIUS = 2, CACHED_BYTES = 4 << 20 };
 
 static void note_width(par_survey *s, int64_t width) {
     if (!width || width == s->width) return;
@@ -15,6 +15,8 @@ static void note_array(par_survey *s, const par_expr *e, bool written) {
     bool contiguous = l->step == e->type.size && par_alignment_of(l, e->type) == e->type.align;
     s->has_contiguous |= contiguous;
     s->has_gaps |= !contiguous && l->step;
+    int64_t repeated = !l->pitch ? l->width : !l->slice ? l->width * l->height : 0;
+    s->repeats_much |= contiguous && repeated * e->type.size > CACHED_BYTES;
     if (!written || !l->width) return;
     int64_t vector = PAR_VECTOR(s->size), bytes = vector * e->type.size;
     s->writes_unaligned |= (l->width | l->skip) % vector || ((intptr_t)l->base | l->pitch | l->slice) % bytes;
@@ -31,6 +33,7 @@ static void note_node(void *survey, const par_expr *e, const par_lattice *of_win
     s->has_tables |= e->kind == PAR_TABLE;
     if (e->kind != PAR_AROUND) return;
     s->window = e->window;
+    s->window_bytes += e->type.size;
     s->window_registers += (int)par_ceil_div(e->type.size, sizeof(uint32_t));
     for (int k = 0; k < 3; k++) s->reach[k] = (int)par_max64(s->reach[k], e->window->radius[k]);
 }
@@ -83,7 +86,7 @@ bool par_windows_fit_a_thread(const par_survey *s, int vector, int groups) {
 
 int par_patch_vector(const par_survey *s, const par_lattice *lattice) {
     /* A function reads its tables one element at a time, so neighbouring threads should have neighbouring elements. */
-    if (!s->window) return 1;
+    if (!s->window && s->has_tables) return 1;
     int vector = par_common_vector(s, lattice, (int)par_min64(PAR_VECTOR(s->size), PAR_PATCH_VECTOR), false);
     while (vector > 1 && !par_windows_fit_a_thread(s, vector, 1)) vector /= 2;
     return vector;

@@ -69,6 +69,7 @@ static par_status run_tiles(par_call *call, par_step *step) {
     gpu.scratch = (uintptr_t)s->scratch;
     gpu.scratch_per_block = s->bytes;
     par_cover_box(&gpu, s->tile);
+    PAR_CHECK(par_check_blocks(call, gpu.tiles));
     return par_launch(call, &s->kernel, par_min64(gpu.tiles, s->most_blocks), PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 

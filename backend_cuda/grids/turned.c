@@ -50,6 +50,9 @@ static par_status run_turned(par_call *call, par_step *step) {
     par_gpu_grid_job gpu = par_box_of(&s->plan.lattice, s->job->range);
     gpu.whole = par_vectors_are_aligned(&s->kernel);
     shape_tile(s, &gpu);
+    /* Where rows are not aligned, tiles share the cache's lines with their neighbours along both axes. */
+    int64_t rows_of_tiles = par_ceil_div(gpu.high[1] - gpu.low[1], INT64_C(1) << gpu.shift[1]);
+    gpu.band = (int)par_min64(par_log2_above(rows_of_tiles), PAR_TURNED_BAND_SHIFT);
     par_cover_box(&gpu, (int64_t[]){INT64_C(1) << gpu.shift[0], INT64_C(1) << gpu.shift[1], 1});
     PAR_CHECK(par_check_blocks(call, gpu.tiles));
     return par_launch(call, &s->kernel, gpu.tiles, PAR_GRID_THREADS, &gpu, sizeof gpu);

@@ -50,7 +50,7 @@ typedef struct {
     long long units, units_per_element;
 } par_gpu_move_job;
 
-/* A map over the tiles of a box, which holds the range. */
+/* A map over the tiles of a box, which holds the range. The box may start before x = 0, so that vectors are aligned. */
 typedef struct {
     long long first, end;
     long long low[3], high[3];
@@ -59,8 +59,8 @@ typedef struct {
     long long tiles;
     unsigned long long scratch, scratch_per_block; /* for windows that do not fit in shared memory */
     int shift[2];                                  /* log2 of a tile's extents, or of its threads', along x and y */
-    int patch[2];                                  /* the extents of a thread's items */
-    long long whole;                               /* whether threads may take their items as aligned vectors */
+    int band;                                      /* log2 of the tiles along y that come before the next along x */
+    int whole;                                     /* whether threads may take their items as aligned vectors */
 } par_gpu_grid_job;
 
 /* The grid of a reduction's windows. */

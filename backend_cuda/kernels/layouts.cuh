@@ -6,15 +6,16 @@
 
 namespace par {
 
-struct division {
-    u64 quotient, remainder;
-};
+template <class T> struct division { T quotient, remainder; };
 
-// The reciprocal's quotient is at most one too small.
-PAR_DEVICE_FN division divide(u64 n, par_gpu_divisor by) {
-    division d = {__umul64hi(n, by.reciprocal)};
-    d.remainder = n - d.quotient * by.value;
-    if (d.remainder >= by.value) d.quotient++, d.remainder -= by.value;
+PAR_DEVICE_FN u32 rough_quotient(u32 n, u64 reciprocal) { return __umulhi(n, u32(reciprocal >> 32)); }
+PAR_DEVICE_FN u64 rough_quotient(u64 n, u64 reciprocal) { return __umul64hi(n, reciprocal); }
+
+// T is u32 or u64, and holds the divisor. The rough quotient is at most one too small.
+template <class T> PAR_DEVICE_FN division<T> divide(T n, par_gpu_divisor by) {
+    division<T> d = {rough_quotient(n, by.reciprocal)};
+    d.remainder = n - d.quotient * T(by.value);
+    if (d.remainder >= T(by.value)) d.quotient++, d.remainder -= T(by.value);
     return d;
 }
 

@@ -232,7 +232,8 @@ struct rows : scattered<T, align, rows_layout<planes, kind, sizeof(T)>> {
         } else if constexpr (Run::shifts) {
             PAR_EACH_VECTOR(k, Items) Run::load_shifted(r.start[k], out + k);
         } else {
-            return false;
+            PAR_EACH_ITEM(k, Items)
+            out[k] = bit_cast<T>(global<typename elements::stored>(r.start[k - k % Items::vector])[k % Items::vector]);
         }
         return true;
     }

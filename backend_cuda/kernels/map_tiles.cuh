@@ -61,21 +61,25 @@ template <int offset, class Window> struct copy_window {
         return value;
     }
 
-    // The cells of a tile of this shape and its border, in order.
-    template <class Shape> struct border_box {
-        static constexpr u32 width = Shape::width + 2 * own::x, height = Shape::height + 2 * own::y;
-        static constexpr int count = width * height * (Shape::depth + 2 * own::z);
+    // The cells of a tile and its border, in order.
+    template <class Shape, class Border> struct border_box {
+        static constexpr u32 width = Shape::width + 2 * Border::x, height = Shape::height + 2 * Border::y;
+        static constexpr u32 depth = Shape::depth + 2 * Border::z;
+        static constexpr int count = width * height * depth;
         int x, y, z;
 
         PAR_DEVICE_FN explicit border_box(u32 c)
-            : x(int(c % width) - own::x), y(int(c / width % height) - own::y), z(int(c / (width * height)) - own::z) {}
+            : x(int(height * depth > 1 ? c % width : c) - Border::x), y(int(depth > 1    ? c / width % height
+                                                                            : height > 1 ? c / width
+                                                                                         : 0) -
+                                                                        Border::y),
+              z(int(depth > 1 ? c / (width * height) : 0) - Border::z) {}
         PAR_DEVICE_FN int cell() const { return Shape::Cells::of(x, y, z); }
         PAR_DEVICE_FN point from(point corner) const { return {corner.x + x, corner.y + y, corner.z + z}; }
     };
 
     // For a whole tile that meets no edge. A batch's loads are all under way before the first is stored.
-    template <class Shape> static PAR_DEVICE_FN void copy_inside(const u64 *w, point corner, T *copy) {
-        using Box = border_box<Shape>;
+    template <class Box> static PAR_DEVICE_FN void copy_inside(const u64 *w, point corner, T *copy) {
         constexpr int rounds = (Box::count + PAR_GRID_THREADS - 1) / PAR_GRID_THREADS;
         constexpr int most = sizeof(T) <= 4 ? 20 : PAR_FITTING(64, sizeof(T)), batch = rounds < most ? rounds : most;
 #pragma unroll 1
@@ -90,38 +94,50 @@ template <int offset, class Window> struct copy_window {
         }
     }
 
-    // `used` is how much of the tile the job covers. With `again`, the block has made a copy before.
-    template <class Shape>
-    static PAR_DEVICE_FN void run(const u64 *w, point corner, point used, bool again, u8 *copies) {
-        using Box = border_box<Shape>;
-        T *const copy = reinterpret_cast<T *>(copies + offset);
-        const bool meets_no_edge =
-            Window::mode == edge_none ||
-            (corner.x >= own::x && corner.x + used.x + own::x <= i64(w[0]) && corner.y >= own::y &&
-             corner.y + used.y + own::y <= i64(w[1]) && corner.z >= own::z && corner.z + used.z + own::z <= i64(w[2]));
-        if (meets_no_edge && used.x * used.y * used.z == Shape::size) return copy_inside<Shape>(w, corner, copy);
-
-        // Around a single row, the other rows of zeros are still there from the last tile.
-        const bool row_alone = again && Window::mode == edge_zero && w[1] == 1 && w[2] == 1;
-        const int first = row_alone ? (own::z * Box::height + own::y) * Box::width : 0;
-        const int end = row_alone ? first + Box::width : Box::count;
-#pragma unroll(unrolling <T, 4>)
-        for (int c = first + int(threadIdx.x); c < end; c += PAR_GRID_THREADS) {
+    // Copies the cells within `Border` of the part of the tile that the job covers, which has the extents `used`.
+    template <class Shape, class Border>
+    static PAR_DEVICE_FN void copy_cells(const u64 *w, point corner, point used, T *copy) {
+        using Box = border_box<Shape, Border>;
+        const auto clear_of_edges = [](i64 first, i64 count, int radius, u64 length) {
+            return Window::mode == edge_none || (first >= radius && u64(first + count + radius) <= length);
+        };
+        if (used.x * used.y * used.z == Shape::size && clear_of_edges(corner.x, used.x, Border::x, w[0]) &&
+            clear_of_edges(corner.y, used.y, Border::y, w[1]) && clear_of_edges(corner.z, used.z, Border::z, w[2]))
+            return copy_inside<Box>(w, corner, copy);
+#pragma unroll(unrolling <T, 2>)
+        for (int c = int(threadIdx.x); c < Box::count; c += PAR_GRID_THREADS) {
             const Box b(c);
-            const bool needed = b.x < used.x + own::x && b.y < used.y + own::y && b.z < used.z + own::z;
+            const bool needed = b.x < used.x + Border::x && b.y < used.y + Border::y && b.z < used.z + Border::z;
             copy[b.cell()] = needed ? past_edges(w, b.from(corner)) : zero<T>();
         }
     }
+
+    // With `again`, the block has made a copy before. Around a single row, its rows of zeros are then still there.
+    template <class Shape>
+    static PAR_DEVICE_FN void run(const u64 *w, point corner, point used, bool again, u8 *copies) {
+        T *const copy = reinterpret_cast<T *>(copies + offset);
+        if constexpr (Window::mode == edge_zero && Shape::height * Shape::depth == 1 && own::y + own::z > 0)
+            if (again && w[1] == 1 && w[2] == 1) return copy_cells<Shape, radii<own::x, 0, 0>>(w, corner, used, copy);
+        copy_cells<Shape, own>(w, corner, used, copy);
+    }
 };
 
+// The place of element k in a tile. Its extents are powers of two, so places add as a thread's first and its step do.
+template <class Shape> PAR_DEVICE_FN point place_in_tile(u32 k) {
+    return {k % Shape::width, k / Shape::width % Shape::height, k / (Shape::width * Shape::height) % Shape::depth};
+}
+
 template <class Shape, class Stores>
-PAR_DEVICE_FN void map_tile(const par_gpu_grid_job &job, const u64 *w, point corner, u8 *copies) {
+PAR_DEVICE_FN void map_tile(const par_gpu_grid_job &job, const u64 *w, point corner, bool is_whole, u8 *copies) {
+    const point own = place_in_tile<Shape>(threadIdx.x);
+    if (threadIdx.x >= Shape::size) return;
 #pragma unroll 1
-    for (u32 k = threadIdx.x; k < Shape::size; k += PAR_GRID_THREADS) {
-        const int x = k % Shape::width, y = k / Shape::width % Shape::height, z = k / (Shape::width * Shape::height);
-        const tile_item<Shape> it{
-            {{corner.x + x, corner.y + y, corner.z + z}, job.row, job.plane}, copies, Shape::Cells::of(x, y, z)};
-        if (is_within(job, it)) pending<Stores, tile_item<Shape>>(w, it).put(w, it);
+    for (u32 k = 0; k < Shape::size; k += PAR_GRID_THREADS) {
+        const point step = place_in_tile<Shape>(k), p = {own.x + step.x, own.y + step.y, own.z + step.z};
+        const tile_item<Shape> it{{{corner.x + p.x, corner.y + p.y, corner.z + p.z}, job.row, job.plane},
+                                  copies,
+                                  Shape::Cells::of(int(p.x), int(p.y), int(p.z))};
+        if (is_whole || is_within(job, it)) pending<Stores, tile_item<Shape>>(w, it).put(w, it);
     }
 }
 
@@ -131,8 +147,8 @@ __global__ void __launch_bounds__(PAR_GRID_THREADS)
     __shared__ alignas(PAR_TILE_ALIGNMENT) u8 shared[Shape::shared_bytes ? Shape::shared_bytes : 1];
     const auto &job = a.job;
     u8 *const copies = Shape::shared_bytes ? shared : global<u8>(job.scratch + blockIdx.x * job.scratch_per_block);
-    for (i64 t = blockIdx.x; t < job.tiles; t += gridDim.x) {
-        const point corner = corner_of_tile(job, t, {Shape::width, Shape::height, Shape::depth});
+    for (u32 t = blockIdx.x; t < job.tiles; t += gridDim.x) {
+        const point corner = corner_of_tile(job, t, Shape::width, Shape::height, Shape::depth);
         const point used = {lesser<i64>(job.high[0] - corner.x, Shape::width),
                             lesser<i64>(job.high[1] - corner.y, Shape::height),
                             lesser<i64>(job.high[2] - corner.z, Shape::depth)};
@@ -140,7 +156,10 @@ __global__ void __launch_bounds__(PAR_GRID_THREADS)
         __syncthreads();
         ((Copies::template run<Shape>(w, corner, used, t != blockIdx.x, copies), w += Copies::words), ...);
         __syncthreads();
-        map_tile<Shape, Stores>(job, a.words(), corner, copies);
+        const i64 first = corner.dot({1, job.row, job.plane});
+        const bool is_whole = used.x * used.y * used.z == Shape::size && first >= job.first &&
+                              first + point{used.x, used.y - 1, used.z - 1}.dot({1, job.row, job.plane}) <= job.end;
+        map_tile<Shape, Stores>(job, a.words(), corner, is_whole, copies);
     }
 }
 

@@ -29,11 +29,18 @@ template <int vector_, int groups_> struct sweep {
         corner = {tile.x + x, tile.y + y, tile.z};
     }
 
-    // Drops the items outside the tile's first `width` x `height` elements.
+    static PAR_DEVICE_FN u32 first_items(int count) { return count >= size ? all : (1u << greater(count, 0)) - 1; }
+
+    // Drops the items outside the tile's first `width` x `height` elements. The groups lie along just one axis, a power
+    // of two apart.
     PAR_DEVICE_FN void clip(int width, int height) {
-        present = 0;
-        PAR_EACH_ITEM(k, sweep)
-        present |= u32(k / vector * dx + k % vector < width - x && k / vector * dy < height - y) << k;
+        constexpr u32 each_vector = all / ((1u << vector) - 1);
+        const int columns = width - x, rows = height - y, shift = __ffs(dx | dy) - 1;
+        if (dy)
+            present =
+                first_items(lesser(columns, vector)) * each_vector & first_items(((rows + dy - 1) >> shift) * vector);
+        else
+            present = rows > 0 ? first_items((columns >> shift) * vector + lesser(columns & (dx - 1), vector)) : 0;
     }
 
     PAR_DEVICE_FN void clip_to_range(i64 from, i64 end) {
@@ -108,7 +115,8 @@ __global__ void __launch_bounds__(PAR_GRID_THREADS)
 
     // Find this thread's items in both sweeps.
     const int width = 1 << job.shift[0], height = 1 << job.shift[1];
-    const point tile = corner_of_tile(job, blockIdx.x, {width, height, 1});
+    const point tile = corner_of_tile(job, blockIdx.x, width, height, 1);
+    if (tile.y >= job.high[1]) return;
     Items it{{tile, job.shift[0], job.shift[1]}, {{tile.y, tile.x, tile.z}, job.shift[1], job.shift[0]}, shared};
     lay_out_cells<size, decltype(it.turned)>(job.shift[0], job.shift[1], it, it.turned);
     it.aligned = it.turned.aligned = job.whole;

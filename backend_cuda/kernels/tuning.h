@@ -57,6 +57,7 @@ enum {
     PAR_PATCH_GROUPS = 4,
     PAR_COLUMN_GROUPS = 8, /* where a patch is one element wide */
     PAR_TURNED_BYTES = 64,
+    PAR_TURNED_BAND_SHIFT = 4,
     PAR_TABLE_PREFETCH_BYTES = 8 << 20,
 
     PAR_MOVE_THREADS = 256,
@@ -65,6 +66,7 @@ enum {
 /* log2 of a block's threads along x, y and z, for patches. */
 #define PAR_PLANE_THREAD_SHIFTS 6, 2, 0
 #define PAR_VOLUME_THREAD_SHIFTS 5, 1, 2
+#define PAR_COLUMN_THREAD_SHIFTS 7, 0, 1
 
 /* Merges, set operations and the merge sort. Microseconds to sort uint32_t with a comparator, on an H100:
  *

@@ -16,7 +16,7 @@
     X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemcpyAsync) X(cuMemsetD8Async)                  \
     X(cuPointerGetAttributes)                                                                                          \
     X(cuLibraryLoadData) X(cuLibraryUnload) X(cuLibraryGetKernel) X(cuKernelGetFunction) X(cuFuncLoad)                 \
-    X(cuLaunchKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)
+    X(cuFuncGetAttribute) X(cuLaunchKernel) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)
 // clang-format on
 
 #define PAR_DRIVER_SLOT(name) __typeof__(name) *name;

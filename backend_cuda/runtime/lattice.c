@@ -7,9 +7,9 @@ static void swap(int64_t *a, int64_t *b) {
     *a = *b, *b = first;
 }
 
-par_lattice par_lattice_of_input(const par_window *window) {
+par_lattice par_lattice_of_input(const par_lattice *outer, const par_window *window) {
     int with_border = window->edge == PAR_EDGE_NONE;
-    par_lattice lattice = {.border = with_border * window->radius[0]};
+    par_lattice lattice = {.start = (outer ? outer->start : 0) + with_border * window->radius[0]};
     for (int k = 0; k < 3; k++) lattice.extent[k] = window->extent[k] + (int64_t)2 * with_border * window->radius[k];
     return lattice;
 }
@@ -39,7 +39,7 @@ bool par_strides_on(const par_lattice *lattice, const par_layout *l, int64_t str
 
 bool par_has_vectors(const par_lattice *lattice, const par_expr *array, const int64_t stride[3], int vector) {
     const uint64_t size = array->type.size, bytes = size * (uint64_t)vector;
-    uint64_t start = (uintptr_t)array->layout.base + size * (uint64_t)lattice->border;
+    uint64_t start = (uintptr_t)array->layout.base + size * (uint64_t)lattice->start;
     bool is_power_of_two = !(size & (size - 1));
     return is_power_of_two && stride[0] == (int64_t)size && (start | (uint64_t)(stride[1] | stride[2])) % bytes == 0;
 }
@@ -53,7 +53,7 @@ void par_visit_walkers(const par_expr *e, const par_lattice *lattice, bool writt
     if (!e) return;
     visit(context, e, lattice, written);
     par_lattice of_input;
-    if (e->kind == PAR_AROUND) of_input = par_lattice_of_input(e->window), lattice = &of_input;
+    if (e->kind == PAR_AROUND) of_input = par_lattice_of_input(lattice, e->window), lattice = &of_input;
     for (int c = par_first_walking_child(e); c < e->children; c++)
         par_visit_walkers(e->child[c], lattice, e->kind == PAR_ADDRESS && e->writable, visit, context);
 }
@@ -90,7 +90,8 @@ par_gpu_grid_job par_box_of(const par_lattice *lattice, par_range range) {
 void par_cover_box(par_gpu_grid_job *job, const int64_t tile[3]) {
     int64_t count[3];
     for (int k = 0; k < 3; k++) count[k] = par_ceil_div(job->high[k] - job->low[k], tile[k]);
+    count[1] = par_ceil_div(count[1], 1 << job->band);
     job->tiles_across = par_divisor(count[0]);
     job->tiles_down = par_divisor(count[1]);
-    job->tiles = count[0] * count[1] * count[2];
+    job->tiles = count[0] * count[1] * count[2] << job->band;
 }

@@ -12,16 +12,16 @@
 typedef struct {
     int64_t extent[3];
     bool swapped; /* the kernel's y is the grid's z, and the other way round */
-    int border;   /* elements in a row before the one at which vectors start */
+    int start;    /* the x at which the first vector of a row starts; it may be negative */
 } par_lattice;
 
-/* The lattice on which a window's input lies. */
-par_lattice par_lattice_of_input(const par_window *window);
+/* The lattice on which a window's input lies. `outer` is the job's, or NULL. */
+par_lattice par_lattice_of_input(const par_lattice *outer, const par_window *window);
 
 /* Whether a layout lies on the lattice. If so, it gets its strides along the kernel's axes. */
 bool par_strides_on(const par_lattice *lattice, const par_layout *layout, int64_t stride[3]);
 
-/* Whether every `vector` elements along the first stride, from the lattice's border on, are contiguous and aligned. */
+/* Whether every `vector` elements along the first stride, from the lattice's start on, are contiguous and aligned. */
 bool par_has_vectors(const par_lattice *lattice, const par_expr *array, const int64_t stride[3], int vector);
 
 /* Whether neighbours along the kernel's y lie closer than those along x, though not in one place. */
@@ -40,7 +40,7 @@ void par_visit_stores(par_stores stores, const par_lattice *lattice, par_node_vi
 /* Starts a job with the least box that holds the range. */
 par_gpu_grid_job par_box_of(const par_lattice *lattice, par_range range);
 
-/* Covers the job's box with tiles of these extents. */
+/* Covers the job's box with tiles of these extents, in bands of 2^job->band. */
 void par_cover_box(par_gpu_grid_job *job, const int64_t tile[3]);
 
 static inline par_gpu_divisor par_divisor(int64_t value) {

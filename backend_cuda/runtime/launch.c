@@ -18,6 +18,7 @@ typedef struct par_loaded_kernel {
     struct par_loaded_kernel *next;
     const par_context *context;
     CUfunction function;
+    int local_bytes;
     atomic_int blocks_per_multiprocessor; /* once it is known */
 } par_loaded_kernel;
 
@@ -114,9 +115,12 @@ static par_status add_to_context(const par_call *call, known_kernel *known, cons
     known->handle = handle;
     CUfunction function;
     PAR_CHECK(par_driver_check(call, load_function(handle, &function), "loading a kernel"));
+    int local_bytes;
+    PAR_CHECK(PAR_DRIVER(call, "loading a kernel",
+                         cuFuncGetAttribute(&local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function)));
     par_loaded_kernel *loaded = malloc(sizeof *loaded);
     if (!loaded) return no_host_memory(call);
-    *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function};
+    *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function, local_bytes};
     known->loaded = loaded;
     return PAR_OK;
 }
@@ -178,6 +182,8 @@ int64_t par_resident_blocks(const par_kernel *k, int threads) {
     return (int64_t)blocks * loaded->context->multiprocessors;
 }
 
+int par_local_bytes(const par_kernel *k) { return k->loaded->local_bytes; }
+
 par_status par_check_blocks(const par_call *call, int64_t blocks) {
     if (blocks <= INT32_MAX) return PAR_OK;
     return par_fail(call, PAR_ERROR_ARGUMENT, "the range is too long for one launch on the GPU; split it");
@@ -191,10 +197,11 @@ par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int t
         PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, k->words * sizeof *words));
         words[0] = (uintptr_t)k->device_words;
     }
-    void *parameter = memcpy((char *)words - job_size, job, job_size);
+    void *parameters[1 + PAR_MOST_SEALED] = {memcpy((char *)words - job_size, job, job_size)};
+    for (int t = 0; t < k->sealed_count; t++) parameters[1 + t] = (void *)&k->sealed[t]->layout.base;
     PAR_CHECK(PAR_DRIVER(call, "launching a kernel",
                          cuLaunchKernel(k->loaded->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
-                                        call->lane->stream[PAR_COMPUTE], &parameter, NULL)));
+                                        call->lane->stream[PAR_COMPUTE], parameters, NULL)));
     /* A launch that the driver refused has written nothing, so only this one counts. */
     par_enqueue_on(call, PAR_COMPUTE);
     return PAR_OK;

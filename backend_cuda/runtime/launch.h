@@ -16,11 +16,15 @@
 #include "backend_cuda/runtime/lattice.h"
 #include "core/text.h"
 
+enum { PAR_MOST_SEALED = 4 };
+
 typedef struct {
     par_text name;
     par_text functions; /* the par_definition pointers of those that it calls */
     par_text sources;   /* the nodes that give it words */
     size_t words;
+    const par_expr *sealed[PAR_MOST_SEALED]; /* tables that are parameters of their own, after the first */
+    int sealed_count;
     /* Loading sets the rest. */
     char *parameter;    /* room for a job, then for the words */
     void *device_words; /* where the words go if a parameter cannot hold them all */
@@ -51,7 +55,8 @@ typedef struct {
     int reach[3];      /* the largest radii of the windows */
     bool turns;        /* arrays that are turned go through shared memory */
     size_t tile_cells; /* of each window's copy, if a block makes those; else 0 */
-    int64_t count;     /* tables that are about this long are prefetched, unless it is 0 */
+    int64_t count;     /* for map_patches, which prefetches tables of about this length; else 0 */
+    bool seals_tables; /* no table that is only read shares a byte with anything written */
 } par_grid_plan;
 
 void par_spell_stores_on(par_kernel *k, par_stores stores, const par_grid_plan *plan);
@@ -87,6 +92,9 @@ par_status par_check_blocks(const par_call *call, int64_t blocks);
 
 /* How many blocks of a loaded kernel the GPU runs at once. */
 int64_t par_resident_blocks(const par_kernel *k, int threads);
+
+/* The bytes of local memory that each of its threads has, for arrays that could not be registers. */
+int par_local_bytes(const par_kernel *k);
 
 /* The element size that shapes a tile: that of the widest array, or of any large value on the way. */
 int par_widest(int so_far, const par_expr *e);

@@ -19,7 +19,7 @@ static void take_detailed_words(par_kernel *k, const par_expr *e, size_t words, 
 
 static bool spell_box(speller *s, const par_expr *e, const par_lattice *lattice) {
     par_kernel *k = s->kernel;
-    par_leaf_detail detail = {.offset = (uintptr_t)lattice->border * e->type.size, .align = 1};
+    par_leaf_detail detail = {.offset = (uintptr_t)lattice->start * e->type.size, .align = 1};
     int64_t *stride = detail.words;
     if (e->type.size > PAR_LARGEST_ON_LATTICE || !par_strides_on(lattice, &e->layout, stride)) return false;
     bool turned = s->plan->turns && par_is_turned(stride);
@@ -48,11 +48,16 @@ static bool spell_axis(speller *s, const par_expr *e, const par_lattice *lattice
     return false;
 }
 
-static bool spell_walked_table(speller *s, const par_expr *e) {
+static bool spell_read_table(speller *s, const par_expr *e, const par_lattice *lattice) {
+    par_kernel *k = s->kernel;
     const int64_t count = s->plan->count, bytes = e->length * e->type.size;
-    if (e->writable || e->length < count || e->length > 2 * count || bytes <= PAR_TABLE_PREFETCH_BYTES) return false;
-    par_spell_text(s->kernel, "walked_table");
-    take_detailed_words(s->kernel, e, 3, (par_leaf_detail){{bytes, (bytes << 16) / count}, .align = 1});
+    bool under_a_window = lattice != &s->plan->lattice;
+    if (!count || under_a_window || e->writable || !e->length) return false;
+    bool walked = e->length >= count && e->length <= 2 * count,
+         sealed = s->plan->seals_tables && k->sealed_count < PAR_MOST_SEALED;
+    if (sealed) k->sealed[k->sealed_count++] = e;
+    par_spell_text(k, "read_table<%d>", sealed ? k->sealed_count : 0);
+    take_detailed_words(k, e, 3, (par_leaf_detail){{walked ? bytes : 0, (bytes << 16) / count}, .align = 1});
     return true;
 }
 
@@ -66,7 +71,7 @@ static void spell_window(speller *s, const par_expr *e) {
                                         [PAR_EDGE_MIRROR] = "mirror",
                                         [PAR_EDGE_ZERO] = "zero",
                                         [PAR_EDGE_NONE] = "none"};
-    const par_lattice lattice = par_lattice_of_input(e->window);
+    const par_lattice lattice = par_lattice_of_input(&s->plan->lattice, e->window);
     par_spell_text(s->kernel, "window<");
     spell_radii(s->kernel, e->window->radius);
     par_spell_text(s->kernel, "edge_%s", modes[e->window->edge]);
@@ -106,7 +111,7 @@ static bool spell_on_lattice(speller *s, const par_expr *e, const par_lattice *l
     switch (e->kind) {
     case PAR_ARRAY: return spell_box(s, e, lattice);
     case PAR_COORDINATE: return spell_axis(s, e, lattice);
-    case PAR_TABLE: return spell_walked_table(s, e);
+    case PAR_TABLE: return spell_read_table(s, e, lattice);
     case PAR_AROUND: spell_around(s, e); return true;
     case PAR_NEIGHBOUR_STEP: spell_neighbour_step(s, e); return true;
     default: return false;

@@ -79,13 +79,16 @@ PROBE(plane_words, uint32_t, 2, 0)
 PROBE(near_longs, uint64_t, 1, 1)
 PROBE(far_words, uint32_t, 3, 2)
 
-GPU_TEST(patches_and_tiles_have_their_neighbours) {
+static void check_grids(void (*check)(extents, par_edge), int first_edge) {
     static const extents grids[] = {{256, 67, 23}, {1000, 403, 1}, {4, 90001, 1}, {131, 130, 21}, {400012, 1, 1}};
-    static void (*const checks[])(extents, par_edge) = {check_near_bytes, check_near_words, check_plane_words,
-                                                        check_near_longs, check_far_words};
-    FOR_CASES(k, LENGTH(grids) * LENGTH(checks))
-    checks[k / (int)LENGTH(grids)](grids[k % (int)LENGTH(grids)], (par_edge)(k % PAR_EDGE_NONE));
+    FOR_CASES(k, LENGTH(grids)) check(grids[k], (par_edge)((first_edge + k) % PAR_EDGE_NONE));
 }
+
+GPU_TEST(patches_of_bytes_have_their_neighbours) { check_grids(check_near_bytes, 0); }
+GPU_TEST(patches_of_words_have_their_neighbours) { check_grids(check_near_words, 1); }
+GPU_TEST(patches_of_longs_have_their_neighbours) { check_grids(check_near_longs, 2); }
+GPU_TEST(patches_reach_two_cells_away) { check_grids(check_plane_words, 3); }
+GPU_TEST(tiles_have_their_neighbours) { check_grids(check_far_words, 3); }
 
 GPU_TEST(patches_have_the_real_neighbours_of_a_box) {
     const ptrdiff_t row = 520, plane = 66 * row;
@@ -145,7 +148,8 @@ GPU_TEST(transpositions_go_through_tiles) {
 }
 
 GPU_TEST(boxes_and_repeated_lines_move_as_vectors) {
-    static const extents grids[] = {{256, 50, 25}, {253, 51, 25}, {4, 301, 300}, {3, 7, 20000}, {20000, 6, 3}};
+    static const extents grids[] = {{256, 50, 25}, {253, 51, 25}, {4, 301, 300},
+                                    {3, 7, 20000}, {20000, 6, 3}, {1100003, 2, 1}};
     FOR_CASES(k, LENGTH(grids)) {
         const extents e = grids[k];
         const ptrdiff_t pitch = (e.width + 31) / 16 * 16;

@@ -54,6 +54,7 @@ MOCK(cuMemFree_v2, (free(memory), 0), void *memory)
 MOCK(cuMemFreeHost, (free(memory), 0), void *memory)
 MOCK(cuMemcpyAsync, memmove(to, from, bytes), void *to, const void *from, size_t bytes)
 MOCK(cuMemsetD8Async, memset(to, byte, bytes), void *to, unsigned char byte, size_t bytes)
+MOCK(cuFuncGetAttribute, *value = 0, int *value)
 MOCK(cuOccupancyMaxActiveBlocksPerMultiprocessor, *blocks = 2, int *blocks)
 
 MAKES_A_HANDLE(cuDevicePrimaryCtxRetain) MAKES_A_HANDLE(cuStreamCreate) MAKES_A_HANDLE(cuEventCreate)
