@@ -74,10 +74,11 @@ static par_status name_grid_kernel(par_call *call, reduce_step *s, const par_sur
     g->plan = (par_grid_plan){.lattice = par_lattice_of(survey)};
     memcpy(g->plan.reach, survey->reach, sizeof survey->reach);
     const int64_t *extent = g->plan.lattice.extent;
-    int vector = par_patch_vector(survey, &g->plan.lattice);
+    g->plan.names_edges = par_fills_the_gpu(call, s->job->range);
+    int vector = g->plan.names_edges ? par_patch_vector(survey, &g->plan.lattice) : 1;
     /* Vectors start at multiples of their length in the flat index, so they must not run from row to row. */
     while (extent[0] % vector && extent[1] * extent[2] > 1) vector /= 2;
-    int groups = survey->size > PAR_LARGEST_ON_LATTICE ? 1 : vector > 1 ? 2 : 4;
+    int groups = survey->size > PAR_LARGEST_ON_LATTICE || !g->plan.names_edges ? 1 : vector > 1 ? 2 : 4;
     g->plan.vector = vector;
     g->words = (par_gpu_grid){.width = par_divisor(extent[0]), .height = par_divisor(extent[1])};
     g->constant = (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid)}, .value = &g->words};

@@ -4,6 +4,9 @@
 
 #include "backend_cuda/runtime/launch.h"
 
+/* The least that the cache writes at once. */
+enum { PAR_SECTOR_BYTES = 32 };
+
 /* What a job's expressions hold. */
 typedef struct {
     par_stores stores;
@@ -33,6 +36,12 @@ bool par_windows_fit_a_thread(const par_survey *survey, int vector, int groups);
 
 /* The longest vector for which it can, and that the arrays allow. */
 int par_patch_vector(const par_survey *survey, const par_lattice *lattice);
+
+/* A shorter range keeps a thread for each element, in case the function is costly. It also shares its kernel with as
+ * many other shapes as it can, since compiling would take longer than any tuning saves. */
+static inline bool par_fills_the_gpu(const par_call *call, par_range range) {
+    return range.count > (int64_t)call->lane->context->multiprocessors * 1024;
+}
 
 /* Whether patches suit the job better than the flat index does. */
 bool par_should_use_patches(const par_call *call, const par_survey *survey, par_range range);

@@ -3,9 +3,7 @@
 
 enum {
     NARROW_ROW_BYTES = 64, /* below this, a warp's rows of patches would leave gaps within the cache's lines */
-    SECTOR_BYTES = 32,     /* the least that the cache writes at once */
     LONG_ROW_VECTORS = 16, /* from here, a row's ragged ends matter little */
-    FULL_THREADS = 1024,   /* on a multiprocessor */
 };
 
 typedef struct {
@@ -17,15 +15,10 @@ typedef struct {
     const int *preferred; /* log2 of the block's threads along each axis, in a volume */
 } patches_step;
 
-/* A range too short to fill the GPU keeps a thread for each element, in case the function is costly. */
-static bool fills_the_gpu(const par_call *call, par_range range) {
-    return range.count > (int64_t)call->lane->context->multiprocessors * FULL_THREADS;
-}
-
 bool par_should_use_patches(const par_call *call, const par_survey *s, par_range range) {
     /* A function of coordinates and tables probably reads neighbours, which a box of elements shares in the cache. */
     if (s->window || (s->has_coordinates && s->has_tables)) return true;
-    if (s->has_gaps || !fills_the_gpu(call, range)) return false;
+    if (s->has_gaps || !par_fills_the_gpu(call, range)) return false;
     return s->repeats_much || (s->writes_unaligned && s->width >= (int64_t)LONG_ROW_VECTORS * PAR_PATCH_VECTOR);
 }
 
@@ -59,10 +52,17 @@ static par_status run_patches(par_call *call, par_step *step) {
     return par_launch(call, &s->kernel, gpu.tiles, PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 
+static int most_groups(const par_survey *survey, int vector) {
+    if (vector > 1)
+        return survey->window ? PAR_PATCH_GROUPS
+                              : (int)par_min64(PAR_FITTING(PAR_PATCH_BYTES, vector * survey->size), PAR_PATCH_GROUPS);
+    return survey->window && survey->size <= 4 ? PAR_WINDOW_COLUMN_GROUPS : PAR_COLUMN_GROUPS;
+}
+
 static int groups_for(const par_survey *survey, const par_grid_plan *plan) {
     const int64_t *extent = plan->lattice.extent;
     if (survey->size > PAR_LARGEST_ON_LATTICE || extent[0] * survey->size < NARROW_ROW_BYTES) return 1;
-    int groups = plan->vector > 1 ? PAR_PATCH_GROUPS : PAR_COLUMN_GROUPS;
+    int groups = most_groups(survey, plan->vector);
     while (groups > 1 && (groups > extent[1] || !par_windows_fit_a_thread(survey, plan->vector, groups))) groups /= 2;
     return groups;
 }
@@ -72,8 +72,8 @@ static void align_to_output(void *plan, const par_expr *e, const par_lattice *la
     par_lattice *own = &((par_grid_plan *)plan)->lattice;
     int64_t stride[3];
     if (!written || own->start || e->kind != PAR_ARRAY || !par_strides_on(lattice, &e->layout, stride)) return;
-    int64_t lead = (int64_t)((uintptr_t)e->layout.base % SECTOR_BYTES);
-    if (stride[0] == e->type.size && (stride[1] | stride[2]) % SECTOR_BYTES == 0 && lead % stride[0] == 0)
+    int64_t lead = (int64_t)((uintptr_t)e->layout.base % PAR_SECTOR_BYTES);
+    if (stride[0] == e->type.size && (stride[1] | stride[2]) % PAR_SECTOR_BYTES == 0 && lead % stride[0] == 0)
         own->start = -(int)(lead / stride[0]);
 }
 
@@ -128,7 +128,8 @@ par_status par_map_patches(par_call *call, const par_map_job *job, const par_sur
     s->plan = (par_grid_plan){.lattice = par_lattice_of(survey), .vector = 1, .count = job->range.count};
     s->plan.seals_tables = survey->has_tables && seals_tables(job->stores);
     memcpy(s->plan.reach, survey->reach, sizeof survey->reach);
-    const bool full = fills_the_gpu(call, job->range);
+    const bool full = par_fills_the_gpu(call, job->range);
+    s->plan.names_edges = full;
     if (full) shape_patches(s, survey);
     s->preferred = s->plan.vector > 1 ? for_vectors : for_columns;
 

@@ -19,10 +19,9 @@ static int64_t cells_of(const int64_t tile[3], const int reach[3]) {
     return cells;
 }
 
-/* The axis along which a tile twice as long needs the fewest cells, or -1 if it covers the grid. Rows come first, until
- * they fill a warp. */
-static int axis_to_double(const tiles_step *s) {
-    const int64_t *extent = s->plan.lattice.extent;
+/* The axis along which a tile twice as long needs the fewest cells, or -1 if it covers the extents. Rows come first,
+ * until they fill a warp. */
+static int axis_to_double(const tiles_step *s, const int64_t extent[3]) {
     if (s->tile[0] < WARP && s->tile[0] < extent[0]) return 0;
     int best = -1;
     for (int k = 0; k < 3; k++)
@@ -31,12 +30,24 @@ static int axis_to_double(const tiles_step *s) {
     return best;
 }
 
-/* A tile has at least an element for each thread, and then grows while two blocks could share 48 KiB. */
-static void shape_tile(tiles_step *s, int64_t bytes_per_cell) {
-    s->tile[0] = s->tile[1] = s->tile[2] = 1;
-    for (int size = 1, axis; size < LARGEST_TILE && (axis = axis_to_double(s)) >= 0; size *= 2) {
+/* Around a single row, a block may have rows of zeros to write, and then keeps them for many tiles. */
+static bool is_row_alone(const par_grid_plan *plan) {
+    return plan->lattice.extent[1] == 1 && plan->lattice.extent[2] == 1 && (plan->reach[1] || plan->reach[2]);
+}
+
+/* A tile has at least an element for each thread, and then grows while it takes up to half of a block's shared memory.
+ * One for a short range stops there, and does not depend on the exact extents. */
+static void shape_tile(tiles_step *s, int64_t bytes_per_cell, bool full) {
+    const int64_t most_bytes = is_row_alone(&s->plan) ? SHARED_BYTES : SHARED_BYTES / 2;
+    int64_t extent[3];
+    for (int k = 0; k < 3; k++) {
+        extent[k] = full || s->plan.lattice.extent[k] == 1 ? s->plan.lattice.extent[k] : PAR_ENDLESS;
+        s->tile[k] = 1;
+    }
+    for (int size = 1, axis; size < (full ? LARGEST_TILE : PAR_GRID_THREADS) && (axis = axis_to_double(s, extent)) >= 0;
+         size *= 2) {
         s->tile[axis] *= 2;
-        if (size >= PAR_GRID_THREADS && cells_of(s->tile, s->plan.reach) * bytes_per_cell > SHARED_BYTES / 2) {
+        if (size >= PAR_GRID_THREADS && cells_of(s->tile, s->plan.reach) * bytes_per_cell > most_bytes) {
             s->tile[axis] /= 2;
             break;
         }
@@ -87,7 +98,7 @@ par_status par_map_tiles(par_call *call, const par_map_job *job, const par_surve
     s->job = job;
     s->plan = (par_grid_plan){.lattice = par_lattice_of(survey), .vector = 1};
     memcpy(s->plan.reach, survey->reach, sizeof survey->reach);
-    shape_tile(s, (int64_t)size_of_copies(s).bytes_per_cell);
+    shape_tile(s, (int64_t)size_of_copies(s).bytes_per_cell, par_fills_the_gpu(call, job->range));
     const copies_size copies = size_of_copies(s);
     s->bytes = par_round_up(copies.bytes, copies.align);
     bool in_shared = s->bytes <= SHARED_BYTES && copies.align <= PAR_TILE_ALIGNMENT;
@@ -99,8 +110,6 @@ par_status par_map_tiles(par_call *call, const par_map_job *job, const par_surve
     par_spell_copies(&s->kernel, job->stores, &s->plan);
     PAR_CHECK(par_load_kernel(call, &s->kernel, "map_tiles.cuh"));
 
-    /* Around a single row, a block may have rows of zeros to write, and then keeps them for many tiles. */
-    bool row_alone = s->plan.lattice.extent[1] == 1 && s->plan.lattice.extent[2] == 1 && (r[1] || r[2]);
-    s->most_blocks = row_alone ? par_resident_blocks(&s->kernel, PAR_GRID_THREADS) : INT32_MAX;
+    s->most_blocks = is_row_alone(&s->plan) ? par_resident_blocks(&s->kernel, PAR_GRID_THREADS) : INT32_MAX;
     return in_shared ? PAR_OK : take_scratch(call, s, copies.align);
 }

@@ -3,12 +3,15 @@
 
 #include <stdlib.h>
 
+enum { STRETCH = 2 };
+
 typedef struct {
     par_step step;
     const par_map_job *job;
     par_kernel kernel;
     par_grid_plan plan;
     int size;
+    int stretch; /* log2 of how much longer along x than a square one a tile should be */
 } turned_step;
 
 static int64_t tile_elements(int size) { return par_tile_elements(PAR_GRID_THREADS, PAR_TURNED_BYTES, size); }
@@ -34,10 +37,20 @@ bool par_should_turn(const par_survey *survey, par_range range, par_lattice *lat
     return axis && (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]) >= tile_elements(survey->size) / 4;
 }
 
-/* A tile is as square as the box allows. */
+/* Writing part of a sector makes the cache read the rest, so a tile is longer along output rows that are not aligned.
+ */
+static void stretch_along_output(void *step, const par_expr *e, const par_lattice *lattice, bool written) {
+    turned_step *s = step;
+    int64_t stride[3];
+    if (!written || e->kind != PAR_ARRAY || !par_strides_on(lattice, &e->layout, stride)) return;
+    bool turned = par_is_turned(stride);
+    if (((intptr_t)e->layout.base | stride[!turned]) % PAR_SECTOR_BYTES) s->stretch = turned ? -STRETCH : STRETCH;
+}
+
+/* A short side of the box makes the tile longer the other way. */
 static void shape_tile(const turned_step *s, par_gpu_grid_job *gpu) {
     const int total = par_log2_above(tile_elements(s->size));
-    gpu->shift[1] = total / 2, gpu->shift[0] = total - total / 2;
+    gpu->shift[1] = total / 2 - s->stretch, gpu->shift[0] = total - gpu->shift[1];
     for (int k = 0; k < 2; k++) {
         gpu->low[k] -= gpu->low[k] % s->plan.vector;
         int enough = par_log2_above(par_max64(gpu->high[k] - gpu->low[k], s->plan.vector));
@@ -68,6 +81,7 @@ par_status par_map_turned(par_call *call, const par_map_job *job, const par_surv
     int word = PAR_FITTING(4, s->size);
     s->plan =
         (par_grid_plan){*lattice, par_common_vector(survey, lattice, word, true) == word ? word : 1, .turns = true};
+    par_visit_stores(job->stores, lattice, stretch_along_output, s);
     par_name_kernel(&s->kernel, call, "map_turned<%d,%d", s->size, s->plan.vector);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);
     PAR_CHECK(par_load_kernel(call, &s->kernel, may_compile ? "map_turned.cuh" : NULL));

@@ -21,6 +21,7 @@ template <int vector_, int groups_> struct patch {
 
     PAR_DEVICE_FN patch(point corner, i64 row, i64 plane)
         : corner(corner), first(corner.dot({1, row, plane})), row(row) {}
+    PAR_DEVICE_FN i64 past_corner(point) const { return 0; } // where item 0 lies
     PAR_DEVICE_FN i64 between_groups(point strides) const { return strides.y; }
     PAR_DEVICE_FN i64 index(int k) const { return first + k / vector * row + k % vector; }
     PAR_DEVICE_FN bool has(int) const { return true; }
@@ -43,8 +44,8 @@ template <int which> struct axis {
     PAR_GET {
         const point unit = {which == 0, which == 1, which == 2};
         PAR_EACH_ITEM(k, Items)
-        out[k] =
-            i64(w[0]) + it.corner.dot(unit) + k / Items::vector * it.between_groups(unit) + k % Items::vector * unit.x;
+        out[k] = i64(w[0]) + it.corner.dot(unit) + it.past_corner(unit) + k / Items::vector * it.between_groups(unit) +
+                 k % Items::vector * unit.x;
     }
 };
 
@@ -64,7 +65,7 @@ template <class T, int align, step_kind kind, bool vectors> struct box {
                                                        : 0,
                                    i64(w[2]), i64(w[3])};
             const u64 column = kept(kept(w[0] + it.corner.z * strides.z) + it.corner.x * strides.x);
-            u64 start = column + kept(it.corner.y * strides.y);
+            u64 start = column + kept(it.corner.y * strides.y) + it.past_corner(strides);
             const u64 onward = kept(it.between_groups(strides));
             PAR_EACH_ITEM(k, Items) {
                 if (k && k % Items::vector == 0) start = kept(start + onward);

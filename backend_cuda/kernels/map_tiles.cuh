@@ -13,11 +13,14 @@ template <class Reach, int width_, int height_, int depth_, int shared_bytes_> s
     static constexpr int shared_bytes = shared_bytes_;
 };
 
-// One element of a tile.
+// One element of a tile. The corner is that of the thread's first, so that only the small step changes as it moves on.
 template <class Shape> struct tile_item : patch<1, 1> {
     using Cells = typename Shape::Cells;
     u8 *copies;
     int cell;
+    point step;
+
+    PAR_DEVICE_FN i64 past_corner(point strides) const { return step.dot(strides); }
 };
 
 // A pointer into the window's copy, which starts `offset` bytes into the block's copies.
@@ -48,9 +51,9 @@ template <int offset, class Window> struct copy_window {
     static PAR_DEVICE_FN T past_edges(const u64 *w, point p) {
         i64 c[] = {p.x, p.y, p.z};
 #pragma unroll
-        for (int axis = 0; axis < 3 && Window::mode != edge_none; axis++) {
-            if (Window::mode == edge_zero && u64(c[axis]) >= w[axis]) return zero<T>();
-            while (u64(c[axis]) >= w[axis]) c[axis] = Window::fold(c[axis], i64(w[axis]));
+        for (int axis = 0; axis < 3 && !Window::has_border; axis++) {
+            if (Window::mode(w) == edge_zero && u64(c[axis]) >= w[axis]) return zero<T>();
+            while (u64(c[axis]) >= w[axis]) c[axis] = Window::fold(w, axis, c[axis]);
         }
         return inside(w, {c[0], c[1], c[2]});
     }
@@ -99,7 +102,7 @@ template <int offset, class Window> struct copy_window {
     static PAR_DEVICE_FN void copy_cells(const u64 *w, point corner, point used, T *copy) {
         using Box = border_box<Shape, Border>;
         const auto clear_of_edges = [](i64 first, i64 count, int radius, u64 length) {
-            return Window::mode == edge_none || (first >= radius && u64(first + count + radius) <= length);
+            return Window::has_border || (first >= radius && u64(first + count + radius) <= length);
         };
         if (used.x * used.y * used.z == Shape::size && clear_of_edges(corner.x, used.x, Border::x, w[0]) &&
             clear_of_edges(corner.y, used.y, Border::y, w[1]) && clear_of_edges(corner.z, used.z, Border::z, w[2]))
@@ -116,8 +119,9 @@ template <int offset, class Window> struct copy_window {
     template <class Shape>
     static PAR_DEVICE_FN void run(const u64 *w, point corner, point used, bool again, u8 *copies) {
         T *const copy = reinterpret_cast<T *>(copies + offset);
-        if constexpr (Window::mode == edge_zero && Shape::height * Shape::depth == 1 && own::y + own::z > 0)
-            if (again && w[1] == 1 && w[2] == 1) return copy_cells<Shape, radii<own::x, 0, 0>>(w, corner, used, copy);
+        if constexpr (!Window::has_border && Shape::height * Shape::depth == 1 && own::y + own::z > 0)
+            if (again && Window::mode(w) == edge_zero && w[1] == 1 && w[2] == 1)
+                return copy_cells<Shape, radii<own::x, 0, 0>>(w, corner, used, copy);
         copy_cells<Shape, own>(w, corner, used, copy);
     }
 };
@@ -129,15 +133,18 @@ template <class Shape> PAR_DEVICE_FN point place_in_tile(u32 k) {
 
 template <class Shape, class Stores>
 PAR_DEVICE_FN void map_tile(const par_gpu_grid_job &job, const u64 *w, point corner, bool is_whole, u8 *copies) {
-    const point own = place_in_tile<Shape>(threadIdx.x);
     if (threadIdx.x >= Shape::size) return;
+    const point own = place_in_tile<Shape>(threadIdx.x), start = {corner.x + own.x, corner.y + own.y, corner.z + own.z};
+    const patch<1, 1> first(start, job.row, job.plane);
 #pragma unroll 1
     for (u32 k = 0; k < Shape::size; k += PAR_GRID_THREADS) {
-        const point step = place_in_tile<Shape>(k), p = {own.x + step.x, own.y + step.y, own.z + step.z};
-        const tile_item<Shape> it{{{corner.x + p.x, corner.y + p.y, corner.z + p.z}, job.row, job.plane},
-                                  copies,
-                                  Shape::Cells::of(int(p.x), int(p.y), int(p.z))};
-        if (is_whole || is_within(job, it)) pending<Stores, tile_item<Shape>>(w, it).put(w, it);
+        const point step = place_in_tile<Shape>(k);
+        tile_item<Shape> it{first, copies,
+                            Shape::Cells::of(int(own.x + step.x), int(own.y + step.y), int(own.z + step.z)), step};
+        it.first += step.dot({1, job.row, job.plane});
+        if (is_whole ||
+            is_within(job, patch<1, 1>({start.x + step.x, start.y + step.y, start.z + step.z}, job.row, job.plane)))
+            pending<Stores, tile_item<Shape>>(w, it).put(w, it);
     }
 }
 

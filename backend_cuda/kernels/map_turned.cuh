@@ -49,6 +49,7 @@ template <int vector_, int groups_> struct sweep {
             if (index(k) < from || index(k) >= end) present &= ~(1u << k);
     }
 
+    PAR_DEVICE_FN i64 past_corner(point) const { return 0; }
     PAR_DEVICE_FN i64 between_groups(point strides) const { return dx * strides.x + dy * strides.y; }
     PAR_DEVICE_FN i64 index(int k) const {
         return first + k / vector * between_groups({index_x, index_y}) + k % vector * index_x;

@@ -49,13 +49,16 @@ enum {
     PAR_PAUSE_NS = 15,
     PAR_PREFETCH_ITEMS = 2048, /* how far ahead, over a thread's items: a scan takes 794 us with no prefetch */
 
+    /* Grids. These times are for 2^26 floats, or 512^3, on an H200. */
     PAR_GRID_THREADS_SHIFT = 8,
     PAR_GRID_THREADS = 1 << PAR_GRID_THREADS_SHIFT,
     PAR_LARGEST_ON_LATTICE = 16, /* bytes; larger elements go by the flat index, one to a thread */
     PAR_WINDOW_REGISTERS = 128,  /* for the cells around a thread's patch, of which a function may use few */
     PAR_PATCH_VECTOR = 8,
-    PAR_PATCH_GROUPS = 4,
-    PAR_COLUMN_GROUPS = 8, /* where a patch is one element wide */
+    PAR_PATCH_GROUPS = 4,          /* a 5x5 stencil takes 183 us, against 213 with 2 */
+    PAR_PATCH_BYTES = 32,          /* without windows: a box takes 301 us, against 324 with 64 */
+    PAR_COLUMN_GROUPS = 8,         /* where a patch is one element wide */
+    PAR_WINDOW_COLUMN_GROUPS = 16, /* the same for windows of up to 4 bytes: 247 us for 5x5, against 289 with 8 */
     PAR_TURNED_BYTES = 64,
     PAR_TURNED_BAND_SHIFT = 4,
     PAR_TABLE_PREFETCH_BYTES = 8 << 20,

@@ -6,7 +6,8 @@
 
 namespace par {
 
-enum edge_mode { edge_clamp, edge_wrap, edge_mirror, edge_zero, edge_none };
+// The values of par_edge, and one for a kernel that takes any of the first four from a word.
+enum edge_mode { edge_clamp, edge_wrap, edge_mirror, edge_zero, edge_none, edge_any };
 
 template <int x_, int y_, int z_> struct radii { static constexpr int x = x_, y = y_, z = z_; };
 
@@ -23,26 +24,29 @@ template <class Reach, int width, int height, int depth> struct cells {
     template <int axis> static constexpr i64 step = axis == 1 ? (Reach::y ? row : 0) : (Reach::z ? plane : 0);
 };
 
-// What a window reads. Its words are the grid's extents, then those of In.
+// What a window reads. Its words are the grid's extents and the edge mode, then those of In.
 template <class Radii, edge_mode edge, class In> struct window {
     using element = typename In::type;
     using own = Radii;
-    static constexpr edge_mode mode = edge;
-    static constexpr int words = 3 + In::words;
+    static constexpr bool has_border = edge == edge_none;
+    static constexpr int words = 4 + In::words;
+
+    static PAR_DEVICE_FN edge_mode mode(const u64 *w) { return edge == edge_any ? edge_mode(w[3]) : edge; }
 
     // Brings a coordinate one length nearer to the grid.
-    static PAR_DEVICE_FN i64 fold(i64 c, i64 length) {
-        if (edge == edge_wrap) return c < 0 ? c + length : c >= length ? c - length : c;
-        if (edge == edge_mirror) return c < 0 ? -1 - c : c >= length ? 2 * length - 1 - c : c;
+    static PAR_DEVICE_FN i64 fold(const u64 *w, int axis, i64 c) {
+        const i64 length = i64(w[axis]);
+        if (mode(w) == edge_wrap) return c < 0 ? c + length : c >= length ? c - length : c;
+        if (mode(w) == edge_mirror) return c < 0 ? -1 - c : c >= length ? 2 * length - 1 - c : c;
         return greater<i64>(lesser(c, length - 1), 0);
     }
 
     // Reads `vector` neighbours, from a point that the edge mode has mapped.
     template <int vector> static PAR_DEVICE_FN void read(const u64 *w, point p, element *out) {
-        constexpr int border = edge == edge_none;
+        constexpr int border = has_border;
         const i64 row = i64(w[0]) + 2 * border * own::x, plane = row * (i64(w[1]) + 2 * border * own::y);
         const patch<vector, 1> it({p.x + border * own::x, p.y + border * own::y, p.z + border * own::z}, row, plane);
-        In::get(w + 3, it, no_operands{}, out);
+        In::get(w + 4, it, no_operands{}, out);
     }
 };
 
@@ -52,13 +56,14 @@ template <class Window> struct neighbour {
     bool is_zero = false;
 
     // `offset` counts from `first`, where the thread has `own` items. It is a constant, so this needs no branch.
-    PAR_DEVICE_FN neighbour(i64 first, int offset, int own, i64 length) : coordinate(first + offset) {
+    PAR_DEVICE_FN neighbour(const u64 *w, int axis, i64 first, int offset, int own) : coordinate(first + offset) {
         const int outside = offset < 0 ? -offset : offset - own + 1;
-        if (Window::mode == edge_none || outside <= 0) return;
-        is_zero = Window::mode == edge_zero && u64(coordinate) >= u64(length);
-        const int folds = Window::mode == edge_wrap || Window::mode == edge_mirror ? outside : 1;
+        if (Window::has_border || outside <= 0) return;
+        is_zero = Window::mode(w) == edge_zero && u64(coordinate) >= w[axis];
+        const bool clamps = Window::mode(w) == edge_clamp || Window::mode(w) == edge_zero;
 #pragma unroll
-        for (int k = 0; k < folds; k++) coordinate = Window::fold(coordinate, length);
+        for (int k = 0; k < outside; k++)
+            if (!k || !clamps) coordinate = Window::fold(w, axis, coordinate);
     }
 };
 
@@ -81,7 +86,7 @@ template <class Reach, class Window, class Items> struct argument<around<Reach, 
         Window::template read<vector>(w, {left, y.coordinate, z.coordinate}, row);
 #pragma unroll
         for (int dx = -own::x; dx < vector + own::x; dx++) {
-            const Neighbour x(left, dx, vector, i64(w[0]));
+            const Neighbour x(w, 0, left, dx, vector);
             if (dx < 0 || dx >= vector)
                 Window::template read<1>(w, {x.coordinate, y.coordinate, z.coordinate}, row + dx);
             if (x.is_zero || y.is_zero || z.is_zero) row[dx] = T();
@@ -93,7 +98,7 @@ template <class Reach, class Window, class Items> struct argument<around<Reach, 
         for (int dz = -own::z; dz <= own::z; dz++) {
 #pragma unroll
             for (int dy = -own::y; dy < Items::groups + own::y; dy++)
-                load_row(w, it.corner.x, {it.corner.y, dy, Items::groups, i64(w[1])}, {it.corner.z, dz, 1, i64(w[2])},
+                load_row(w, it.corner.x, {w, 1, it.corner.y, dy, Items::groups}, {w, 2, it.corner.z, dz, 1},
                          cell + Cells::of(0, dy, dz));
         }
     }

@@ -53,6 +53,7 @@ typedef struct {
     par_lattice lattice;
     int vector;        /* neighbouring items of a thread */
     int reach[3];      /* the largest radii of the windows */
+    bool names_edges;  /* each edge mode has a kernel of its own, which is quicker */
     bool turns;        /* arrays that are turned go through shared memory */
     size_t tile_cells; /* of each window's copy, if a block makes those; else 0 */
     int64_t count;     /* for map_patches, which prefetches tables of about this length; else 0 */

@@ -253,7 +253,7 @@ static void write_node(const par_word_source *source, uint64_t *words) {
     case PAR_COORDINATE: write_layout(source, words); break;
     case PAR_CONSTANT: words[source->words - 1] = 0, memcpy(words, e->value, e->type.size); break;
     case PAR_COMPARE: words[0] = (uint64_t)e->relations; break;
-    case PAR_AROUND: memcpy(words, e->window->extent, sizeof e->window->extent); break;
+    case PAR_AROUND: memcpy(words, e->window->extent, sizeof e->window->extent), words[3] = e->window->edge; break;
     case PAR_CHECKED: words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->flag; break;
     case PAR_SEARCH: words[0] = (uint64_t)e->length; break;
     default: break;

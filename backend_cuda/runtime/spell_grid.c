@@ -74,8 +74,9 @@ static void spell_window(speller *s, const par_expr *e) {
     const par_lattice lattice = par_lattice_of_input(&s->plan->lattice, e->window);
     par_spell_text(s->kernel, "window<");
     spell_radii(s->kernel, e->window->radius);
-    par_spell_text(s->kernel, "edge_%s", modes[e->window->edge]);
-    par_take_words(s->kernel, (par_word_source){.node = e, .words = 3});
+    par_spell_text(s->kernel, "edge_%s",
+                   s->plan->names_edges || e->window->edge == PAR_EDGE_NONE ? modes[e->window->edge] : "any");
+    par_take_words(s->kernel, (par_word_source){.node = e, .words = 4});
     spell(s, e->child[0], e, &lattice);
     par_close_template(s->kernel);
 }

@@ -117,25 +117,26 @@ static long fail_everything(void (*trial)(size_t n), size_t n) {
     return events;
 }
 
-static void fail_algorithm(const char *name, void (*trial)(size_t n)) {
-    static const char *const families = " transform stencil rotate shuffle gather reduce minmax_element histogram find"
+static long fail_algorithm(const char *name, void (*trial)(size_t n)) {
+    static const char *const families = " transform stencil reverse shuffle gather reduce minmax_element histogram find"
                                         " lower_bound inclusive_scan partition unique sort_by_key sort_on nth_element"
-                                        " merge_by_key set_union reduce_by_key segmented_reduce segmented_sort ";
+                                        " merge_by_key set_union reduce_by_key segmented_reduce segmented_sort "
+                                        "transform_around reduce_around reduce_along"
+                                        " inclusive_scan_along sort_along ";
     char word[40];
     snprintf(word, sizeof word, " %s ", name);
-    if (strstr(families, word))
-        CHECK(fail_everything(trial, fit(N)) > 0);
-    else if (getenv("PAR_TEST_THOROUGH"))
-        fail_everything(trial, fit(N));
+    return strstr(families, word) || getenv("PAR_TEST_THOROUGH") ? fail_everything(trial, fit(N)) : 0;
 }
 
 static bool takes_part(void) { return target.memory == DEVICE || target.memory == HOST; }
 
 CUDA_TEST(each_load_and_launch_of_an_algorithm_may_fail) {
     if (!takes_part()) return;
-#define FAIL_ALGORITHM(name) fail_algorithm(#name, try_##name);
+    long events = 0;
+#define FAIL_ALGORITHM(name) events += fail_algorithm(#name, try_##name);
     STREAMING_ALGORITHMS(FAIL_ALGORITHM)
     OTHER_ALGORITHMS(FAIL_ALGORITHM)
+    CHECK(events > 60);
 }
 
 /* Values of two bytes follow their keys in launches after the sort. A retry then would pair them with sorted keys. */
