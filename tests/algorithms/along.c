@@ -14,7 +14,7 @@ SWEEP(top_k_along)
 /* Lines of every length along x, and side by side along y and z, with few or many others. */
 static void try_every_length(along_trial *trial, trial_form f, size_t most) {
     FOR_SIZES_UP_TO(length, most) {
-        size_t room = fit(most) / length, others = room > 1 && random_below(3) ? 1 + random_size(room - 1) : room;
+        size_t room = fit(most) / length, others = room > 1 && random_below(8) ? 1 + random_size(room - 1) : room;
         grid g = random_grid(2, others);
         size_t a = g.extent[0], b = g.extent[1];
         run_along(trial, f, GRID(length, a * b), X_AXIS);

@@ -123,7 +123,7 @@ TEST(the_predicate_runs_once_when_the_output_lies_just_before_the_input) {
         int *out = NEW(int, n / 2 + n), *x = out + n / 2, *visits = NEW(int, n);
         for (int i = 0; i < (int)n; i++) x[i] = i, visits[i] = 0;
         RUN(copy_if_p(TWIN(x), n, TWIN(out), par_bind(visit, par_table(TWIN(visits), n)), &count, queue));
-        EQUAL(count, n / 2);
+        EQUAL(2 * count, n);
         for (int i = 0; i < (int)n; i++) {
             visits[i] = 1;
             if (i & 2) *out++ = i;
