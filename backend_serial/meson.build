@@ -17,6 +17,7 @@ library_sources += files(
   'plan/nest.c',
   'plan/parts.c',
   'plan/plan.c',
+  'plan/rows.c',
   'plan/window.c',
   'reduce.c',
   'scan.c',

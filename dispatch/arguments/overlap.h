@@ -23,6 +23,9 @@ par_growth par_growth_of(const par_frame *f, const par_expr *out);
 /* Once its length is known: throws if the parts of a zip run into each other, or into anything else. */
 void par_require_room(par_frame *f, const par_expr *out, int64_t count);
 
+/* Whether the first `count` elements of `array` share a byte with a noted access. */
+bool par_is_accessed(const par_frame *f, const par_expr *array, int64_t count);
+
 /* Throws PAR_ERROR_OVERLAP if the noted accesses break the rule. */
 void par_check_overlaps(par_frame *f);
 
