@@ -129,8 +129,9 @@ static bool is_plain_char(const par_arg *arg, const par_expr *x) {
     if (x->type.id != PAR_I8) return false;
     if (x->kind == PAR_CALL) return x->function->result & PAR_PLAIN_CHAR_;
     arg = par_unwrap(arg);
-    /* Of the built-in operators, only par_identity gives a byte. */
-    if (par_is_a(arg, PAR_CLASS_MAP_)) return is_plain_char(&((const par_arg_list *)arg->value)->args[1], x);
+    /* Of the built-in operators, only par_identity gives a byte. A gather's source comes first too. */
+    if (par_is_a(arg, PAR_CLASS_MAP_))
+        return is_plain_char(&((const par_arg_list *)arg->value)->args[1], x->kind == PAR_AT ? x->child[0] : x);
     return (par_view_in(arg) ? par_view_in(arg)->type_ : arg->type) & PAR_PLAIN_CHAR_;
 }
 

@@ -1,6 +1,7 @@
 /* Merges and set operations on two sorted ranges. */
 #include "algorithms/algorithm.h"
 #include "dispatch/arguments/builtin.h"
+#include "dispatch/arguments/compound.h"
 #include "dispatch/packed_key.h"
 
 typedef struct {
@@ -11,19 +12,6 @@ typedef struct {
     par_type type;   /* in which the keys are compared */
     bool exact;      /* whether that holds them all */
 } ranges;
-
-/* The type in which two sides are compared, or PAR_VOID if there is none. Two zips have one for each pair of parts. */
-static par_type common_type(par_frame *f, par_type a, par_type b) {
-    const par_tuple *x = par_tuple_of(f, a), *y = par_tuple_of(f, b);
-    if ((x->kind == PAR_HALF) != (y->kind == PAR_HALF))
-        return x->kind == PAR_HALF ? common_type(f, par_number(PAR_F32), b) : common_type(f, b, a);
-    if (a.id != PAR_STRUCT && b.id != PAR_STRUCT) return par_comparison_type(a, b);
-    if (x->kind != PAR_ZIPPED || y->kind != PAR_ZIPPED || x->count != y->count) return y->kind == PAR_ZIPPED ? b : a;
-    par_type parts[PAR_MAX_PARTS];
-    for (int k = 0; k < x->count; k++)
-        if ((parts[k] = common_type(f, x->part[k], y->part[k])).id == PAR_VOID) return parts[k];
-    return par_zip_type(f, x->count, parts);
-}
 
 static bool holds(par_frame *f, par_type wide, par_type narrow) {
     const par_tuple *x = par_tuple_of(f, wide), *y = par_tuple_of(f, narrow);
@@ -51,7 +39,7 @@ static ranges read_ranges(par_frame *f, const par_arg *const first[2], const par
             r.keys[side] = par_cast(f, r.keys[side], r.keys[!side]->type.id);
     }
     par_type a = r.keys[0]->type, b = r.keys[1]->type;
-    par_type common = common_type(f, a, b);
+    par_type common = par_common_type(f, a, b);
     if (common.id == PAR_VOID)
         par_throw(f, PAR_ERROR_TYPE, "no type holds both %s and %s; convert one range with par_map",
                   par_type_name(f, a), par_type_name(f, b));

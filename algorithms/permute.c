@@ -38,7 +38,8 @@ static bool stored_in_one_piece(const par_expr *array) {
     return array->kind == PAR_ARRAY && word.id != PAR_VOID && par_alignment_of(&array->layout, word) == word.size;
 }
 
-/* The indices, with -1 for all but one of each set of duplicates: each element signs its slot, and one name stays. */
+/* The indices, with -1 for all but one of each set of duplicates. Each element writes its own position at its index,
+ * and the one whose position stays there wins. */
 static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
     par_type type = par_index_type(n);
     par_expr *slot = par_at(f, par_temporary(f, type, indices->length), indices->length, indices);

@@ -27,16 +27,12 @@ PAR_ALGORITHM(transform_reduce) {
     reduce(f, grid->count, value, a.init, a.op, par_read_result(f, a.result));
 }
 
-/* x * y in the common type of both and of `sum`, so that neither loses anything before it is multiplied. */
 static par_expr *product_for(par_frame *f, par_type sum, par_expr *x, par_expr *y) {
-    const par_type types[] = {sum, x->type, y->type};
-    par_type common = par_number(PAR_I32);
-    for (int k = 0; k < 3; k++) {
-        if (par_kind_of(f, types[k]) == PAR_ZIPPED) return par_builtin(f, PAR_OP_MULTIPLIES_, x, y);
-        if (!types[k].parts) par_check_operand(f, PAR_OP_MULTIPLIES_, types[k]);
-        common = par_compound_usual_type(f, common, types[k]);
-    }
-    if (common.parts == PAR_HALF_PARTS) common = par_number(PAR_F32); /* as the sum is */
+    if (par_kind_of(f, x->type) == PAR_ZIPPED && y->type.id == PAR_STRUCT && !y->type.parts)
+        y = par_convert(f, y, x->type, "the product");
+    if (par_kind_of(f, y->type) == PAR_ZIPPED && x->type.id == PAR_STRUCT && !x->type.parts)
+        x = par_convert(f, x, y->type, "the product");
+    par_type common = par_product_type(f, sum, x->type, y->type);
     return par_builtin(f, PAR_OP_MULTIPLIES_, par_convert(f, x, common, "the product"),
                        par_convert(f, y, common, "the product"));
 }

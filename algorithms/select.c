@@ -40,6 +40,7 @@ void par_select_to(par_frame *f, par_select_job job, par_expr *out, par_expr *re
         select_and_copy(f, job, out, aside, false, result);
         return;
     }
+    if (f->facts.functor_writes) par_require_room(f, out, job.range.count); /* a refusal must come before its writes */
     int64_t kept = par_select_now(f, job);
     par_require_room(f, out, kept);
     par_assign(f, out, aside, kept);
@@ -93,12 +94,12 @@ PAR_ALGORITHM(partition) {
     select_and_copy(f, job, r.x, job.rejected, true, result);
 }
 
-/* A selection's test, with x in the candidate's place. A search has operands of its own. */
+/* A selection's test, with x in the candidate's place. A search and a formula have operands of their own. */
 static par_expr *applied_to(par_frame *f, par_expr *test, par_expr *x) {
     if (test->kind == PAR_OPERAND) return x;
     if (!test->children || test->kind == PAR_SEARCH) return test;
     par_expr *e = par_clone(f, test);
-    for (int k = 0; k < e->children; k++) e->child[k] = applied_to(f, test->child[k], x);
+    for (int k = 0; k < e->children - (e->kind == PAR_LET); k++) e->child[k] = applied_to(f, test->child[k], x);
     return e;
 }
 

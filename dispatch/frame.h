@@ -31,6 +31,7 @@ typedef struct {
 
     /* Set by the body before it reads what they govern. */
     bool element_wise;    /* written element i may share bytes with read element i */
+    bool indexed_freely;  /* arrays are not walked in order */
     bool may_write;       /* functors may take writable arguments */
     bool may_look_around; /* they may take a par_around */
     bool range_at_once;   /* PAR_ERROR_RANGE is not left to par_queue_wait */

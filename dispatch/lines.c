@@ -16,7 +16,7 @@ int64_t par_widest_block(par_frame *f, int64_t length, int64_t element_bytes, in
 
 static int64_t block_of(par_lines lines) { return lines.inner * lines.length; }
 
-static par_lines lines_of(int64_t inner, int64_t length, int64_t blocks) {
+static par_lines make_lines(int64_t inner, int64_t length, int64_t blocks) {
     return (par_lines){{0, inner * length * blocks}, inner, length, 0};
 }
 
@@ -69,12 +69,12 @@ static void reduce_bands(par_frame *f, par_reduce_along_job job, bands b, par_ex
     par_checkpoint start = par_here(f);
     int64_t inner = job.lines.inner;
     par_expr *partials = par_temporary_beside(f, value, value->type, b.count * inner);
-    reduce_blocks(f, (par_reduce_along_job){lines_of(inner, b.rows, b.whole), value, job.op, NULL, partials});
+    reduce_blocks(f, (par_reduce_along_job){make_lines(inner, b.rows, b.whole), value, job.op, NULL, partials});
     if (b.rest)
-        reduce_blocks(f,
-                      (par_reduce_along_job){lines_of(inner, b.rest, 1), par_slice(f, value, b.whole * b.rows * inner),
-                                             job.op, NULL, par_slice(f, partials, b.whole * inner)});
-    par_add_reduce_along(f, (par_reduce_along_job){lines_of(inner, b.count, 1), partials, job.op, job.init, out});
+        reduce_blocks(f, (par_reduce_along_job){make_lines(inner, b.rest, 1),
+                                                par_slice(f, value, b.whole * b.rows * inner), job.op, NULL,
+                                                par_slice(f, partials, b.whole * inner)});
+    par_add_reduce_along(f, (par_reduce_along_job){make_lines(inner, b.count, 1), partials, job.op, job.init, out});
     par_release_since(f, start);
 }
 
@@ -112,11 +112,11 @@ static void search_bands(par_frame *f, par_extreme_along_job job, bands b, par_e
     int64_t inner = job.lines.inner, n = b.count * inner;
     par_expr *rows = par_temporary(f, par_index_type(b.rows), n), *best = par_temporary(f, value->type, n);
     par_expr *band = par_temporary(f, par_number(PAR_I64), inner);
-    search_blocks(f, job, lines_of(inner, b.rows, b.whole), value, rows, best);
+    search_blocks(f, job, make_lines(inner, b.rows, b.whole), value, rows, best);
     if (b.rest)
-        search_blocks(f, job, lines_of(inner, b.rest, 1), par_slice(f, value, b.whole * b.rows * inner),
+        search_blocks(f, job, make_lines(inner, b.rest, 1), par_slice(f, value, b.whole * b.rows * inner),
                       par_slice(f, rows, b.whole * inner), par_slice(f, best, b.whole * inner));
-    search_blocks(f, job, lines_of(inner, b.count, 1), best, band, NULL);
+    search_blocks(f, job, make_lines(inner, b.count, 1), best, band, NULL);
     par_expr *row = par_at(f, rows, n, par_arithmetic(f, PAR_OP_PLUS_, times(f, band, inner), par_position(f)));
     par_assign(f, out, par_arithmetic(f, PAR_OP_PLUS_, times(f, band, b.rows), par_cast(f, row, PAR_I64)), inner);
     par_release_since(f, start);
@@ -182,9 +182,9 @@ void par_add_scan_along(par_frame *f, par_scan_along_job job) {
     char *carries[] = {totals->base, par_address_of(totals, inner)};
     for (int64_t first = 0; first < job.lines.range.count; first += block_of(job.lines)) {
         scan_blocks(
-            f, (banded_scan){scan_from(f, job, first, lines_of(inner, b.rows, b.whole)), {carries[0], carries[1]}});
+            f, (banded_scan){scan_from(f, job, first, make_lines(inner, b.rows, b.whole)), {carries[0], carries[1]}});
         if (!b.rest) continue;
-        par_scan_along_job last = scan_from(f, job, first + b.whole * b.rows * inner, lines_of(inner, b.rest, 1));
+        par_scan_along_job last = scan_from(f, job, first + b.whole * b.rows * inner, make_lines(inner, b.rest, 1));
         last.carry_in = carries[(b.whole - 1) % 2];
         scan_blocks(f, (banded_scan){.job = last});
     }

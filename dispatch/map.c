@@ -17,7 +17,7 @@ static par_step *prepare_staged_map(par_frame *f, par_map_job *job) {
     return par_staged_step(s, PAR_PREPARE(f, map, job));
 }
 
-static bool is_plain_copy(par_stores stores) {
+static bool moves_bytes_unchanged(par_stores stores) {
     const par_store *store = stores.store;
     return stores.count == 1 && store->out && store->out->kind == PAR_ARRAY && store->value->kind == PAR_ARRAY;
 }
@@ -33,7 +33,7 @@ typedef struct {
 static movable_map prepare_movable(par_frame *f, par_store store, par_range largest) {
     movable_map m = {.store = store};
     par_stores stores = PAR_STORES(f, store);
-    if (is_plain_copy(stores)) {
+    if (moves_bytes_unchanged(stores)) {
         m.copier = par_any_copier(f, store.out, store.value, largest.count);
     } else {
         m.job = PAR_NEW(f, (par_map_job){largest, stores, false});
@@ -53,7 +53,7 @@ static par_status run_on(par_call *call, const movable_map *m, par_range part) {
 static par_step *prepare_map(par_frame *f, par_range range, par_stores stores) {
     par_map_job *job = PAR_NEW(f, (par_map_job){range, stores, false});
     if (par_all_on_host(f)) return PAR_PREPARE(f, map, job);
-    if (!is_plain_copy(stores)) return prepare_staged_map(f, job);
+    if (!moves_bytes_unchanged(stores)) return prepare_staged_map(f, job);
     par_expr *to = par_slice(f, stores.store->out, range.first), *from = par_slice(f, stores.store->value, range.first);
     return par_any_copier(f, to, from, range.count).step;
 }

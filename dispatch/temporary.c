@@ -1,5 +1,6 @@
 #include "dispatch/temporary.h"
 
+#include "dispatch/arguments/builtin.h"
 #include "dispatch/primitive.h"
 #include "dispatch/tuple.h"
 
@@ -52,6 +53,10 @@ int64_t par_room_for(par_frame *f, int64_t size, int shares) {
 }
 
 void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
+    if (par_kind_of(f, start->type) == PAR_COMPLEX) {
+        par_assign(f, out, par_builtin(f, PAR_OP_PLUS_, par_cast(f, par_position(f), PAR_F64), start), n);
+        return;
+    }
     start = par_widen_half(f, start);
     /* Unsigned sums have the bits of signed ones, which matters only on the way to a float, from a large start. */
     bool unsigned_sum =

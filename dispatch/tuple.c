@@ -160,10 +160,12 @@ par_expr *par_convert_parts(par_frame *f, par_expr *e, par_type type, const char
         return convert_each_part(f, e, type, role);
 
     bool from_real = from == PAR_HALF || e->type.id != PAR_STRUCT, to_real = to == PAR_HALF || type.id != PAR_STRUCT;
+    bool is_one_value = e->kind == PAR_CONSTANT || (e->kind == PAR_ARRAY && par_stands_still(&e->layout));
+    if (from == PAR_COMPLEX && to == PAR_ZIPPED && is_one_value && !par_same_type(e->type, type))
+        return to_every_part(f, e, type, role);
     if (!from_real && !to_real) return par_same_type(e->type, type) ? par_retyped(f, e, type) : NULL;
     if (!from_real) return from == PAR_COMPLEX ? complex_to_real(f, e, type, role) : NULL;
 
-    bool is_one_value = e->kind == PAR_CONSTANT || (e->kind == PAR_ARRAY && par_stands_still(&e->layout));
     e = par_widen_half(f, e);
     if (to == PAR_HALF) return par_round_to_half(f, e);
     if (to == PAR_ZIPPED) return is_one_value ? to_every_part(f, e, type, role) : NULL;

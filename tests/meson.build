@@ -46,6 +46,7 @@ foreach path : [
   'api/functors',
   'api/growth',
   'api/limits',
+  'api/mixed_parts',
   'api/operators',
   'api/overlap',
   'api/shapes',

@@ -155,8 +155,11 @@ par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence f
 
 par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role) {
     par_expr *e = par_read_storage(f, arg, grid, role);
-    if (!e && par_list_in(arg, PAR_OP_ZIP_))
-        return par_read_zip_by(f, par_list_in(arg, PAR_OP_ZIP_), grid, role, par_read_in_place);
+    if (!e && par_list_in(arg, PAR_OP_ZIP_)) {
+        e = par_read_zip_by(f, par_list_in(arg, PAR_OP_ZIP_), grid, role, par_read_in_place);
+        if (grid->count) par_require_separate_parts(f, e, role);
+        return e;
+    }
     if (e && e->kind == PAR_TABLE) par_throw(f, PAR_ERROR_ARGUMENT, "%s is a par_table; pass the pointer itself", role);
     par_require_writable(f, e, grid->count, role);
     par_note_access(f, e, grid->count, true, role);

@@ -106,10 +106,11 @@ par_expr *par_read_second_input(par_frame *f, const par_arg *arg, par_sequence f
 /* A PAR_ARRAY, or a PAR_ZIP of such, whose elements are written; or NULL for par_discard and for an empty bare NULL. */
 par_expr *par_read_output(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
 
-/* The same, for an output of at most n elements, whose length the data decides. See par_growth_of. */
+/* An output of at most n elements, whose length the data decides. Only its first element is checked for overlap, so
+ * the algorithm must ask par_growth_of what the rest might run into. */
 par_expr *par_read_growing_output(par_frame *f, const par_arg *arg, int64_t n, const char *role);
 
-/* The same, whose elements are read and written, and a range of those. */
+/* An array or a zip whose elements are both read and written. */
 par_expr *par_read_in_place(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role);
 
 static inline par_sequence par_read_mutable(par_frame *f, const par_arg *first, const par_arg *last, const char *role) {

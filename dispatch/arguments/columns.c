@@ -43,11 +43,11 @@ par_expr *par_read_zip_by(par_frame *f, const par_arg_list *zip, const par_grid 
 par_expr *par_read_source(par_frame *f, const par_arg *arg, int64_t length, const char *role, int depth) {
     const par_facts outside = f->facts;
     f->facts.element_wise = f->facts.may_write = f->facts.may_look_around = f->facts.has_neighbour_step = false;
-    f->facts.has_around = false;
+    f->facts.has_around = false, f->facts.indexed_freely = true;
     par_expr *source = read_elements(f, arg, par_line(f, length), role, depth);
     par_check_neighbour_steps(f);
     f->facts.element_wise = outside.element_wise, f->facts.may_write = outside.may_write;
-    f->facts.may_look_around = outside.may_look_around;
+    f->facts.may_look_around = outside.may_look_around, f->facts.indexed_freely = outside.indexed_freely;
     f->facts.has_around = outside.has_around, f->facts.has_neighbour_step = outside.has_neighbour_step;
     return source;
 }

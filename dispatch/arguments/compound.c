@@ -43,6 +43,43 @@ par_type par_compound_usual_type(par_frame *f, par_type a, par_type b) {
     return par_kind_of(f, b) == PAR_HALF ? par_compound_usual_type(f, b, a) : par_usual_type(a, b);
 }
 
+par_type par_common_type(par_frame *f, par_type a, par_type b) {
+    const par_tuple *x = par_tuple_of(f, a), *y = par_tuple_of(f, b);
+    if ((x->kind == PAR_HALF) != (y->kind == PAR_HALF))
+        return x->kind == PAR_HALF ? par_common_type(f, par_number(PAR_F32), b) : par_common_type(f, b, a);
+    if (a.id != PAR_STRUCT && b.id != PAR_STRUCT) return par_comparison_type(a, b);
+    if (x->kind != PAR_ZIPPED || y->kind != PAR_ZIPPED || x->count != y->count) return y->kind == PAR_ZIPPED ? b : a;
+    par_type parts[PAR_MAX_PARTS];
+    for (int k = 0; k < x->count; k++)
+        if ((parts[k] = par_common_type(f, x->part[k], y->part[k])).id == PAR_VOID) return parts[k];
+    return par_zip_type(f, x->count, parts);
+}
+
+static par_type part_or_whole(const par_frame *f, par_type type, int k) {
+    const par_tuple *tuple = par_tuple_of(f, type);
+    return tuple->kind == PAR_ZIPPED && k < tuple->count ? tuple->part[k] : type;
+}
+
+par_type par_product_type(par_frame *f, par_type sum, par_type x, par_type y) {
+    const par_tuple *zip = par_tuple_of(f, par_kind_of(f, x) == PAR_ZIPPED ? x : y);
+    if (zip->kind == PAR_ZIPPED) {
+        /* A plain struct as the sum says nothing of its members. */
+        if (sum.id == PAR_STRUCT && !sum.parts) sum = par_number(PAR_I32);
+        par_type parts[PAR_MAX_PARTS];
+        for (int k = 0; k < zip->count; k++)
+            parts[k] = par_product_type(f, part_or_whole(f, sum, k), part_or_whole(f, x, k), part_or_whole(f, y, k));
+        return par_zip_type(f, zip->count, parts);
+    }
+    const par_type types[] = {sum, x, y};
+    par_type common = par_number(PAR_I32);
+    for (int k = 0; k < 3; k++) {
+        if (par_kind_of(f, types[k]) == PAR_ZIPPED) continue;
+        if (!types[k].parts) par_check_operand(f, PAR_OP_MULTIPLIES_, types[k]);
+        common = par_compound_usual_type(f, common, types[k]);
+    }
+    return common.parts == PAR_HALF_PARTS ? par_number(PAR_F32) : common; /* halves are summed as floats */
+}
+
 /* ---- Halves ---- */
 
 /* A float has more than twice a half's digits, so one operation on floats, rounded again, is the half's own. */
@@ -129,13 +166,30 @@ static par_expr *complex_builtin(par_frame *f, int op, par_expr *a, par_expr *b)
 
 /* ---- Zips ---- */
 
-/* Gives a struct or a value the type of the zip beside it. Two zips need only have as many parts. */
+/* The type of a zip that has `number` in every part. A part that is only compared keeps its type if that holds it. */
+static par_type repeated(par_frame *f, int op, const par_expr *number, par_type like) {
+    const par_tuple *zip = par_tuple_of(f, like);
+    bool is_compared = par_operators[op].selects || par_operators[op].relations;
+    if (zip->kind != PAR_ZIPPED)
+        return is_compared && !like.parts && par_constant_fits(number, like) ? like : number->type;
+    par_type parts[PAR_MAX_PARTS];
+    for (int k = 0; k < zip->count; k++) parts[k] = repeated(f, op, number, zip->part[k]);
+    return par_zip_type(f, zip->count, parts);
+}
+
+/* What stands beside a zip, as a zip of as many parts. A struct takes the zip's type. */
+static par_expr *beside(par_frame *f, int op, par_expr *e, par_type zip) {
+    const par_tuple *own = par_tuple_of(f, e->type);
+    if (own->kind == PAR_ZIPPED && own->count == par_tuple_of(f, zip)->count) return e;
+    bool is_number = e->type.id != PAR_STRUCT || own->kind == PAR_HALF || own->kind == PAR_COMPLEX;
+    return par_convert(f, e, is_number ? repeated(f, op, e, zip) : zip, par_operators[op].name);
+}
+
 static void pair_up(par_frame *f, int op, par_expr **a, par_expr **b) {
-    if (!*b) return;
-    if (!is_a(f, *a, PAR_ZIPPED))
-        *a = par_convert(f, *a, (*b)->type, par_operators[op].name);
-    else if (!is_a(f, *b, PAR_ZIPPED) || par_tuple_of(f, (*a)->type)->count != par_tuple_of(f, (*b)->type)->count)
-        *b = par_convert(f, *b, (*a)->type, par_operators[op].name);
+    if (is_a(f, *a, PAR_ZIPPED) && *b)
+        *b = beside(f, op, *b, (*a)->type);
+    else if (*b)
+        *a = beside(f, op, *a, (*b)->type);
 }
 
 /* The first parts that do not tie decide. */
@@ -156,7 +210,14 @@ static par_expr *relate_parts(par_frame *f, int op, int relations, par_expr *a, 
 
 static par_expr *zip_builtin(par_frame *f, int op, par_expr *a, par_expr *b) {
     pair_up(f, op, &a, &b);
-    if (par_operators[op].selects) b = par_convert(f, b, a->type, par_operators[op].name);
+    if (par_operators[op].selects) {
+        const char *role = par_operators[op].name;
+        par_type common = par_common_type(f, a->type, b->type);
+        if (common.id == PAR_VOID)
+            par_throw(f, PAR_ERROR_TYPE, "%s finds no type that holds both %s and %s; convert a part with par_map",
+                      role, par_type_name(f, a->type), par_type_name(f, b->type));
+        a = par_convert(f, a, common, role), b = par_convert(f, b, common, role);
+    }
     par_let let = par_begin_let(f, a, b);
     par_expr *x = let.x[0], *y = let.x[1];
     if (par_operators[op].selects) {

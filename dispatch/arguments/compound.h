@@ -10,4 +10,11 @@ par_expr *par_compound_relate(par_frame *f, int op, int relations, par_expr *a, 
 /* The type in which C would work on two numbers, either of which may be a half or complex. */
 par_type par_compound_usual_type(par_frame *f, par_type a, par_type b);
 
+/* The type in which two elements are compared, or PAR_VOID if there is none. Two zips have one for each pair of parts.
+ */
+par_type par_common_type(par_frame *f, par_type a, par_type b);
+
+/* The type in which to multiply x and y for a sum, so that none of the three loses anything. */
+par_type par_product_type(par_frame *f, par_type sum, par_type x, par_type y);
+
 #endif

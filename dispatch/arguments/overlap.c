@@ -7,7 +7,7 @@ typedef struct par_access {
     const par_expr *array;
     int64_t count, most; /* elements that are sure to be touched, and that may be */
     par_span span;       /* of all that may be */
-    bool written;
+    bool written, indexed_freely;
     bool element_wise; /* element i is touched for i alone */
     const char *role;
 } access;
@@ -39,8 +39,8 @@ void par_note_access(par_frame *f, const par_expr *array, int64_t count, bool wr
     if (!count) return;
     uintptr_t base = (uintptr_t)array->layout.base;
     par_span span = {base, base + (uintptr_t)count * array->type.size};
-    access *a =
-        PAR_NEW(f, (access){f->facts.accesses, array, count, count, span, written, f->facts.element_wise, role});
+    access *a = PAR_NEW(f, (access){f->facts.accesses, array, count, count, span, written, f->facts.indexed_freely,
+                                    f->facts.element_wise, role});
     f->facts.accesses = a;
     if (!par_is_contiguous(&array->layout, array->type)) a->span = par_span_of(array, (par_range){0, count});
 }
@@ -65,8 +65,8 @@ void par_note_length(par_frame *f, const par_expr *out, int64_t count) {
 
 static bool trails(const par_expr *out, const access *input) {
     const par_expr *in = input->array;
-    return !input->written && par_is_dense(out) && par_is_dense(in) && out->type.size <= in->type.size &&
-           (uintptr_t)out->layout.base < (uintptr_t)in->layout.base;
+    return !input->written && !input->indexed_freely && par_is_dense(out) && par_is_dense(in) &&
+           out->type.size <= in->type.size && (uintptr_t)out->layout.base < (uintptr_t)in->layout.base;
 }
 
 par_growth par_growth_of(const par_frame *f, const par_expr *out) {
@@ -98,6 +98,14 @@ void par_require_room(par_frame *f, const par_expr *out, int64_t count) {
     if (out->kind != PAR_ZIP) return;
     par_note_length(f, out, count);
     par_check_overlaps(f);
+}
+
+void par_require_separate_parts(par_frame *f, const par_expr *zip, const char *role) {
+    for (int k = 0; k < zip->children; k++)
+        for (int j = 0; j < k; j++)
+            if (par_shares_bytes(zip->child[j], zip->child[k], 1))
+                par_throw(f, PAR_ERROR_OVERLAP, "parts %d and %d of %s overlap; give each an array of its own", j + 1,
+                          k + 1, role);
 }
 
 bool par_shares_bytes(const par_expr *e, const par_expr *array, int64_t count) {

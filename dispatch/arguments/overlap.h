@@ -23,6 +23,9 @@ par_growth par_growth_of(const par_frame *f, const par_expr *out);
 /* Once its length is known: throws if the parts of a zip run into each other, or into anything else. */
 void par_require_room(par_frame *f, const par_expr *out, int64_t count);
 
+/* Throws if two parts of a written zip start at one place, which the rule for elements in step would let pass. */
+void par_require_separate_parts(par_frame *f, const par_expr *zip, const char *role);
+
 /* Whether the first `count` elements of `array` share a byte with a noted access. */
 bool par_is_accessed(const par_frame *f, const par_expr *array, int64_t count);
 

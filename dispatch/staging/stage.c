@@ -11,7 +11,8 @@ enum { ALIGNMENT = 256 };
 
 par_staging *par_begin_staging(par_frame *f, bool on_gpu, par_range *range) {
     par_staging *s = par_new(f, sizeof *s, alignof(par_staging));
-    *s = (par_staging){.f = f, on_gpu, range, .reach.length = range->first + range->count, .whole = *range, 1};
+    *s =
+        (par_staging){.f = f, on_gpu, range, .reach.length = range->first + range->count, .whole = *range, .chunks = 1};
     return s;
 }
 
@@ -72,7 +73,7 @@ static par_expr *stage_tree(par_staging *s, par_expr *e, par_reach reach, bool u
     return staged;
 }
 
-/* A call without one has seen host memory alone. */
+/* A call that has no lane on a GPU has met only host memory, so it stages nothing. */
 static bool has_lane(const par_staging *s) { return s->f->call.lane; }
 
 void par_stage_input(par_staging *s, par_expr **e) {
