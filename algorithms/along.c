@@ -3,6 +3,7 @@
 #include "algorithms/reduce.h"
 #include "algorithms/scan.h"
 #include "algorithms/sort.h"
+#include "algorithms/top_k.h"
 #include "dispatch/lines.h"
 
 #include <inttypes.h>
@@ -202,13 +203,17 @@ static void take_first_of_lines(par_frame *f, const sheaf *s, const void *order)
     par_lines lines = lines_of(s);
     int64_t n = s->grid.count, k = s->out_length, taken = n / lines.length * k, block = lines.inner * lines.length;
     par_expr *keys = lines.inner == 1 ? par_ready(f, s->x, n) : line_by_line(f, s->x, lines);
-    par_expr *indices = par_temporary(f, par_index_type(n), n);
-    if (lines.length > 1)
-        par_sort_indices(f, sort_job(lines, (par_expr *)order), keys, indices);
+    par_lines sorted = lines;
+    par_expr *places = par_shortlist(f, keys, &sorted, k, (par_expr *)order);
+    int64_t count = sorted.range.count;
+    par_expr *indices = par_temporary(f, par_index_type(count), count);
+    if (sorted.length > 1)
+        par_sort_indices(f, sort_job(sorted, (par_expr *)order), places ? par_at(f, keys, n, places) : keys, indices);
     else
-        par_number_from(f, indices, par_integer(f, PAR_I64, 0), n);
+        par_number_from(f, indices, par_integer(f, PAR_I64, 0), count);
 
-    par_expr *first = par_cast(f, across_lines(f, indices, lines, k), PAR_I64);
+    par_expr *first = across_lines(f, indices, sorted, k);
+    first = par_cast(f, places ? par_at(f, places, count, first) : first, PAR_I64);
     par_expr *line_start =
         par_weighted_position(f, (int64_t[]){lines.inner, k, n / block}, (int64_t[]){lines.length, 0, block}, 0);
     if (s->out[0]) par_assign(f, s->out[0], par_at(f, keys, n, first), taken);

@@ -1,4 +1,4 @@
-/* histogram_p: the backends count, and this file works out each element's bin. */
+/* histogram_p: works out each element's bin, and scatters a 1 there. */
 #include "algorithms/algorithm.h"
 
 #include <inttypes.h>
@@ -159,8 +159,12 @@ PAR_ALGORITHM(histogram) {
 
     if (from == 0 && to == 256 && is_plain_char(a.first, x)) x = par_cast(f, x, PAR_U8);
     par_expr *bin = exact ? bins_of_integers(f, x, whole(low), whole(high), bins) : bins_of_reals(f, x, from, to, bins);
-    bool direct = counts->type.size == 8 && par_is_ready(f, counts);
-    par_expr *totals = direct ? counts : par_temporary(f, par_number(PAR_U64), bins);
-    par_add_histogram(f, (par_histogram_job){{0, n}, bin, .bins = bins}, totals);
+    bool direct = counts->type.size >= 4 && par_is_ready(f, counts);
+    par_expr *totals = direct ? par_as_words(f, counts) : par_temporary(f, par_index_type(n), bins);
+    par_type type = totals->type;
+    par_scatter_column ones = {totals, par_integer(f, type.id, 1), par_combiner(f, &PAR_ARG_(par_plus), type),
+                               par_integer(f, type.id, 0)};
+    par_assign(f, totals, ones.identity, bins);
+    par_add_scatter(f, (par_scatter_job){{0, n}, bin, bins, .columns = 1, &ones}, false);
     if (!direct) par_assign(f, counts, totals, bins);
 }

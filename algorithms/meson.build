@@ -9,9 +9,12 @@ library_sources += files(
   'permute.c',
   'reduce.c',
   'scan.c',
+  'scatter_reduce.c',
   'search.c',
   'segmented.c',
   'select.c',
   'sort.c',
   'stencil.c',
+  'top_k.c',
+  'top_k_lines.c',
 )

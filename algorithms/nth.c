@@ -1,10 +1,13 @@
 /* nth_element_p and partial_sort_p.
  *
  * Two pivots from a sorted sample enclose element k, almost surely. Two selections split the range at them, and only
- * the small part in the middle needs more work. The parts lie in scratch until all of that is done. */
+ * the small part in the middle needs more work. The parts lie in scratch until all of that is done.
+ *
+ * A partial sort of a few elements finds them as top_k_p does, and moves only those and the ones in their way. */
 #include "algorithms/algorithm.h"
 #include "algorithms/select.h"
 #include "algorithms/sort.h"
+#include "algorithms/top_k.h"
 #include "core/tuning.h"
 
 #include <math.h>
@@ -115,12 +118,39 @@ static void place_nth(par_frame *f, const task *t, part all, int64_t k, int leve
     par_release_since(f, start);
 }
 
+/* The elements among the first k that are not leaders go to the places that the other leaders leave. */
+static void bring_leaders_forward(par_frame *f, par_sequence r, int64_t k, par_expr *order) {
+    par_leaders leaders = par_top_k(f, r.x, r.n, k, order);
+    par_type type = leaders.positions->type;
+    par_expr *end = par_integer(f, type.id, k), *vacated = par_temporary(f, type, k);
+    par_expr *is_behind = par_comparison(f, PAR_EQUAL | PAR_ABOVE, par_operand(f, type, 0), end);
+    int64_t moved = par_select_now(f, par_selection(f, k, leaders.positions, vacated, is_behind));
+
+    par_expr *in_the_way = par_stored(f, par_integer(f, PAR_BOOL, 1), k), *displaced = par_temporary(f, r.x->type, k);
+    par_expr *place_in_front = par_choose(f, par_comparison(f, PAR_BELOW, leaders.positions, end),
+                                          par_cast(f, leaders.positions, PAR_I64), par_integer(f, PAR_I64, -1));
+    par_assign(f, par_at(f, in_the_way, k, place_in_front), par_integer(f, PAR_BOOL, 0), k);
+    par_add_select(f, par_selection(f, k, r.x, displaced, in_the_way), NULL);
+    par_assign(f, par_at(f, r.x, r.n, vacated), displaced, moved);
+    par_assign(f, r.x, leaders.values, k);
+}
+
+/* On a GPU without a compiler, the other path still has precompiled kernels for numbers. */
+static bool has_few_leaders(par_frame *f, par_sequence r, int64_t k) {
+    if (k > r.n / PAR_TOP_SHARE || par_staged_bytes(f, r.x)) return false;
+    return par_on_gpu(f) ? r.n > PAR_GPU_SORT_OUTRIGHT && par_device()->can_compile() : r.n > PAR_CPU_SORT_OUTRIGHT;
+}
+
 static void select_nth(par_frame *f, par_sequence r, const par_arg *position, const par_arg *less, bool sort_front) {
     int64_t k = par_read_position(f, position, r.n, "k") - sort_front;
     task t = {par_order(f, less, r.x->type), .sort_front = sort_front};
     /* A user's comparator might answer otherwise the second time, and elements would be lost. */
     t.tests_twice = t.order->kind == PAR_COMPARE && !sort_front && par_is_ready(f, r.x);
-    if (k >= 0 && k < r.n) place_nth(f, &t, (part){r.x, .count = r.n}, k, 0, false);
+    if (k < 0 || k >= r.n) return;
+    if (sort_front && has_few_leaders(f, r, k + 1))
+        bring_leaders_forward(f, r, k + 1, t.order);
+    else
+        place_nth(f, &t, (part){r.x, .count = r.n}, k, 0, false);
 }
 
 PAR_ALGORITHM(nth_element) { select_nth(f, par_read_mutable(f, a.first, a.last, "the range"), a.k, a.less, false); }

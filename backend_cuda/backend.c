@@ -1,4 +1,5 @@
 #include "backend_cuda/jit/compile.h"
+#include "backend_cuda/jit/nvrtc.h"
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/runtime/device.h"
 #include "backend_cuda/runtime/driver.h"
@@ -6,6 +7,8 @@
 static par_status compile_check(par_call *call, par_definition *function) {
     return par_compile_function(call, function);
 }
+
+static bool can_compile(void) { return par_describe_nvrtc(NULL, 0); }
 
 static const par_device_table device = {
     .memory_exists = par_gpu_memory_exists,
@@ -31,6 +34,7 @@ static const par_device_table device = {
     .await = par_gpu_await,
     .follow = par_gpu_follow,
     .compile_check = compile_check,
+    .can_compile = can_compile,
 };
 
 const par_backend_table par_cuda_backend = {
@@ -41,7 +45,8 @@ const par_backend_table par_cuda_backend = {
     .reduce = par_cuda_reduce,
     .extreme = par_cuda_extreme,
     .find = par_cuda_find,
-    .histogram = par_cuda_histogram,
+    .sift = par_cuda_sift,
+    .scatter = par_cuda_scatter,
     .scan = par_cuda_scan,
     .reduce_along = par_cuda_reduce_along,
     .extreme_along = par_cuda_extreme_along,

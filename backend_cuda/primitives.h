@@ -8,7 +8,8 @@ par_status par_cuda_map(par_call *call, const par_map_job *job, par_step **step)
 par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step **step);
 par_status par_cuda_extreme(par_call *call, const par_extreme_job *job, par_step **step);
 par_status par_cuda_find(par_call *call, const par_find_job *job, par_step **step);
-par_status par_cuda_histogram(par_call *call, const par_histogram_job *job, par_step **step);
+par_status par_cuda_sift(par_call *call, const par_sift_job *job, par_step **step);
+par_status par_cuda_scatter(par_call *call, const par_scatter_job *job, par_step **step);
 par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **step);
 par_status par_cuda_reduce_along(par_call *call, const par_reduce_along_job *job, par_step **step);
 par_status par_cuda_extreme_along(par_call *call, const par_extreme_along_job *job, par_step **step);

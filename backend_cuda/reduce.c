@@ -77,7 +77,7 @@ static par_status name_grid_kernel(par_call *call, reduce_step *s, const par_sur
     int groups = survey->size > PAR_LARGEST_ON_LATTICE ? 1 : vector > 1 ? 2 : 4;
     g->plan.vector = vector;
     g->words = (par_gpu_grid){.width = par_divisor(extent[0]), .height = par_divisor(extent[1])};
-    g->constant = (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid)}, .value = &g->words};
+    g->constant = (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid), 0}, .value = &g->words};
     s->tile = (int64_t)PAR_REDUCE_THREADS * vector * groups;
     par_name_kernel(&s->kernel, call, "reduce<grid_reduce_shape<%d,%d>", vector, groups);
     par_spell_on_grid(&s->kernel, &g->constant, s->job->value, &g->plan);

@@ -2,6 +2,7 @@
 #include "backend_omp/cost.h"
 #include "backend_omp/sharing.h"
 #include "backend_omp/sort/sort.h"
+#include "backend_serial/scatter/scatter.h"
 #include "backend_serial/short_map.h"
 
 /* Gives a task that was prepared with that status another way to run. */
@@ -110,24 +111,32 @@ static par_status find(par_call *call, const par_find_job *job, par_step **step)
     return run_by(run_find, par_prepare_find_task(call, job, step), step);
 }
 
-/* Each member adds up a stretch of the bins. */
-static void collect_counts(par_sharing *s, int member, int members) {
-    const par_histogram_task *t = (par_histogram_task *)s->task;
-    int64_t first = t->job->bins * member / members, end = t->job->bins * (member + 1) / members;
-    par_omp_barrier(members);
-    for (int k = 0; k < members; k++) par_histogram_collect(t, &s->member[k].worker, (par_range){first, end - first});
+static par_status sift(par_call *call, const par_sift_job *job, par_step **step) {
+    return run_by(run_tasks, par_prepare_sift_task(call, job, step), step);
 }
 
-static par_status run_histogram(par_call *call, par_step *step) {
-    par_histogram_task *t = (par_histogram_task *)step;
-    par_sharing s = {call, &t->task, .after_work = collect_counts};
+/* If the members have copies of the totals, each joins a stretch of the slots. */
+static void finish_scatter(par_sharing *s, int member, int members) {
+    par_scatter_task *t = (par_scatter_task *)s->task;
+    if (!t->copies) {
+        par_scatter_drain(t, &s->member[member].worker);
+        return;
+    }
+    int64_t first = t->job->slots * member / members, end = t->job->slots * (member + 1) / members;
+    par_omp_barrier(members);
+    for (int k = 0; k < members; k++) par_scatter_collect(t, &s->member[k].worker, (par_range){first, end - first});
+}
+
+static par_status run_scatter(par_call *call, par_step *step) {
+    par_scatter_task *t = (par_scatter_task *)step;
+    par_sharing s = {call, &t->task, .after_work = finish_scatter};
     t->shared = par_sharing_begin(&s);
     if (t->shared) par_share_evenly(&s);
     return par_sharing_end(&s);
 }
 
-static par_status histogram(par_call *call, const par_histogram_job *job, par_step **step) {
-    return run_by(run_histogram, par_prepare_histogram_task(call, job, true, step), step);
+static par_status scatter(par_call *call, const par_scatter_job *job, par_step **step) {
+    return run_by(run_scatter, par_prepare_scatter_task(call, job, true, step), step);
 }
 
 static par_status run_scan(par_call *call, par_step *step) {
@@ -176,7 +185,8 @@ const par_backend_table par_omp_backend = {
     .reduce = reduce,
     .extreme = extreme,
     .find = find,
-    .histogram = histogram,
+    .sift = sift,
+    .scatter = scatter,
     .scan = scan,
     .reduce_along = reduce_along,
     .extreme_along = extreme_along,

@@ -1,4 +1,5 @@
 /* The serial backend: each task, whole, on the calling thread. */
+#include "backend_serial/scatter/scatter.h"
 #include "backend_serial/short_map.h"
 #include "backend_serial/sort/sort.h"
 #include "backend_serial/tasks.h"
@@ -17,8 +18,8 @@ static par_status map(par_call *call, const par_map_job *job, par_step **step) {
     return par_prepare_map_task(call, job, step);
 }
 
-static par_status histogram(par_call *call, const par_histogram_job *job, par_step **step) {
-    return par_prepare_histogram_task(call, job, false, step);
+static par_status scatter(par_call *call, const par_scatter_job *job, par_step **step) {
+    return par_prepare_scatter_task(call, job, false, step);
 }
 
 static par_status scan(par_call *call, const par_scan_job *job, par_step **step) {
@@ -48,7 +49,8 @@ const par_backend_table par_serial_backend = {
     .reduce = par_prepare_reduce_task,
     .extreme = par_prepare_extreme_task,
     .find = par_prepare_find_task,
-    .histogram = histogram,
+    .sift = par_prepare_sift_task,
+    .scatter = scatter,
     .scan = scan,
     .reduce_along = reduce_along,
     .extreme_along = extreme_along,

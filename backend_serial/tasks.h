@@ -125,21 +125,9 @@ void par_extreme_collect(par_extreme_task *t, const par_worker *other);
 
 par_status par_prepare_find_task(par_call *call, const par_find_job *job, par_step **step);
 
-/* Histogram: pieces may run in any order, and side by side once `shared` is set. */
+/* Sift: pieces may run in any order, side by side. */
 
-typedef struct {
-    par_task task;
-    const par_histogram_job *job;
-    const par_term *bin;
-    size_t copies; /* of the counts that each worker has; with none, it adds to the job's */
-    size_t stride, counts;
-    bool shared;
-} par_histogram_task;
-
-par_status par_prepare_histogram_task(par_call *call, const par_histogram_job *job, bool for_team, par_step **step);
-
-/* Adds a worker's counts of some bins to the job's. */
-void par_histogram_collect(const par_histogram_task *t, const par_worker *w, par_range bins);
+par_status par_prepare_sift_task(par_call *call, const par_sift_job *job, par_step **step);
 
 /* Scan and select: pieces run in order, or through their phases. */
 

@@ -23,8 +23,19 @@ enum {
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
     PAR_STREAM_ROW_BYTES = 2048,      /* the least for a row of one */
-    PAR_HISTOGRAM_CACHED_BINS = 1100, /* up to here, a worker keeps several copies of the counts */
-    PAR_HISTOGRAM_USES = 16,          /* elements for each count that a worker keeps */
+};
+
+/* Scattering. The bytes are those of one worker. */
+enum {
+    PAR_SCATTER_NEAR_BYTES = 9 << 10,  /* up to here, it keeps several copies of the totals... */
+    PAR_SCATTER_COPY_BYTES = 8 << 20,  /* ...and up to here, one... */
+    PAR_SCATTER_USES = 16,             /* ...given this many elements for each cell */
+    PAR_SCATTER_PARTITIONS = 128,      /* so that 16 threads seldom want the same one */
+    PAR_SCATTER_QUEUE_BYTES = 4096,    /* of the elements that wait for one partition */
+    PAR_SCATTER_STRIPE = 1024,         /* the most neighbouring slots in one partition */
+    PAR_SCATTER_CACHE_BYTES = 1 << 20, /* of a cache that has an entry for every slot... */
+    PAR_SCATTER_CACHE_ENTRIES = 1024,  /* ...or else it has this many... */
+    PAR_SCATTER_CACHE_LIFE = 64,       /* ...and is emptied after this many elements for each */
 };
 
 /* Grids. */

@@ -82,14 +82,43 @@ typedef struct {
     int64_t *index;
 } par_find_job;
 
-/* counts[bin]++ where the unsigned `bin` is below `bins`, which is below 2^31. With `restart`, from zero. */
+/* Lists, in any order, the positions of the elements that do not come after *bound in the stable `order`, given that it
+ * stands at *bound_position. *count says how many there are, and the first `room` of them are stored. Positions are
+ * PAR_U64 if `wide`, and else PAR_U32. The job is never re-aimed. */
 typedef struct {
     par_range range;
-    par_expr *bin; /* a PAR_U8, PAR_U16 or PAR_U32 */
-    int64_t bins;
-    uint64_t *counts;
-    bool restart;
-} par_histogram_job;
+    par_expr *value, *order;
+    const void *bound, *bound_position;
+    void *positions;
+    bool wide;
+    int64_t room, *count;
+} par_sift_job;
+
+/* For each i, in any order, and for each column: totals[slot[i]] = op(totals[slot[i]], value[i]).
+ *
+ * Either each column has an `identity`, and its op is a PAR_OPERATOR other than a product, on numbers of 4 or 8 bytes;
+ * or there is one column, with any op and no identity. On CUDA, the second kind must pass par_fits_a_block. */
+enum { PAR_MAX_COLUMNS = 16, PAR_BLOCK_TOTALS_BYTES = 32 << 10 };
+
+typedef struct {
+    par_expr *totals; /* a dense array of the value's type, which is never re-aimed */
+    par_expr *value, *op;
+    par_expr *identity; /* a constant */
+} par_scatter_column;
+
+typedef struct {
+    par_range range;
+    par_expr *slot; /* an unsigned integer */
+    int64_t slots;
+    int *flag; /* an element whose slot is not below `slots` is dropped, and sets this to PAR_BAD_INDEX unless NULL */
+    int columns;
+    par_scatter_column *column;
+} par_scatter_job;
+
+/* Whether a block of GPU threads can hold so many totals, with a word beside each. */
+static inline bool par_fits_a_block(int64_t slots, par_type type) {
+    return slots <= PAR_BLOCK_TOTALS_BYTES / (type.size + (int64_t)sizeof(uint32_t));
+}
 
 /* Runs start at element 0 and wherever the PAR_BOOL `heads` holds, if there is one. The running total is
  *     t[i] = a run starts at i ? (init ? op(init, value[i]) : value[i]) : op(t[i - 1], value[i])
@@ -224,7 +253,8 @@ typedef struct par_backend_table {
     par_status (*reduce)(par_call *, const par_reduce_job *, par_step **);
     par_status (*extreme)(par_call *, const par_extreme_job *, par_step **);
     par_status (*find)(par_call *, const par_find_job *, par_step **);
-    par_status (*histogram)(par_call *, const par_histogram_job *, par_step **);
+    par_status (*sift)(par_call *, const par_sift_job *, par_step **);
+    par_status (*scatter)(par_call *, const par_scatter_job *, par_step **);
     par_status (*scan)(par_call *, const par_scan_job *, par_step **);
     par_status (*reduce_along)(par_call *, const par_reduce_along_job *, par_step **);
     par_status (*extreme_along)(par_call *, const par_extreme_along_job *, par_step **);

@@ -77,6 +77,8 @@ typedef struct par_device_table {
 
     /* Whether the device's compiler accepts a function. It needs no lane. */
     par_status (*compile_check)(par_call *call, par_definition *function);
+    /* Whether it has that compiler at all. */
+    bool (*can_compile)(void);
 } par_device_table;
 
 #endif

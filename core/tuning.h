@@ -29,6 +29,14 @@ enum {
     PAR_GPU_SORT_OUTRIGHT = 1 << 22,
     PAR_CPU_PIVOT_SAMPLES = 1 << 15,
     PAR_GPU_PIVOT_SAMPLES = 1 << 17, /* 731 us on 2^26 keys, against 744 with 2^15 and 728 with 2^18 */
+
+    /* top_k_p sorts up to this many elements outright. The GPU sorts its sample in one block. */
+    PAR_CPU_TOP_OUTRIGHT = 1 << 10,
+    PAR_GPU_TOP_OUTRIGHT = 1 << 16,
+    PAR_TOP_SAMPLE_BYTES = 16 << 10,
+    PAR_TOP_LEAST_SAMPLES = 2048,
+    PAR_TOP_PIECE_BYTES = 256 << 20, /* of a range that is out of reach, at once */
+    PAR_TOP_SHARE = 16,              /* partial_sort_p takes that path for up to one element in so many */
 };
 
 #endif

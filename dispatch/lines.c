@@ -125,7 +125,7 @@ static void search_bands(par_frame *f, par_extreme_along_job job, bands b, par_e
 void par_add_extreme_along(par_frame *f, par_extreme_along_job job) {
     bands b = bands_of(f, job.lines, par_staged_bytes(f, job.value));
     if (b.count == 1) {
-        search_blocks(f, job, job.lines, job.value, job.out, NULL);
+        search_blocks(f, job, job.lines, job.value, job.out, job.best);
         return;
     }
     for (int64_t first = 0; first < job.lines.range.count; first += block_of(job.lines))

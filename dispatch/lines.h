@@ -5,7 +5,7 @@
 #include "dispatch/node.h"
 
 void par_add_reduce_along(par_frame *f, par_reduce_along_job job);
-void par_add_extreme_along(par_frame *f, par_extreme_along_job job);
+void par_add_extreme_along(par_frame *f, par_extreme_along_job job); /* with a `best`, nothing may need staging */
 void par_add_scan_along(par_frame *f, par_scan_along_job job);
 
 /* The largest `inner` with which those stream well, for lines of `length` elements. The bytes are those that are staged

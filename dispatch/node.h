@@ -92,7 +92,7 @@ par_expr *par_not(par_frame *f, par_expr *test);
 /* The relations in which b stands to a, given those of a to b. */
 int par_mirrored(int relations);
 
-/* A job's `order`, applied to a and b. */
+/* A job's `order` or `op`, applied to a and b. */
 par_expr *par_with_operands(par_frame *f, const par_expr *order, par_expr *a, par_expr *b);
 
 /* e as `type`. If it cannot be, the error names `role`, such as "the output". */

@@ -1,6 +1,7 @@
 #include "dispatch/primitive.h"
 
 #include "dispatch/prepare.h"
+#include "dispatch/range_check.h"
 #include "dispatch/result.h"
 #include "dispatch/temporary.h"
 
@@ -150,18 +151,38 @@ int64_t par_find_now(par_frame *f, par_range range, par_expr *test) {
     return match;
 }
 
-static void restart_at_first_chunk(par_staging *s, void *job) { ((par_histogram_job *)job)->restart = s->issued == 1; }
-
-void par_add_histogram(par_frame *f, par_histogram_job given, const par_expr *counts) {
+int64_t par_sift_now(par_frame *f, par_sift_job job) {
     par_checkpoint start = par_here(f);
-    par_histogram_job *job = PAR_NEW(f, given);
-    job->counts = (uint64_t *)counts->layout.base;
-    job->restart = true;
-    par_staging *s = par_stage_job(f, &job->range);
-    par_stage_input(s, &job->bin);
+    par_staging *s = par_stage_job(f, &job.range);
+    s->reach.whole = true;
+    par_stage_input(s, &job.value);
+    par_stage_input(s, &job.order);
     par_plan_staging(s);
-    s->aim = restart_at_first_chunk, s->context = job;
-    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, histogram, job)), par_is_callers(counts));
+    job.count = par_shared_cells(f, 1, par_number(PAR_I64));
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, sift, &job)), false);
+    par_catch_up(f);
+    par_try(f, par_wait(&f->call));
+    int64_t count = *job.count;
+    par_release_since(f, start);
+    return count;
+}
+
+void par_add_scatter(par_frame *f, par_scatter_job given, bool checked) {
+    par_checkpoint start = par_here(f);
+    par_scatter_job *job = PAR_NEW(f, given);
+    job->column = par_new(f, (size_t)job->columns * sizeof *job->column, alignof(par_scatter_column));
+    par_staging *s = par_stage_job(f, &job->range);
+    if (checked) par_want_range_flag(f, &job->flag);
+    par_stage_input(s, &job->slot);
+    bool writes = false;
+    for (int k = 0; k < job->columns; k++) {
+        job->column[k] = given.column[k];
+        par_stage_input(s, &job->column[k].value);
+        par_stage_input(s, &job->column[k].op);
+        writes |= par_is_callers(job->column[k].totals);
+    }
+    par_plan_staging(s);
+    par_add_step(f, par_staged_step(s, PAR_PREPARE(f, scatter, job)), writes);
     par_release_since(f, start);
 }
 

@@ -18,7 +18,8 @@ static inline par_stores par_new_stores(par_frame *f, int count, const par_store
 void par_add_map(par_frame *f, par_range range, par_stores stores);
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result);
 void par_add_extreme(par_frame *f, par_extreme_job job, par_expr *index);
-void par_add_histogram(par_frame *f, par_histogram_job job, const par_expr *counts);
+/* The totals are within the backend's reach. With `checked`, a slot out of range raises the call's flag. */
+void par_add_scatter(par_frame *f, par_scatter_job job, bool checked);
 void par_add_scan(par_frame *f, par_scan_job job, par_expr *runs);
 void par_add_select(par_frame *f, par_select_job job, par_expr *count);
 
@@ -41,5 +42,6 @@ void par_add_counted_copy(par_frame *f, par_expr *to, par_expr *from, int64_t n,
 /* These run the steps so far, and then their own job, and return its answer. */
 int64_t par_find_now(par_frame *f, par_range range, par_expr *test);
 int64_t par_select_now(par_frame *f, par_select_job job);
+int64_t par_sift_now(par_frame *f, par_sift_job job); /* whose value is never streamed */
 
 #endif

@@ -25,9 +25,13 @@ par_status par_take_range_error(const par_call *call, int *flag, int64_t length)
                     length);
 }
 
-par_expr *par_watched(par_frame *f, par_expr *indices, int64_t length) {
+void par_watch_length(par_frame *f, int64_t length) {
     if (!length) par_rethrow(f, par_take_range_error(&f->call, &(int){PAR_BAD_INDEX}, 0));
     f->facts.watched_length = !f->facts.watched_length || f->facts.watched_length == length ? length : -1;
+}
+
+par_expr *par_watched(par_frame *f, par_expr *indices, int64_t length) {
+    par_watch_length(f, length);
     par_expr *e = par_checked(f, indices, length, NULL);
     par_want_range_flag(f, &e->flag);
     return e;

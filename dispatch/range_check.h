@@ -7,6 +7,9 @@
 /* Indices that raise the call's flag when they leave [0, length), and are then -1. An empty range fails at once. */
 par_expr *par_watched(par_frame *f, par_expr *indices, int64_t length);
 
+/* The part of that for a job which checks its own indices. */
+void par_watch_length(par_frame *f, int64_t length);
+
 /* Has *place point to the call's flag, now or once the backend is settled. */
 void par_want_range_flag(par_frame *f, int **place);
 void par_settle_range_flag(par_frame *f);

@@ -1,4 +1,5 @@
-/* SELECT shop, COUNT(*), SUM(cents), MAX(cents) FROM sales GROUP BY shop: a sort on a field, then a keyed reduction. */
+/* SELECT shop, COUNT(*), SUM(cents), MAX(cents) FROM sales GROUP BY shop, in one pass and with no sort; and then the
+ * largest sales. */
 #include "example.h"
 
 #include <inttypes.h>
@@ -6,7 +7,7 @@
 #include <stdio.h>
 
 PAR_CODE(
-    enum { SHOPS = 8 };
+    enum { SHOPS = 8, LISTED = 3 };
     typedef struct { uint32_t shop, day, cents; } sale;
     typedef struct { uint64_t sales, cents, largest; } totals;
 );
@@ -24,20 +25,23 @@ PAR_FUNCTION(totals, combine, (totals a, totals b), {
 
 int main(int argc, char **argv) {
     par_backend backend = example_start(argc, argv, 1, "[sales]");
-    size_t n = example_count(argc, argv, 2, 5000000, (size_t)1 << 40), groups;
+    size_t n = example_count(argc, argv, 2, 5000000, (size_t)1 << 40);
     sale *sales = par_alloc(n * sizeof *sales, backend);
     generate_p(sales, n, invent, backend);
 
-    uint32_t shops[SHOPS];
-    totals of[SHOPS];
+    totals of[SHOPS] = {0};
+    uint32_t cents[LISTED];
+    size_t numbers[LISTED], listed = n < LISTED ? n : LISTED;
     double start = example_seconds();
-    sort_on_p(sales, n, par_field(sales, shop), backend);
-    reduce_by_key_p(par_field(sales, shop), n, par_map(tally, sales), shops, of, combine, &groups, backend);
+    scatter_reduce_p(par_map(tally, sales), n, par_field(sales, shop), of, SHOPS, combine, backend);
+    top_k_p(par_field(sales, cents), n, listed, cents, numbers, par_greater, backend);
     example_report(start);
 
-    for (size_t g = 0; g < groups; g++)
-        printf("shop %" PRIu32 ": %" PRIu64 " sales, %" PRIu64 " cents, largest %" PRIu64 "\n", shops[g], of[g].sales,
-               of[g].cents, of[g].largest);
+    for (int shop = 0; shop < SHOPS; shop++)
+        if (of[shop].sales)
+            printf("shop %d: %" PRIu64 " sales, %" PRIu64 " cents, largest %" PRIu64 "\n", shop, of[shop].sales,
+                   of[shop].cents, of[shop].largest);
+    for (size_t k = 0; k < listed; k++) printf("sale %zu: %" PRIu32 " cents\n", numbers[k], cents[k]);
     par_free(sales);
     return 0;
 }

@@ -20,6 +20,7 @@ subdir('trials')
 # `threaded` programs are worth running under ThreadSanitizer. `streamed` ones run again on host arrays with so little
 # room on the GPU that they cross many chunks; run-standalone has the same list.
 streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select', 'shapes', 'around', 'along']
+streamed += ['scatter_reduce', 'top_k']
 threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
 family_deps = [trials_dep, harness_dep]
 programs = {}
@@ -35,12 +36,14 @@ foreach path : [
   'algorithms/recipes',
   'algorithms/reduce',
   'algorithms/scan',
+  'algorithms/scatter_reduce',
   'algorithms/search',
   'algorithms/segmented',
   'algorithms/select',
   'algorithms/set',
   'algorithms/sort',
   'algorithms/stencil',
+  'algorithms/top_k',
   'api/empty',
   'api/errors',
   'api/functors',

@@ -85,9 +85,11 @@ typedef struct {
 
 typedef struct {
     long long first, end;
-    unsigned long long *counts;
-    long long bins;
-} par_gpu_histogram_job;
+    const void *bound, *bound_position;
+    void *positions;
+    long long room, *count;
+    par_gpu_counters *counters;
+} par_gpu_sift_job;
 
 typedef struct {
     long long first, end;

@@ -31,10 +31,7 @@ enum {
     PAR_SEARCH_THREADS = 256, /* find and extreme */
     PAR_SEARCH_BYTES = 64,    /* 348 us, against 358 with 128 */
 
-    PAR_HISTOGRAM_THREADS = 512,
-    PAR_HISTOGRAM_BYTES = 32,      /* 95 us on bytes, against 118 with 16 */
-    PAR_HISTOGRAM_BLOCKS = 3,      /* on a multiprocessor; 4 spill, and take 343 us */
-    PAR_HISTOGRAM_COUNTERS = 8192, /* in a block's shared memory */
+    PAR_SIFT_LIST = 1024, /* positions that a block collects before it asks for room */
 
     PAR_SCAN_THREADS = 512, /* 739 us, against 786 with 256 */
     PAR_SCAN_BYTES = 128,

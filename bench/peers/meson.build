@@ -1,4 +1,4 @@
-# No program here is built by default: ninja bench/peers/{peers,grids}-{cpu,gpu}
+# No program here is built by default: ninja bench/peers/{peers,grids,groups}-{cpu,gpu}
 if not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
@@ -34,6 +34,12 @@ foreach type : ['float', 'double', 'uint8_t']
   )
 endforeach
 
+group_calls = static_library('group-calls', 'group_calls.c',
+  dependencies: parallel_dep,
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
 march = '-march=' + get_option('peers_march')
 native_args = [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
 if cxx.has_argument(march)
@@ -41,6 +47,13 @@ if cxx.has_argument(march)
     cpp_args: native_args,
     dependencies: [parallel_dep, peers_openmp],
     link_with: [peers_common, peers_ours, grid_calls],
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
+  executable('groups-cpu', 'groups_cpu.cpp',
+    cpp_args: native_args,
+    dependencies: [parallel_dep, peers_openmp],
+    link_with: [peers_common, group_calls],
     override_options: 'optimization=3',
     build_by_default: false,
   )
@@ -66,7 +79,7 @@ endif
 
 if have_cuda
   objects = {}
-  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort']
+  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu']
     object = custom_target(name + '.o',
       input: name + '.cu',
       output: name + '.o',
@@ -83,6 +96,12 @@ if have_cuda
   executable('peers-gpu', 'gpu_host.cpp', objects['gpu'], objects['gpu_memory'], objects['gpu_sort'],
     dependencies: gpu_dependencies,
     link_with: [peers_common, peers_ours],
+    build_by_default: false,
+  )
+  executable('groups-gpu', objects['groups_gpu'],
+    dependencies: gpu_dependencies,
+    link_with: [peers_common, group_calls],
+    link_language: 'cpp',
     build_by_default: false,
   )
   executable('grids-gpu', objects['grids_gpu'], objects['grids_sort'],

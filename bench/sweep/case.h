@@ -14,10 +14,12 @@ typedef enum {
     RANDOM,      /* any integer, or a float in [0, 1) */
     LEVELS,      /* random whole numbers below BINS */
     STEPS,       /* the differences of such, whose sums are exact in any order */
+    SIGNS,       /* 1 or -1 at random, so that any of them have an exact sum */
     SORTED,      /* RANDOM, sorted */
     HALVES,      /* RANDOM, with each half sorted */
     RUNS,        /* sorted, with about 16 of each value */
     PERMUTATION, /* for INDEX: 0 to n - 1 in random order */
+    SLOTS,       /* for INDEX: random whole numbers below both BINS and n */
     OFFSETS,     /* for INDEX: the bounds of segments of random lengths */
     WRITTEN      /* no input */
 } array_content;

@@ -23,6 +23,8 @@ PAR_FUNCTION(T, any, (uint64_t i, uint64_t seed), {
 });
 PAR_FUNCTION(T, below, (uint64_t i, uint64_t seed, uint64_t bound), { return (T)(par_random_bits(i, seed) % bound); });
 PAR_FUNCTION(T, step, (uint64_t i, uint64_t seed), { return level(i + 1, seed) - level(i, seed); });
+PAR_FUNCTION(T, sign, (uint64_t i, uint64_t seed), { return par_random_bits(i, seed) & 1 ? (T)1 : (T)-1; });
+PAR_FUNCTION(uint32_t, slot, (uint64_t i, uint64_t seed, uint64_t slots), { return (uint32_t)(par_random_bits(i, seed) % slots); });
 PAR_FUNCTION(uint32_t, offset, (uint64_t i, uint64_t segments, uint64_t n), {
     if (i == segments) return (uint32_t)n;
     return i ? (uint32_t)(par_random_bits(i, 0) % n) : 0;
@@ -40,6 +42,7 @@ PAR_FUNCTION(bool, before, (T a, T b), { return a < b; });
 
 static par_status generate_indices(uint32_t *x, const bench_data *shape, array_content content, uint64_t seed) {
     size_t n = content == OFFSETS ? shape->segments + 1 : shape->n;
+    if (content == SLOTS) return generate_p(x, n, par_bind(slot, seed, BINS < n ? BINS : n), USING_AUTO);
     par_status status = content == OFFSETS ? generate_p(x, n, par_bind(offset, shape->segments, shape->n), USING_AUTO)
                                            : iota_p(x, n, 0, USING_AUTO);
     if (status != PAR_OK) return status;
@@ -47,8 +50,10 @@ static par_status generate_indices(uint32_t *x, const bench_data *shape, array_c
 }
 
 static par_status generate(void *host_array, const bench_data *shape, array_content content, uint64_t seed) {
-    if (content == PERMUTATION || content == OFFSETS) return generate_indices(host_array, shape, content, seed);
+    if (content == PERMUTATION || content == OFFSETS || content == SLOTS)
+        return generate_indices(host_array, shape, content, seed);
     T *x = host_array;
+    if (content == SIGNS) return generate_p(x, shape->n, par_bind(sign, seed), USING_AUTO);
     size_t n = shape->n, bound = content == LEVELS ? BINS : n / 16 + 1;
     par_status status = content == LEVELS || content == RUNS
                             ? generate_p(x, n, par_bind(below, seed, bound), USING_AUTO)
@@ -133,6 +138,10 @@ CASE(gather, gather_p(index, n, x, n, out, backend),
      FOR_ALL(i, n) EXPECT(out[i] == x[index[i]]);)
 CASE(scatter, scatter_p(x, n, index, out, n, backend),
      FOR_ALL(i, n) EXPECT(out[index[i]] == x[i]);)
+CASE(scatter_reduce, scatter_reduce_p(y, n, index, x, BINS < n ? BINS : n, par_plus, backend),
+     T sums[BINS] = {0};
+     FOR_ALL(i, n) sums[index[i]] += y[i];
+     FOR_ALL(i, BINS < n ? BINS : n) EXPECT(new_x[i] == x[i] + sums[i]);)
 CASE(reverse, reverse_p(x, n, backend),
      FOR_ALL(i, n) EXPECT(new_x[i] == x[n - 1 - i]);)
 CASE(shuffle, shuffle_p(x, n, 1, backend),
@@ -190,6 +199,12 @@ CASE(sort_by_key, sort_by_key_p(x, n, y, backend),
 CASE(nth_element, nth_element_p(x, n, n / 2, backend),
      FOR_ALL(i, n) EXPECT(i < n / 2 ? new_x[i] <= new_x[n / 2] : new_x[i] >= new_x[n / 2]);
      EXPECT(same_elements(new_x, x, n));)
+CASE(top_k, top_k_p(x, n, BINS < n ? BINS : n, out, index, par_less, backend),
+     size_t k = BINS < n ? BINS : n, last = new_index[k - 1], leaders = 0;
+     FOR_ALL(i, k) EXPECT(new_index[i] < n && out[i] == x[new_index[i]]);
+     FOR_ALL(i, k - 1) EXPECT(out[i] < out[i + 1] || (out[i] == out[i + 1] && new_index[i] < new_index[i + 1]));
+     FOR_ALL(i, n) leaders += x[i] < x[last] || (x[i] == x[last] && i <= last);
+     EXPECT(leaders == k);)
 
 CASE(merge, merge_p(x, n / 2, x + n / 2, n - n / 2, out, backend),
      EXPECT(is_sorted_copy(out, x, n));)
@@ -276,6 +291,7 @@ static const bench_case cases[] = {
     ROW(stencil,               "stencil",     2,      0,     LEVELS, [OUT] = WRITTEN),
     ROW(gather,                "permute",     2 + IX, 0,     RANDOM, [INDEX] = PERMUTATION, WRITTEN),
     ROW(scatter,               "permute",     2 + IX, 0,     RANDOM, [INDEX] = PERMUTATION, WRITTEN),
+    ROW(scatter_reduce,        "permute",     1 + IX, X,     LEVELS, SIGNS, [INDEX] = SLOTS),
     ROW(reverse,               "permute",     2,      X,     RANDOM),
     ROW(shuffle,               "permute",     2,      X,     RANDOM),
     ROW(sum,                   "reduce",      1,      0,     STEPS),
@@ -294,6 +310,7 @@ static const bench_case cases[] = {
     ROW(sort_comparator,       "sorting",     2,      X,     RANDOM),
     ROW(sort_by_key,           "sorting",     4,      X | Y, RANDOM, RANDOM),
     ROW(nth_element,           "sorting",     2,      X,     RANDOM),
+    ROW(top_k,                 "sorting",     1,      0,     RANDOM, [INDEX] = WRITTEN, WRITTEN),
     ROW(merge,                 "sorted",      2,      0,     HALVES, [OUT] = WRITTEN),
     ROW(set_union,             "sorted",      2,      0,     HALVES, [OUT] = WRITTEN),
     ROW(reduce_by_key,         "by_key",      2.0625, 0,     RUNS, STEPS, [OUT] = WRITTEN),

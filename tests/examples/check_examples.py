@@ -255,9 +255,27 @@ class Examples(unittest.TestCase):
             shops = collections.defaultdict(list)
             for i in range(n):
                 shops[random_bits(i, 1) % 8].append(random_bits(i, 2) % 100000)
+            best = sorted((-(random_bits(i, 2) % 100000), i) for i in range(n))
             self.expect_numbers("group_by", n, [
                 x for shop, cents in sorted(shops.items())
-                for x in (shop, len(cents), sum(cents), max(cents))])
+                for x in (shop, len(cents), sum(cents), max(cents))
+            ] + [x for negated, i in best[:3] for x in (i, -negated)])
+
+    def test_kmeans(self):
+        points = [[single(start + (random_bits(i, seed) >> 40) / 2**23)
+                   for start, seed in ((i % 5, 1), (i % 5 % 2, 2))]
+                  for i in range(3001)]
+        centres = points[:5]
+        for _ in range(10):
+            clusters = [[] for _ in centres]
+            for p in points:
+                distances = [math.dist(p, c) for c in centres]
+                clusters[distances.index(min(distances))].append(p)
+            centres = [[single(statistics.fmean(v)) for v in zip(*cluster)]
+                       for cluster in clusters]
+        self.expect_numbers("kmeans", len(points), [
+            x for cluster, centre in zip(clusters, centres)
+            for x in (len(cluster), *centre)])
 
     def test_sparse(self):
         n, entries, y = 1500, 0, []

@@ -47,8 +47,16 @@ static const struct {
      ABOVE},
     {"map_patches.cuh",
      "map_patches<1,(# < 64 ? 2 : 1),stores<box<@,4,unit_step,false>,call<f0,@,rows<@,4,true,any_step>>>>", CHANGE},
-    {"histogram.cuh", "histogram<histogram_shape<#>,32,binary<minus,convert<u32,call<f0,i32,array<@>>>,constant<u32>>>",
+    {"scatter.cuh",
+     "scatter<scatter_shape<#,3>,copied,32,8192,false,convert<u32,call<f0,i32,array<@>>>,"
+     "column<1,0,true,array<u32>,constant<u32>,binary<plus,operand<u32,0>,operand<u32,1>>,constant<u32>>>",
      KEY},
+    {"scatter.cuh",
+     "scatter<scatter_shape<#,1>,hot_or_shared,4,128,true,array<u32>,"
+     "column<1,0,false,array<@>,array<@>,call<f0,@,operand<@,0>,operand<@,1>>,nothing>>",
+     JOIN},
+    {"scatter.cuh", "join_blocks<array<@>,call<f0,@,operand<@,0>,operand<@,1>>>", JOIN},
+    {"sift.cuh", "sift<search_shape<#>,u32,array<@>," COMPARE ">", LESS_THAN},
     {"search.cuh", "find<search_shape<#>,call<f0,bool,array<@>>>", PREDICATE},
     {"search.cuh", "extreme<search_shape<#>,false,array<@>," COMPARE ">", LESS_THAN},
     {"select.cuh", "select<select_shape<#>,stores<array<@>,array<@>>,call<f0,bool,operand<@,0>>,nothing>", PREDICATE},

@@ -27,7 +27,7 @@ PRIMITIVE(map, j->stores, NULL)
 PRIMITIVE(reduce, none, j->value, j->op, j->init)
 PRIMITIVE(extreme, none, j->value, j->order)
 PRIMITIVE(find, none, j->test)
-PRIMITIVE(histogram, none, j->bin)
+PRIMITIVE(sift, none, j->value, j->order)
 PRIMITIVE(scan, j->keys, j->value, j->op, j->init, j->heads, j->out)
 PRIMITIVE(reduce_along, none, j->value, j->op, j->init, j->out)
 PRIMITIVE(extreme_along, none, j->value, j->order, j->out, j->best)
@@ -36,6 +36,15 @@ PRIMITIVE(select, j->kept, j->test, j->rejected)
 PRIMITIVE(sort, none, j->order, j->records)
 PRIMITIVE(merge, none, j->order)
 PRIMITIVE(set, none, j->order)
+
+static par_status checked_scatter(par_call *call, const par_scatter_job *j, par_step **step) {
+    require_reach(j->slot);
+    for (const par_scatter_column *c = j->column; c < j->column + j->columns; c++) {
+        require_reach(c->totals), require_reach(c->value), require_reach(c->op);
+        REQUIRE(c->identity || par_fits_a_block(j->slots, c->value->type));
+    }
+    return par_serial_backend.scatter(call, j, step);
+}
 
 static const char *absence(void) { return NULL; }
 
@@ -47,7 +56,8 @@ const par_backend_table par_cuda_backend = {
     .reduce = checked_reduce,
     .extreme = checked_extreme,
     .find = checked_find,
-    .histogram = checked_histogram,
+    .sift = checked_sift,
+    .scatter = checked_scatter,
     .scan = checked_scan,
     .reduce_along = checked_reduce_along,
     .extreme_along = checked_extreme_along,

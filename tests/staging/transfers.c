@@ -177,6 +177,8 @@ static par_status wait_for_queue(par_call *call, par_device_queue *queue) { retu
 static void destroy_queue(par_device_queue *queue) {}
 static bool wait_for_all_queues(void) { return false; }
 
+static bool can_compile(void) { return true; }
+
 static par_status compile_check(par_call *call, par_definition *function) {
     return par_fail(call, PAR_ERROR_UNAVAILABLE, "the stand-in for the GPU has no compiler; use the real library");
 }
@@ -204,6 +206,7 @@ const par_device_table stand_in_device = {
     .destroy_queue = destroy_queue,
     .wait_for_all_queues = wait_for_all_queues,
     .compile_check = compile_check,
+    .can_compile = can_compile,
     .prepare_move = prepare_move,
     .prepare_streams = prepare_streams,
 };

@@ -99,6 +99,7 @@ void check_sort_along(grid g, int axis) {
 
 void check_top_k_along(grid g, int axis) {
     size_t k = random_below(2) ? random_size(g.extent[axis]) : draw_position(g.extent[axis]);
+    if (g.extent[axis] >= 64 && random_below(2)) k = 1 + random_size(g.extent[axis] / 32 - 1);
     sequence x = with_values(grid_input(form.type, g)), values = grid_output(form.other, with_extent(g, axis, k));
     sequence places = grid_output(index_type(), values.grid);
     RUN(top_k_along_p(view_of(x), shape_of(g), axis_view(axis), k, view_of(values), view_of(places), order_functor(),

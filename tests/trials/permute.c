@@ -19,6 +19,31 @@ void try_scatter(size_t n) {
     for (size_t i = 0; i < n; i++) put(out, (size_t)places[i], get(x, i));
 }
 
+/* Whole numbers join in any order. */
+PAR_FUNCTION(uint32_t, sum_and_product, (uint32_t a, uint32_t b), { return a + b + 2 * a * b; });
+
+void try_scatter_reduce(size_t n) {
+    fold f = draw_fold();
+    size_t slots = 1 + random_size(n + 100), used = 1 + random_size(slots - 1);
+    sequence x = with_operands(blank_input(form.type, n), f), indices = blank_input(index_type(), n);
+    sequence out = flat_output(f.type, slots);
+    /* The two zeros tie in a minimum or a maximum, and either may stay. */
+    for (size_t i = 0; i < n; i++)
+        if (convert(get(x, i), f.type).value == 0) put(x, i, integer(0));
+    for (size_t s = 0; s < slots; s++) {
+        number init = draw_init(f);
+        put(out, s, init.value == 0 ? integer(0) : init);
+    }
+    for (size_t i = 0; i < n; i++) put(indices, i, integer((int64_t)(slots - 1 - random_below(used))));
+    par_functor op = form.user ? case_functor(par_keep(sum_and_product)) : f.functor;
+    RUN(scatter_reduce_p(view_of(x), last_of(x), view_of(indices), view_of(out), slots, op, queue));
+    for (size_t i = 0; i < n; i++) {
+        size_t s = get_index(indices, i);
+        number a = get(out, s), b = convert(get(x, i), f.type);
+        put(out, s, form.user ? integer(sum_and_product((uint32_t)a.value, (uint32_t)b.value)) : combine(f, a, b));
+    }
+}
+
 void try_reverse(size_t n) {
     sequence x = draw_in_place(form.type, n);
     const number *old = values_of(x);

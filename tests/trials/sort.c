@@ -67,6 +67,14 @@ void try_partial_sort(size_t n) {
     accept_order(x, 0, k);
 }
 
+void try_top_k(size_t n) {
+    size_t k = random_below(2) ? draw_position(n) : random_size(n / 64);
+    sequence x = draw_input(form.type, n), values = flat_output(form.other, k), indices = flat_output(index_type(), k);
+    RUN(top_k_p(view_of(x), last_of(x), k, view_of(values), view_of(indices), order_functor(), queue));
+    const size_t *order = sorted_order(x);
+    for (size_t i = 0; i < k; i++) put(values, i, get(x, order[i])), put(indices, i, integer((int64_t)order[i]));
+}
+
 void try_segmented_sort(size_t n) {
     sequence x = draw_in_place(form.type, n), offsets = draw_offsets(n);
     size_t segments = offsets.n - 1;

@@ -1,0 +1,167 @@
+// A scatter's column: how its values join a cell in shared memory, and a total in device memory, while other threads do
+// the same.
+#pragma once
+
+#include "call.cuh"
+#include "scatter_plan.h"
+#include "warp.cuh"
+
+namespace par {
+
+template <class Op> struct built_in { using type = void; };
+template <class Operator, class A, class B> struct built_in<binary<Operator, A, B>> { using type = Operator; };
+
+template <class T> PAR_DEVICE_FN bool same_bits(T a, T b) {
+    return bit_cast<word_of<sizeof(T)>>(a) == bit_cast<word_of<sizeof(T)>>(b);
+}
+
+// It writes only if the value changes, which a minimum or maximum seldom does.
+template <class Operator, class T> PAR_DEVICE_FN void join_by_swapping(T *cell, T value) {
+    using Word = word_of<sizeof(T)>;
+    Word *word = reinterpret_cast<Word *>(cell);
+    for (Word seen = *static_cast<volatile Word *>(word);;) {
+        const Word expected = seen, joined = bit_cast<Word>(Operator::of(bit_cast<T>(seen), value));
+        if (joined == expected || (seen = atomicCAS(word, expected, joined)) == expected) return;
+    }
+}
+
+template <class Operator, bool in_shared, class T> PAR_DEVICE_FN void join_atomically(T *cell, T value) {
+    using Word = word_of<sizeof(T)>;
+    Word *word = reinterpret_cast<Word *>(cell);
+    if constexpr (is_float<T> && same<Operator, plus>) {
+        // In device memory, a float's addition flushes subnormal numbers, which shows only beside a tiny value.
+        if (!in_shared && same<T, f32> && fabsf(f32(value)) < 0x1p-100f)
+            join_by_swapping<plus>(cell, value);
+        else
+            atomicAdd(cell, value);
+    } else if constexpr (same<Operator, plus> && in_shared && sizeof(T) == 8) {
+        // Shared memory adds only 32 bits at once.
+        u32 *half = reinterpret_cast<u32 *>(cell);
+        const u32 low = u32(value), high = u32(u64(value) >> 32) + (atomicAdd(half, low) > ~low);
+        if (high) atomicAdd(half + 1, high);
+    } else if constexpr (is_float<T> || (in_shared && sizeof(T) == 8)) {
+        join_by_swapping<Operator>(cell, value);
+    } else if constexpr (same<Operator, plus>) {
+        atomicAdd(word, Word(value));
+    } else if constexpr (same<Operator, minimum>) {
+        atomicMin(cell, value);
+    } else if constexpr (same<Operator, maximum>) {
+        atomicMax(cell, value);
+    } else if constexpr (same<Operator, bit_and>) {
+        atomicAnd(word, Word(value));
+    } else if constexpr (same<Operator, bit_or>) {
+        atomicOr(word, Word(value));
+    } else {
+        atomicXor(word, Word(value));
+    }
+}
+
+template <class T> struct maybe {
+    T value;
+    bool present;
+
+    template <class Join> PAR_DEVICE_FN void take(const maybe &other, const Join &join) {
+        if (other.present) value = present ? join(value, other.value) : other.value, present = true;
+    }
+};
+
+// A column's words start at `word`, and its cells at `byte` of the block's. One that `counts` is a sum of a constant
+// integer, and its cells hold how often that came.
+template <int word, int byte, bool counts, class Totals, class Value, class Op, class Identity> struct column {
+    using Operator = typename built_in<Op>::type;
+    using Total = typename Value::type;
+    using T = either<counts, u32, Total>;
+    static constexpr int words = Totals::words + Value::words + Op::words + Identity::words;
+    static constexpr int value_word = word + Totals::words, identity_word = word + words - Identity::words;
+
+    const u64 *w;
+    T *cells;
+
+    PAR_DEVICE_FN column(const u64 *words, char *memory, int) : w(words), cells(reinterpret_cast<T *>(memory + byte)) {}
+    PAR_DEVICE_FN T identity() const { return T(value_at<Identity>(w + identity_word, 0)); }
+    PAR_DEVICE_FN T operator()(T a, T b) const { return Operator::of(a, b); }
+
+    template <class Items> PAR_DEVICE_FN void load(Items it, T *out) const {
+        if constexpr (counts) {
+            PAR_EACH_ITEM(k, Items) out[k] = 1;
+        } else {
+            Value::get(w + value_word, it, no_operands{}, out);
+        }
+    }
+
+    PAR_DEVICE_FN void clear(u32 cell) const { cells[cell] = identity(); }
+    PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell], !same_bits(cells[cell], identity())}; }
+    PAR_DEVICE_FN void join(u32 cell, T value) const { join_atomically<Operator, true>(cells + cell, value); }
+
+    PAR_DEVICE_FN void join_total(u64 slot, T value) const {
+        const Total factor = counts ? value_at<Value>(w + value_word, 0) : Total();
+        join_atomically<Operator, false>(Totals::address(w + word, i64(slot)),
+                                         counts ? multiplies::of(Total(value), factor) : Total(value));
+    }
+
+    // Takes all that the block has for a slot.
+    PAR_DEVICE_FN void finish(const par_gpu_scatter_job &, u32 slot, const maybe<T> &total) const {
+        if (total.present) join_total(slot, total.value);
+    }
+};
+
+// With any other operator, a word beside each cell is its lock, and says whether it holds a value yet.
+template <int word, class Totals, class Value, class Op> struct column<word, 0, false, Totals, Value, Op, nothing> {
+    using T = typename Value::type;
+    static constexpr int words = Totals::words + Value::words + Op::words;
+    enum : u32 { empty, full, locked };
+
+    const u64 *w;
+    T *cells;
+    u32 *states;
+
+    PAR_DEVICE_FN column(const u64 *words, char *memory, int count)
+        : w(words + word + Totals::words), cells(reinterpret_cast<T *>(memory)),
+          states(reinterpret_cast<u32 *>(cells + count)) {}
+    PAR_DEVICE_FN T operator()(const T &a, const T &b) const { return functor<Op>{w + Value::words}(a, b); }
+
+    template <class Items> PAR_DEVICE_FN void load(Items it, T *out) const { Value::get(w, it, no_operands{}, out); }
+
+    PAR_DEVICE_FN void clear(u32 cell) const { states[cell] = empty; }
+    PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell], states[cell] == full}; }
+
+    PAR_DEVICE_FN void join(u32 cell, const T &value) const {
+        for (u32 state = locked; state == locked;) {
+            state = atomicExch(states + cell, locked);
+            if (state == locked) continue;
+            __threadfence_block();
+            cells[cell] = state == full ? (*this)(T(cells[cell]), value) : value;
+            __threadfence_block();
+            atomicExch(states + cell, full);
+        }
+    }
+
+    PAR_DEVICE_FN void finish(const par_gpu_scatter_job &job, u32 slot, const maybe<T> &total) const {
+        const u64 place = blockIdx.x * job.slots + slot;
+        job.present[place] = total.present;
+        if (total.present) static_cast<T *>(job.partials)[place] = total.value;
+    }
+};
+
+// Each warp joins what the blocks left for one slot into its total.
+template <class Totals, class Op>
+__global__ void __launch_bounds__(PAR_JOIN_BLOCKS_THREADS)
+    join_blocks(const __grid_constant__ arguments<par_gpu_scatter_job, Totals, Op> a) {
+    using T = typename Totals::type;
+    const auto &job = a.job;
+    const functor<Op> op{a.words() + Totals::words};
+    const u64 slot = blockIdx.x * (PAR_JOIN_BLOCKS_THREADS / warp_size) + warp_id();
+    if (slot >= job.slots) return;
+    maybe<T> total = {zero<T>(), false};
+    for (u64 place = lane_id() * job.slots + slot; place < job.blocks * job.slots; place += warp_size * job.slots)
+        total.take({static_cast<const T *>(job.partials)[place], job.present[place] != 0}, op);
+#pragma unroll 1
+    for (int distance = warp_size / 2; distance; distance /= 2) {
+        const maybe<T> other = from_above(total, distance);
+        if (lane_id() < distance) total.take(other, op);
+    }
+    T *out = Totals::address(a.words(), i64(slot));
+    if (lane_id() == 0 && total.present) *out = op(T(*out), total.value);
+}
+
+} // namespace par
