@@ -12,8 +12,9 @@ void par_list_name(par_name_list *list, const char *prefix, const char *name, si
 
     char *joint = strstr(list->text, " and `");
     if (joint) {
-        memcpy(joint, ", ", 2);
-        memmove(joint + 2, joint + 5, strlen(joint + 5) + 1);
+        const char *last = joint + strlen(" and");
+        *joint = ',';
+        memmove(joint + 1, last, strlen(last) + 1);
     }
     size_t used = strlen(list->text), room = sizeof list->text - used;
     snprintf(list->text + used, room, "%s%s", list->count++ ? " and " : "", room < 2 * sizeof item ? "others" : item);

@@ -33,7 +33,8 @@ static void before_nvrtc_is_destroyed(void) {
 
 static void before_any_exit_handler(void *unused) {
     (void)unused;
-    is_exiting = exit_has_begun = true;
+    is_exiting = true;
+    exit_has_begun = true;
     if (!has_exit_handler) wait_for_other_users();
 }
 

@@ -13,7 +13,8 @@
     static void name(void)
 
 /* The exit status of a scene. Settings such as "NAME=value" may follow its name. */
-#define play(...) run("PAR_TEST_SCENE=" __VA_ARGS__, "/proc/self/exe")
+#define play(...) PLAY_WITH(__VA_ARGS__, "/proc/self/exe")
+#define PLAY_WITH(name, ...) run(("PAR_TEST_SCENE=" name), __VA_ARGS__)
 #define PLAY(...) (play(__VA_ARGS__) == 0 ? (void)0 : FAIL("the scene failed: %s", output()))
 
 #endif
