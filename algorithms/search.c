@@ -7,9 +7,9 @@
 static int64_t first_from(par_frame *f, par_sequence r, int64_t first, par_expr *test) {
     par_report_range_at_once(f);
     int64_t match = par_find_now(f, (par_range){first, r.n - first}, test);
-    /* The search may have looked past its answer, and a bad index there is no error. */
+    /* The search may have looked past its answer, and a bad index, or an element of no segment, there is no error. */
     int *flag = f->facts.range_flag;
-    if (flag && *flag == PAR_BAD_INDEX && match < r.n) {
+    if (flag && *flag && match < r.n) {
         *flag = 0;
         par_add_map(f, (par_range){first, match + 1 - first}, PAR_STORES(f, {NULL, test}));
     }

@@ -2,6 +2,7 @@
 #include "algorithms/algorithm.h"
 #include "algorithms/scan.h"
 #include "algorithms/sort.h"
+#include "dispatch/segments.h"
 
 #include <inttypes.h>
 
@@ -40,44 +41,15 @@ static void settle(par_frame *f, segments *s, int64_t n) {
     s->covered = (par_range){first, end - first};
 }
 
-/* Marks the first element of each segment that is `filled`. */
-static par_expr *heads_of(par_frame *f, const segments *s, par_expr *filled) {
-    par_expr *heads = par_temporary(f, par_number(PAR_BOOL), s->covered.count);
-    par_expr *starts = par_choose(f, filled, s->offsets, par_integer(f, PAR_I64, -1));
-    par_assign(f, heads, par_integer(f, PAR_BOOL, 0), s->covered.count);
-    par_assign(f, par_at(f, heads, s->covered.count, starts), par_integer(f, PAR_BOOL, 1), s->count);
-    return heads;
-}
-
-/* For each segment, how many before it are `filled`. */
-static par_expr *ranks_of(par_frame *f, const segments *s, par_expr *filled) {
-    par_expr *ranks = par_temporary(f, par_index_type(s->count), s->count);
-    par_add_scan(f, par_read_scan(f, PAR_EXCLUSIVE, s->count, filled, ranks, &PAR_ARG_(0), &PAR_ARG_(par_plus)), NULL);
-    return ranks;
-}
-
-/* The segments that have elements are runs, whose cost does not depend on their lengths. */
 PAR_ALGORITHM(segmented_reduce) {
     const par_grid *grid = par_read_grid(f, a.first, a.last);
     int64_t n = grid->count;
     segments s = read_segments(f, a.offsets, a.segments);
     par_expr *x = par_read_input(f, a.first, grid, "the input"),
              *out = par_read_output(f, a.out, par_line(f, s.count), "the output");
-    par_scan_job job = par_read_scan(f, PAR_RUNS, n, n || !out ? x : out, out, a.init, a.op);
-    if (!s.count) return;
-    settle(f, &s, n);
-    if (!out) return;
-    if (!s.covered.count) {
-        par_assign(f, out, job.init, s.count);
-        return;
-    }
-    par_expr *filled = par_comparison(f, PAR_BELOW, s.offsets, par_slice(f, s.offsets, 1));
-    job.range.count = s.covered.count;
-    job.value = par_slice(f, job.value, s.covered.first);
-    job.heads = heads_of(f, &s, filled);
-    job.out = par_temporary(f, out->type, s.count);
-    par_add_scan(f, job, NULL);
-    par_assign(f, out, par_choose(f, filled, par_at(f, job.out, s.count, ranks_of(f, &s, filled)), job.init), s.count);
+    par_scan_job fold = par_read_scan(f, PAR_RUNS, n, n || !out ? x : out, out, a.init, a.op);
+    par_add_segmented_reduce(
+        f, (par_segmented_reduce_job){n, s.count, s.offsets, fold.value, fold.op, fold.init, .out = fold.out});
 }
 
 PAR_ALGORITHM(segmented_sort) {

@@ -51,6 +51,7 @@ const par_backend_table par_cuda_backend = {
     .reduce_along = par_cuda_reduce_along,
     .extreme_along = par_cuda_extreme_along,
     .scan_along = par_cuda_scan_along,
+    .segmented_reduce = par_cuda_segmented_reduce,
     .select = par_cuda_select,
     .sort = par_cuda_sort,
     .merge = par_cuda_merge,

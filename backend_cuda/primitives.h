@@ -14,6 +14,7 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **ste
 par_status par_cuda_reduce_along(par_call *call, const par_reduce_along_job *job, par_step **step);
 par_status par_cuda_extreme_along(par_call *call, const par_extreme_along_job *job, par_step **step);
 par_status par_cuda_scan_along(par_call *call, const par_scan_along_job *job, par_step **step);
+par_status par_cuda_segmented_reduce(par_call *call, const par_segmented_reduce_job *job, par_step **step);
 par_status par_cuda_select(par_call *call, const par_select_job *job, par_step **step);
 par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step);
 par_status par_cuda_merge(par_call *call, const par_merge_job *job, par_step **step);

@@ -178,6 +178,10 @@ static par_status select_elements(par_call *call, const par_select_job *job, par
     return run_by(run_select, par_prepare_select_task(call, job, true, step), step);
 }
 
+static par_status segmented_reduce(par_call *call, const par_segmented_reduce_job *job, par_step **step) {
+    return run_by(run_tasks, par_prepare_segmented_reduce_task(call, job, step), step);
+}
+
 const par_backend_table par_omp_backend = {
     .id = USING_MULTI_CORE,
     .absence = par_omp_absence,
@@ -191,6 +195,7 @@ const par_backend_table par_omp_backend = {
     .reduce_along = reduce_along,
     .extreme_along = extreme_along,
     .scan_along = scan_along,
+    .segmented_reduce = segmented_reduce,
     .select = select_elements,
     .sort = par_omp_sort,
     .merge = par_omp_merge,

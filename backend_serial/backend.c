@@ -55,6 +55,7 @@ const par_backend_table par_serial_backend = {
     .reduce_along = reduce_along,
     .extreme_along = extreme_along,
     .scan_along = scan_along,
+    .segmented_reduce = par_prepare_segmented_reduce_task,
     .select = select_elements,
     .sort = par_serial_sort,
     .merge = par_serial_merge,

@@ -125,6 +125,10 @@ void par_extreme_collect(par_extreme_task *t, const par_worker *other);
 
 par_status par_prepare_find_task(par_call *call, const par_find_job *job, par_step **step);
 
+/* Segmented reduction: pieces may run in any order, side by side. */
+
+par_status par_prepare_segmented_reduce_task(par_call *call, const par_segmented_reduce_job *job, par_step **step);
+
 /* Sift: pieces may run in any order, side by side. */
 
 par_status par_prepare_sift_task(par_call *call, const par_sift_job *job, par_step **step);

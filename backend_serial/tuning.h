@@ -67,6 +67,9 @@ enum {
     PAR_LARGE_TILE_BYTES = 512 << 10, /* ...as far as this allows */
 };
 
+/* A segmented reduction has about this many tiles, whose borders one thread joins, but none of fewer steps. */
+enum { PAR_SEGMENTED_TILES = 512, PAR_LEAST_SEGMENTED_TILE = 1024 };
+
 /* Guesses at the cost of an element, in 1/PAR_COST_SCALE cycles. */
 enum {
     PAR_COST_SCALE = 256,

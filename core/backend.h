@@ -182,6 +182,17 @@ typedef struct {
     void *carry_out;
 } par_scan_along_job;
 
+/* out[s] = a par_reduce_job on the elements from offsets[s] up to offsets[s + 1], or `init` if there are none, grouped
+ * in a way that depends on the job alone. No other element is evaluated. If the offsets decrease or leave [0, count],
+ * *flag becomes PAR_BAD_OFFSET, and the outputs get any values. */
+typedef struct {
+    int64_t count, segments;
+    par_expr *offsets; /* a dense array of segments + 1 integers of 4 or 8 bytes */
+    par_expr *value, *op, *init;
+    par_expr *out;
+    int *flag;
+} par_segmented_reduce_job;
+
 /* A stable compaction. The PAR_BOOL `test` gets the first value of `kept` as operand 0, and runs once per element.
  * Where it holds, the values of `kept` go to the next places of their outputs; elsewhere that first value goes to the
  * next place of `rejected`. Outputs are filled from their element 0, and any may be NULL. With `in_place`, an output
@@ -259,6 +270,7 @@ typedef struct par_backend_table {
     par_status (*reduce_along)(par_call *, const par_reduce_along_job *, par_step **);
     par_status (*extreme_along)(par_call *, const par_extreme_along_job *, par_step **);
     par_status (*scan_along)(par_call *, const par_scan_along_job *, par_step **);
+    par_status (*segmented_reduce)(par_call *, const par_segmented_reduce_job *, par_step **);
     par_status (*select)(par_call *, const par_select_job *, par_step **);
     par_status (*sort)(par_call *, const par_sort_job *, par_step **);
     par_status (*merge)(par_call *, const par_merge_job *, par_step **);

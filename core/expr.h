@@ -34,6 +34,14 @@ typedef struct {
     par_edge edge;
 } par_window;
 
+/* What a PAR_SEGMENT needs beside its children. Only the GPU gets a directory. Its entry t is how many offsets are not
+ * above t << shift, and it goes one entry past the last position. */
+typedef struct {
+    int *flag;
+    const int64_t *directory;
+    int shift;
+} par_segment_guide;
+
 typedef enum {
     /* Element i of `layout`. */
     PAR_ARRAY,
@@ -91,12 +99,17 @@ typedef enum {
     PAR_PREVIOUS,
     /* child[0], of `length` elements, at the PAR_I64 child[1]. A negative index reads element 0 and stores nothing. */
     PAR_AT,
-    /* The PAR_I64 child[0] if it lies in [0, length). Otherwise -1, and *flag becomes PAR_BAD_INDEX. */
+    /* The PAR_I64 child[0] if it lies in [0, length). Otherwise -1, and *flag becomes PAR_BAD_INDEX or, if it
+     * is `of_offsets`, PAR_BAD_OFFSET. */
     PAR_CHECKED,
     /* A binary search, as PAR_I64: how many of child[0]'s `length` (at least 1) elements satisfy child[2], which gets
      * the element as operand 0 and the query child[1] as operand 1. With a child[3] of the same form, the PAR_BOOL
      * instead that says whether the search stopped at an element and child[3] holds for it. */
     PAR_SEARCH,
+    /* The PAR_I64 s with child[0][s] <= child[1] < child[0][s + 1]. If there is none, 0, and the guide's flag becomes
+     * PAR_BAD_OFFSET. child[0] is a dense array of `length` integers of 4 or 8 bytes, and child[1] a PAR_I64 position.
+     * Offsets that decrease give any s below length - 1. */
+    PAR_SEGMENT,
     PAR_EXPR_KINDS
 } par_expr_kind;
 
@@ -118,6 +131,7 @@ static const par_kind_facts par_kinds[PAR_EXPR_KINDS] = {
     [PAR_AROUND] = {.is_pointer = true, .shifts_first = true},
     [PAR_AT] = {.indexes_first = true},
     [PAR_SEARCH] = {.indexes_first = true},
+    [PAR_SEGMENT] = {.indexes_first = true},
 };
 
 typedef struct par_expr {
@@ -126,8 +140,9 @@ typedef struct par_expr {
     int children;
     struct par_expr **child;
     int64_t length;
-    bool writable;  /* of an array, a table or an address */
-    bool temporary; /* of an array: it is the call's scratch, and not the caller's memory */
+    bool writable;   /* of an array, a table or an address */
+    bool temporary;  /* of an array: it is the call's scratch, and not the caller's memory */
+    bool of_offsets; /* of a PAR_CHECKED */
     par_place place;
     union {
         par_layout layout;
@@ -138,6 +153,7 @@ typedef struct par_expr {
         par_definition *function;
         int *flag;
         const par_window *window;
+        const par_segment_guide *guide;
         int axis;
         const uint16_t *offsets;
         size_t offset;

@@ -7,6 +7,7 @@
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
 #include "dispatch/range_check.h"
+#include "dispatch/segments.h"
 
 void par_rethrow(par_frame *f, par_status status) {
     f->status = status;
@@ -83,6 +84,7 @@ void par_settle_backend(par_frame *f) {
         par_try(f, par_wait(&f->call));
     }
     if (f->facts.flag_users) par_settle_range_flag(f);
+    if (f->facts.segment_views) par_settle_segment_views(f);
 }
 
 bool par_may_detach(const par_frame *f) {

@@ -24,7 +24,8 @@ typedef struct {
     bool functor_writes; /* through a pointer parameter */
     bool has_around, has_neighbour_step, nests_arounds;
     struct par_tuple_entry *tuples;
-    struct par_flag_user *flag_users; /* see range_check.h */
+    struct par_flag_user *flag_users;       /* see range_check.h */
+    struct par_segment_view *segment_views; /* see segments.h */
     int *range_flag;
     int64_t watched_length; /* of the arrays that watched indices lead into; -1 if they differ */
 

@@ -23,6 +23,7 @@ library_sources += files(
   'queue.c',
   'range_check.c',
   'result.c',
+  'segments.c',
   'staging/copier.c',
   'staging/stage.c',
   'staging/stream.c',

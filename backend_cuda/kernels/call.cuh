@@ -2,6 +2,7 @@
 #pragma once
 
 #include "parts.cuh"
+#include "segment.cuh"
 
 namespace par {
 

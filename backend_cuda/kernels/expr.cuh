@@ -139,16 +139,16 @@ template <class A, class Index> struct at {
     }
 };
 
-// Its words are the length and the flag.
+// Its words are the length, the flag, and what to store there.
 template <class Index> struct checked {
     using type = i64;
-    static constexpr int words = 2 + Index::words;
+    static constexpr int words = 3 + Index::words;
 
     PAR_GET {
-        Index::get(w + 2, it, ops, out);
+        Index::get(w + 3, it, ops, out);
         PAR_EACH_ITEM(k, Items) {
             if (!it.has(k) || u64(out[k]) < w[0]) continue;
-            *global<int>(w[1]) = 1;
+            *global<int>(w[1]) = int(w[2]);
             out[k] = -1;
         }
     }

@@ -5,6 +5,7 @@
 enum {
     PAR_INLINE_WORDS = 4000, /* with more, a kernel's parameter holds their address */
     PAR_MOST_JOB_BYTES = 192,
+    PAR_GPU_BAD_OFFSET = 2,
     PAR_ROWS_WORDS = 6,       /* of a par_gpu_layout that has no planes */
     PAR_TILE_ALIGNMENT = 256, /* of the copies of windows; an element that needs more is copied to scratch */
 };
@@ -99,6 +100,21 @@ typedef struct {
     long long *runs;
     int exclusive, has_init;
 } par_gpu_scan_job;
+
+/* What a block of a segmented reduction says of the segments that it shares with others. */
+typedef struct {
+    long long segment; /* the one that began before its stretch and ends in it, or -1 */
+    int has_head;      /* whether the stretch has any of that one's elements */
+    int inherits_tail; /* whether one segment passes through all of the stretch */
+} par_gpu_border;
+
+typedef struct {
+    long long count, segments;
+    par_gpu_border *borders;
+    void *partials; /* two for each block */
+    par_gpu_counters *counters;
+    int *flag;
+} par_gpu_segmented_job;
 
 typedef struct {
     long long first, end;

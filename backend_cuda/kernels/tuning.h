@@ -59,6 +59,15 @@ enum {
     PAR_MOVE_THREADS = 256,
 };
 
+/* A segmented reduction. A thread's items are odd in number, and a tile must fit in 48 KiB. */
+#define PAR_SEGMENTED_THREADS(size) ((size) <= 128 ? 256 : 128)
+#define PAR_SEGMENTED_ITEMS(size) ((size) <= 4 ? 15 : (size) <= 8 ? 9 : (size) <= 16 ? 5 : (size) <= 32 ? 3 : 1)
+
+enum {
+    PAR_SEGMENTED_BLOCKS = 4, /* on a multiprocessor, at least */
+    PAR_SEGMENTED_WAVES = 1,  /* of as many blocks as the GPU runs at once */
+};
+
 /* log2 of a block's threads along x, y and z, for patches. */
 #define PAR_PLANE_THREAD_SHIFTS 6, 2, 0
 #define PAR_VOLUME_THREAD_SHIFTS 5, 1, 2

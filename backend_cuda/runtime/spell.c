@@ -184,7 +184,8 @@ bool par_open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
     case PAR_CONVERTING: next(k, "converting<"), par_spell_type(k, e->type); break;
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
-    case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 2); break;
+    case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 3); break;
+    case PAR_SEGMENT: next(k, "segment<"), take_words(k, e, 4); break;
     case PAR_SEARCH: next(k, "search<"), take_words(k, e, 1); break;
     case PAR_AROUND: /* these two stand only on a lattice */
     case PAR_NEIGHBOUR_STEP:
@@ -266,7 +267,14 @@ static void write_node(const par_word_source *source, uint64_t *words) {
     case PAR_CONSTANT: words[source->words - 1] = 0, memcpy(words, e->value, e->type.size); break;
     case PAR_COMPARE: words[0] = (uint64_t)e->relations; break;
     case PAR_AROUND: memcpy(words, e->window->extent, sizeof e->window->extent); break;
-    case PAR_CHECKED: words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->flag; break;
+    case PAR_CHECKED:
+        words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->flag;
+        words[2] = e->of_offsets ? PAR_BAD_OFFSET : PAR_BAD_INDEX;
+        break;
+    case PAR_SEGMENT:
+        words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->guide->flag;
+        words[2] = (uintptr_t)e->guide->directory, words[3] = (uint64_t)e->guide->shift;
+        break;
     case PAR_SEARCH: words[0] = (uint64_t)e->length; break;
     default: break;
     }

@@ -1,6 +1,7 @@
 /* Running the terms of a plan on one block. */
 #include "backend_serial/plan/calls.h"
 #include "backend_serial/plan/parts.h"
+#include "backend_serial/plan/segment.h"
 
 static const void *read_elements(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
     const void *in_place = batch->index || batch->patch ? NULL : par_dense_at(term->expr, batch->first, batch->count);
@@ -31,6 +32,11 @@ static const void *previous(const par_term *term, const par_worker *w, const par
 }
 
 static const void *at(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    if (par_repeats_by_segment(term->expr)) {
+        if (!out) out = par_strip(w, term->child[0]->strip);
+        par_compute_segment(term->child[1], w, batch, term->expr->child[0], out);
+        return out;
+    }
     int64_t *index = par_strip(w, term->spare);
     w->move->confine(batch->count, index, par_evaluate(term->child[1], w, batch, NULL), INT64_MAX, 0);
     return evaluate_at(term->child[0], w, batch->count, index, out);
@@ -76,7 +82,8 @@ static const void *compute(const par_term *term, const par_worker *w, const par_
     case PAR_COMPARE: term->compare(batch->count, out, in[0], in[1], e->relations); break;
     case PAR_CHOOSE: w->move->choose(batch->count, term->size, out, in[0], in[1], in[2]); break;
     case PAR_CHECKED:
-        if (w->move->confine(batch->count, out, in[0], e->length, -1)) __atomic_store_n(e->flag, 1, __ATOMIC_RELAXED);
+        if (w->move->confine(batch->count, out, in[0], e->length, -1))
+            __atomic_store_n(e->flag, e->of_offsets ? PAR_BAD_OFFSET : PAR_BAD_INDEX, __ATOMIC_RELAXED);
         break;
     default: term->kernel(batch->count, out, in[0], in[1]);
     }
@@ -97,6 +104,7 @@ const void *par_compute_term(const par_term *term, const par_worker *w, const pa
     case PAR_PREVIOUS: return previous(term, w, batch, out);
     case PAR_AT: return at(term, w, batch, out);
     case PAR_SEARCH: return search(term, w, batch, to);
+    case PAR_SEGMENT: par_compute_segment(term, w, batch, NULL, to); return to;
     case PAR_ZIP:
     case PAR_PART:
     case PAR_LET: return par_compute_parts(term, w, batch, to);

@@ -1,5 +1,6 @@
 #include "backend_serial/plan/calls.h"
 #include "backend_serial/plan/parts.h"
+#include "backend_serial/plan/segment.h"
 
 #define KERNELS(plan, name) PAR_ISA_AT(name, (plan)->isa)
 
@@ -129,11 +130,12 @@ static void plan_children(par_cpu_plan *plan, par_term *term, bool indexed) {
     const par_expr *e = term->expr;
     bool picks = par_kinds[e->kind].indexes_first || par_kinds[e->kind].shifts_first;
     for (int k = 0; k < e->children; k++) term->child[k] = add(plan, e->child[k], indexed || (picks && k == 0));
-    if (picks) term->spare = par_reserve_strip(plan, par_number(PAR_I64));
+    if (picks && e->kind != PAR_SEGMENT) term->spare = par_reserve_strip(plan, par_number(PAR_I64));
     switch (e->kind) {
     case PAR_PREVIOUS: return;
     case PAR_AT: plan->cost += 2 * PAR_COST_SCALAR; return;
     case PAR_SEARCH: plan->cost += 2 * PAR_COST_SCALAR * (64 - __builtin_clzll((uint64_t)e->length | 1)); break;
+    case PAR_SEGMENT: par_plan_segment(plan, term); break;
     case PAR_CONVERT: term->kernel = par_conversion_of(plan, e->child[0]->type, e->type); break;
     case PAR_OPERATOR:
         term->kernel = kernels_for_children(plan, e)->apply[e->op];

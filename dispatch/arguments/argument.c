@@ -108,7 +108,10 @@ static par_expr *read_list(par_frame *f, const par_arg *arg, const par_grid *gri
     static const struct {
         uint64_t op;
         par_expr *(*read)(par_frame *, const par_arg_list *, const par_grid *, int depth);
-    } views[] = {{PAR_OP_AROUND_, par_read_around}, {PAR_OP_ZIP_, par_read_zip}, {PAR_OP_GATHER_, par_read_gather}};
+    } views[] = {{PAR_OP_AROUND_, par_read_around},
+                 {PAR_OP_ZIP_, par_read_zip},
+                 {PAR_OP_GATHER_, par_read_gather},
+                 {PAR_OP_SEGMENT_, par_read_segment}};
     if (depth > PAR_MAX_DEPTH)
         par_throw(f, PAR_ERROR_ARGUMENT, "maps are nested more than %d deep; join some in one PAR_FUNCTION",
                   PAR_MAX_DEPTH);

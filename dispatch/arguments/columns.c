@@ -3,6 +3,7 @@
 #include "dispatch/arguments/argument.h"
 #include "dispatch/arguments/around.h"
 #include "dispatch/range_check.h"
+#include "dispatch/segments.h"
 #include "dispatch/tuple.h"
 
 static par_expr *read_elements(par_frame *f, const par_arg *arg, const par_grid *grid, const char *role, int depth) {
@@ -66,5 +67,17 @@ par_expr *par_read_gather(par_frame *f, const par_arg_list *gather, const par_gr
     int64_t length = par_read_count(f, &gather->args[2], "the source's count");
     par_expr *source = par_read_source(f, &gather->args[1], length, "the source", depth);
     par_expr *indices = par_read_indices(f, &gather->args[3], grid, depth);
-    return par_at(f, source, length, grid->count ? par_watched(f, indices, length) : indices);
+    bool stays_inside = !grid->count || (indices->kind == PAR_SEGMENT && indices->length - 1 <= length);
+    return par_at(f, source, length, stays_inside ? indices : par_watched(f, indices, length));
+}
+
+par_expr *par_read_segment(par_frame *f, const par_arg_list *segment, const par_grid *grid, int depth) {
+    if (segment->count != 3)
+        par_throw(f, PAR_ERROR_ARGUMENT, "par_segment has %zu arguments; write par_segment(offsets, segments)",
+                  segment->count - 1);
+    par_count_arguments(f, 2);
+    int64_t segments = par_read_count(f, &segment->args[2], "the number of segments");
+    par_expr *offsets = par_read_source(f, &segment->args[1], segments ? segments + 1 : 0, "the offsets", depth);
+    par_require_index_type(f, offsets, 0, "the offsets");
+    return grid->count ? par_segment_of(f, offsets, segments, grid->count) : par_position(f);
 }

@@ -1,4 +1,4 @@
-/* The views par_zip and par_gather. */
+/* The views par_zip, par_gather and par_segment. */
 #ifndef PAR_COLUMNS_H
 #define PAR_COLUMNS_H
 
@@ -7,6 +7,7 @@
 /* Each lies inside `depth` - 1 maps. */
 par_expr *par_read_zip(par_frame *f, const par_arg_list *zip, const par_grid *grid, int depth);
 par_expr *par_read_gather(par_frame *f, const par_arg_list *gather, const par_grid *grid, int depth);
+par_expr *par_read_segment(par_frame *f, const par_arg_list *segment, const par_grid *grid, int depth);
 
 /* A zip of what `read` makes of each part, such as par_read_in_place. */
 par_expr *par_read_zip_by(par_frame *f, const par_arg_list *zip, const par_grid *grid, const char *role,

@@ -32,6 +32,7 @@ PRIMITIVE(scan, j->keys, j->value, j->op, j->init, j->heads, j->out)
 PRIMITIVE(reduce_along, none, j->value, j->op, j->init, j->out)
 PRIMITIVE(extreme_along, none, j->value, j->order, j->out, j->best)
 PRIMITIVE(scan_along, none, j->value, j->op, j->init, j->out)
+PRIMITIVE(segmented_reduce, none, j->offsets, j->value, j->op, j->init, j->out)
 PRIMITIVE(select, j->kept, j->test, j->rejected)
 PRIMITIVE(sort, none, j->order, j->records)
 PRIMITIVE(merge, none, j->order)
@@ -62,6 +63,7 @@ const par_backend_table par_cuda_backend = {
     .reduce_along = checked_reduce_along,
     .extreme_along = checked_extreme_along,
     .scan_along = checked_scan_along,
+    .segmented_reduce = checked_segmented_reduce,
     .select = checked_select,
     .sort = checked_sort,
     .merge = checked_merge,

@@ -1,0 +1,23 @@
+/* The loops over segments that lie within one block, compiled once for each instruction set. */
+#ifndef PAR_KERNELS_SEGMENTS_H
+#define PAR_KERNELS_SEGMENTS_H
+
+#include "backend_serial/kernels/kernels.h"
+
+/* bounds[k] = offsets[k] - first, for as many of the first n as lie in [first, first + limit] and do not decrease.
+ * Returns how many that is. It may spoil the rest of the n bounds. */
+typedef size_t par_bounds_kernel(size_t n, uint32_t *bounds, const void *offsets, int64_t first, uint32_t limit);
+
+/* out[k] = *init op in[bounds[k]] op ... op in[bounds[k + 1] - 1], for k < n. */
+typedef void par_fold_segments_kernel(size_t n, void *out, const void *in, const uint32_t *bounds, const void *init);
+
+typedef struct {
+    par_bounds_kernel *bounds[PAR_STRUCT]; /* for integers of 4 and 8 bytes */
+    /* Fills `out` from ends[k - 1], or from 0, up to ends[k] with value k, for k < n. */
+    void (*repeat)(size_t n, size_t size, char *out, const char *values, const uint32_t *ends);
+    par_fold_segments_kernel *fold[PAR_STRUCT][PAR_OP_BIT_XOR_ + 1]; /* plus, min and max of 4 and 8 bytes */
+} par_segment_kernels;
+
+extern const par_segment_kernels PAR_ISA_ALL(par_segment_kernels);
+
+#endif
