@@ -13,6 +13,7 @@ library_sources += files(
   'plan/array.c',
   'plan/call.c',
   'plan/evaluate.c',
+  'plan/gather.c',
   'plan/nest.c',
   'plan/parts.c',
   'plan/plan.c',

@@ -2,7 +2,7 @@ example_support = static_library('example-support', 'example.c', 'picture.c', 'p
 
 examples = {}
 foreach name : [
-  'edges', 'group_by', 'kmeans', 'heat', 'nbody', 'option', 'particles', 'reaction', 'sepia', 'softmax', 'sparse', 'statistics',
+  'edges', 'graph', 'group_by', 'kmeans', 'heat', 'nbody', 'option', 'particles', 'reaction', 'sepia', 'softmax', 'sparse', 'statistics',
   'words',
 ]
   examples += {name: executable(name, name + '.c', dependencies: parallel_dep, link_with: example_support)}

@@ -38,6 +38,7 @@ foreach path : [
   'algorithms/scan',
   'algorithms/scatter_reduce',
   'algorithms/search',
+  'algorithms/segment',
   'algorithms/segmented',
   'algorithms/select',
   'algorithms/set',

@@ -1,5 +1,6 @@
 /* Running the terms of a plan on one block. */
 #include "backend_serial/plan/calls.h"
+#include "backend_serial/plan/gather.h"
 #include "backend_serial/plan/parts.h"
 #include "backend_serial/plan/segment.h"
 
@@ -32,10 +33,11 @@ static const void *previous(const par_term *term, const par_worker *w, const par
 }
 
 static const void *at(const par_term *term, const par_worker *w, const par_batch *batch, void *out) {
+    void *to = out ? out : par_strip(w, term->child[0]->strip);
+    if (par_gather_directly(term, batch, to)) return to;
     if (par_repeats_by_segment(term->expr)) {
-        if (!out) out = par_strip(w, term->child[0]->strip);
-        par_compute_segment(term->child[1], w, batch, term->expr->child[0], out);
-        return out;
+        par_compute_segment(term->child[1], w, batch, term->expr->child[0], to);
+        return to;
     }
     int64_t *index = par_strip(w, term->spare);
     w->move->confine(batch->count, index, par_evaluate(term->child[1], w, batch, NULL), INT64_MAX, 0);

@@ -40,9 +40,22 @@ group_calls = static_library('group-calls', 'group_calls.c',
   build_by_default: false,
 )
 
+segment_calls = static_library('segment-calls', 'segment_calls.c',
+  dependencies: parallel_dep,
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
 march = '-march=' + get_option('peers_march')
 native_args = [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
 if cxx.has_argument(march)
+  executable('segments-cpu', 'segments_cpu.cpp',
+    cpp_args: native_args,
+    dependencies: [parallel_dep, peers_openmp],
+    link_with: [peers_common, peers_ours, segment_calls],
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
   executable('grids-cpu', 'grids_cpu.cpp',
     cpp_args: native_args,
     dependencies: [parallel_dep, peers_openmp],
@@ -79,7 +92,7 @@ endif
 
 if have_cuda
   objects = {}
-  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu']
+  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu', 'segments_gpu']
     object = custom_target(name + '.o',
       input: name + '.cu',
       output: name + '.o',
@@ -101,6 +114,12 @@ if have_cuda
   executable('groups-gpu', objects['groups_gpu'],
     dependencies: gpu_dependencies,
     link_with: [peers_common, group_calls],
+    link_language: 'cpp',
+    build_by_default: false,
+  )
+  executable('segments-gpu', objects['segments_gpu'],
+    dependencies: gpu_dependencies,
+    link_with: [peers_common, peers_ours, segment_calls],
     link_language: 'cpp',
     build_by_default: false,
   )

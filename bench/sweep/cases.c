@@ -229,6 +229,8 @@ CASE(inclusive_scan_by_key, inclusive_scan_by_key_p(x, n, y, out, par_plus, back
 
 CASE(segmented_reduce, segmented_reduce_p(x, n, index, data->segments, out, 0, par_plus, backend),
      FOR_ALL(s, data->segments) EXPECT(out[s] == sum_of(x + index[s], index[s + 1] - index[s]));)
+CASE(segment, copy_p(par_gather(x, data->segments, par_segment(index, data->segments)), n, out, backend),
+     FOR_ALL(s, data->segments) FOR_ALL(k, index[s + 1] - index[s]) EXPECT(out[index[s] + k] == x[s]);)
 CASE(segmented_sort, segmented_sort_p(x, n, index, data->segments, backend),
      FOR_ALL(s, data->segments) EXPECT(is_sorted_copy(new_x + index[s], x + index[s], index[s + 1] - index[s]));)
 
@@ -316,6 +318,7 @@ static const bench_case cases[] = {
     ROW(reduce_by_key,         "by_key",      2.0625, 0,     RUNS, STEPS, [OUT] = WRITTEN),
     ROW(inclusive_scan_by_key, "by_key",      3,      0,     RUNS, STEPS, [OUT] = WRITTEN),
     ROW(segmented_reduce,      "by_segment",  1,      0,     STEPS, [INDEX] = OFFSETS, WRITTEN),
+    ROW(segment,               "by_segment",  1,      0,     RANDOM, [INDEX] = OFFSETS, WRITTEN),
     ROW(segmented_sort,        "by_segment",  2,      X,     RANDOM, [INDEX] = OFFSETS),
     ROW(transpose,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),
     ROW(loop_nest,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),

@@ -17,19 +17,19 @@ TEST(run_length_encoding) {
     VERIFY();
 }
 
-/* A search for each position among the ends of the runs says which run it lies in. Runs may be empty. */
+/* Runs may be empty. */
 TEST(run_length_decoding) {
     size_t runs = RECIPE_SIZE / 4, n = 0;
-    int *letters = random_ints(runs, 26), *lengths = random_ints(runs, 9), *ends = NEW(int, runs);
+    int *letters = random_ints(runs, 26), *lengths = random_ints(runs + 1, 9), *starts = NEW(int, runs + 1);
     for (size_t r = 0; r < runs; r++) n += (size_t)lengths[r];
-    int *run_of = NEW(int, n), *text = NEW(int, n);
+    int *text = NEW(int, n);
 
-    RUN(inclusive_scan_p(TWIN(lengths), runs, TWIN(ends), par_plus, queue));
-    OK(upper_bound_p(TWIN(ends), runs, par_index, n, TWIN(run_of), queue));
-    OK(gather_p(TWIN(run_of), n, TWIN(letters), runs, TWIN(text), queue));
+    RUN(exclusive_scan_p(TWIN(lengths), runs + 1, TWIN(starts), 0, par_plus, queue));
+    OK(copy_p(par_gather(TWIN(letters), runs, par_segment(TWIN(starts), runs)), n, TWIN(text), queue));
 
-    for (int r = 0, i = 0; r < (int)runs; ends[r++] = i)
-        for (int k = 0; k < lengths[r]; k++, i++) run_of[i] = r, text[i] = letters[r];
+    starts[0] = 0;
+    for (int r = 0, i = 0; r < (int)runs; starts[++r] = i)
+        for (int k = 0; k < lengths[r]; k++) text[i++] = letters[r];
     VERIFY();
 }
 

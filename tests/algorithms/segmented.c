@@ -54,6 +54,104 @@ TEST(reduces_in_order_at_every_size) { FOR_SIZES_UP_TO(n, 300000) check_reduce(n
 
 TEST(reduces_every_layout) { FOR_CASES(layout, LAYOUTS) check_reduce(fit(140001), layout); }
 
+PAR_CODE(typedef struct { uint32_t v[64]; } history;);
+
+/* Word 0 counts the elements, and the rest are the last of them. */
+PAR_FUNCTION(history, longer_history, (history a, history b), {
+    for (uint32_t k = b.v[0] + 1; k < 64; k++) b.v[k] = a.v[k - b.v[0]];
+    b.v[0] += a.v[0];
+    return b;
+});
+PAR_FUNCTION(history, history_of, (uint32_t x), { return (history){{1, x}}; });
+
+BACKEND_TEST(takes_the_largest_accumulator) {
+    FOR_CASES(layout, LAYOUTS) {
+        size_t n = fit(layout == ONE_HUGE ? 50001 : 3001);
+        segments s = lay_out(n, layout);
+        history *out = NEW(history, s.count), none = {{0}};
+        RUN(segmented_reduce_p(par_map(history_of, par_index), n, TWIN(s.offsets), s.count, TWIN(out), none,
+                               longer_history, queue));
+        for (size_t k = 0; k < s.count; k++) {
+            out[k] = (history){{(uint32_t)(s.offsets[k + 1] - s.offsets[k])}};
+            for (uint32_t back = 1; back < 64 && back <= out[k].v[0]; back++)
+                out[k].v[back] = (uint32_t)s.offsets[k + 1] - back;
+        }
+        VERIFY();
+    }
+}
+
+TEST(sums_zips_and_complex_numbers) {
+    FOR_CASES(layout, LAYOUTS) {
+        size_t n = fit(30011);
+        segments s = lay_out(n, layout);
+        int *x = random_ints(n, 100), *counts = NEW(int, s.count);
+        double *sums = NEW(double, s.count);
+        float _Complex *z = NEW(float _Complex, n), *totals = NEW(float _Complex, s.count);
+        for (size_t i = 0; i < n; i++) z[i] = __builtin_complex((float)x[i], 1.0f);
+        RUN(segmented_reduce_p(par_zip(1, TWIN(x)), n, TWIN(s.offsets), s.count, par_zip(TWIN(counts), TWIN(sums)), 2,
+                               par_plus, queue));
+        OK(segmented_reduce_p(TWIN(z), n, TWIN(s.offsets), s.count, TWIN(totals), 2, par_plus, queue));
+        for (size_t k = 0; k < s.count; k++) {
+            counts[k] = 2, sums[k] = 2, totals[k] = 2;
+            for (int i = s.offsets[k]; i < s.offsets[k + 1]; i++) counts[k]++, sums[k] += x[i], totals[k] += z[i];
+        }
+        VERIFY();
+    }
+}
+
+#ifdef __FLT16_MAX__
+/* A sum in halves would stop growing at 2048. */
+TEST(sums_halves_as_floats) {
+    __extension__ typedef _Float16 half;
+    half *out = NEW(half, 2), one = 1;
+    RUN(segmented_reduce_p(one, 5003, par_map(par_multiplies, par_index, 2500), 2, TWIN(out), 2, par_plus, queue));
+    EXPECT(out, 2502, 2502);
+}
+#endif
+
+/* The elements outside the segments have bad columns, which nothing may look at. */
+TEST(multiplies_a_sparse_matrix) {
+    enum { COLUMNS = 1000 };
+    FOR_CASES(layout, LAYOUTS) {
+        size_t n = MANY;
+        segments s = lay_out(n, layout);
+        int *value = random_ints(n, 9), *column = random_ints(n, COLUMNS), *x = random_ints(COLUMNS, 5);
+        float *y = NEW(float, s.count);
+        column[0] = column[n - 1] = COLUMNS;
+        RUN(segmented_reduce_p(par_map(par_multiplies, TWIN(value), par_gather(TWIN(x), COLUMNS, TWIN(column))), n,
+                               TWIN(s.offsets), s.count, TWIN(y), 0, par_plus, queue));
+        for (size_t k = 0; k < s.count; k++) {
+            y[k] = 0;
+            for (int i = s.offsets[k]; i < s.offsets[k + 1]; i++) y[k] += (float)(value[i] * x[column[i]]);
+        }
+        VERIFY();
+    }
+}
+
+TEST(float_sums_repeat) {
+    size_t n = MANY;
+    segments s = lay_out(n, SKEWED);
+    float *first = NEW(float, s.count), *again = NEW(float, s.count);
+    RUN(segmented_reduce_p(par_map(par_sqrt, par_map(par_plus, par_index, 0.5f)), n, TWIN(s.offsets), s.count,
+                           TWIN(first), 0, par_plus, queue));
+    OK(segmented_reduce_p(par_map(par_sqrt, par_map(par_plus, par_index, 0.5f)), n, TWIN(s.offsets), s.count,
+                          TWIN(again), 0, par_plus, queue));
+    FETCH(first, s.count), FETCH(again, s.count);
+    CHECK(memcmp(first, again, s.count * sizeof *first) == 0);
+}
+
+TEST(any_one_bad_offset_is_found) {
+    FOR_CASES(k, 4 * LAYOUTS) {
+        size_t n = fit(30011);
+        segments s = lay_out(n, k % LAYOUTS);
+        int *x = random_ints(n, 100), *out = NEW(int, s.count), *at = &s.offsets[random_below(s.count)];
+        const int wrong[] = {at[1] + 1, at[1] + 5000, INT_MAX, -1};
+        *at = wrong[k / LAYOUTS];
+        OUT_OF_RANGE(segmented_reduce_p(TWIN(x), n, TWIN(s.offsets), s.count, TWIN(out), 0, par_plus, queue));
+        FETCH(out, s.count), VERIFY();
+    }
+}
+
 static void check_sort(size_t n, int layout) {
     segments s = lay_out(n, layout);
     record *x = random_records(n, 50, 0);
@@ -80,6 +178,7 @@ TEST(bad_offsets_touch_nothing_outside) {
         int64_t *offsets = memcpy(NEW(int64_t, 4), bad[k], sizeof *bad);
         OUT_OF_RANGE(segmented_reduce_p(TWIN(x), n, TWIN(offsets), 3, TWIN(out), 0, par_plus, queue));
         FETCH(out, 3), VERIFY();
+        OUT_OF_RANGE(segmented_reduce_p(TWIN(x), n, TWIN(offsets), 3, par_discard, 0, par_plus, queue));
         OUT_OF_RANGE(segmented_sort_p(TWIN(x), n, TWIN(offsets), 3, queue));
         FETCH(x, (size_t)n), VERIFY();
     }

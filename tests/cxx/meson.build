@@ -2,7 +2,7 @@ if not add_languages('cpp', required: get_option('tests'), native: false)
   subdir_done()
 endif
 
-program = executable('test-cxx', 'algorithms.cpp', 'arguments.cpp', 'functions.cpp', 'groups.cpp', 'grids.cpp', 'mixed.c',
+program = executable('test-cxx', 'algorithms.cpp', 'arguments.cpp', 'functions.cpp', 'groups.cpp', 'grids.cpp', 'mixed.c', 'segments.cpp',
   cpp_args: ['-Wpedantic', '-Wshadow', '-Wconversion'],
   dependencies: harness_dep,
   override_options: 'optimization=0',

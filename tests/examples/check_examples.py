@@ -286,6 +286,27 @@ class Examples(unittest.TestCase):
                          for i in range(start, entries)))
         self.expect_numbers("sparse", n, [n, entries, math.hypot(*y), y[-1]])
 
+    def test_graph(self):
+        n = 1500
+        ends = list(itertools.accumulate(
+            (n // (v + 1) // 8 + v % 4 + 1 for v in range(n)), initial=0))
+        into = [[random_bits(i, 1) % n for i in range(ends[v], ends[v + 1])]
+                for v in range(n)]
+        levels, frontier, seen = [], {0}, {0}
+        while frontier:
+            levels.append(len(frontier))
+            frontier = {u for v in frontier for u in into[v]} - seen
+            seen |= frontier
+        links = collections.Counter(itertools.chain(*into))
+        rank = [1 / n] * n
+        for _ in range(20):
+            stranded = sum(rank[v] for v in range(n) if not links[v])
+            rank = [(0.15 + 0.85 * stranded) / n
+                    + 0.85 * sum(rank[u] / links[u] for u in sources)
+                    for sources in into]
+        self.expect_numbers(
+            "graph", n, [*levels, rank.index(max(rank)), max(rank)])
+
     def test_particles(self):
         cells = [[] for _ in range(64 * 64)]
         for i in range(10001):

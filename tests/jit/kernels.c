@@ -66,6 +66,10 @@ static const struct {
      "scan<keyed_scan_shape<#>,false,array<@>,array<@>," COMBINE
      ",compare<0,previous<array<i32>>,array<i32>>,stores<>>",
      JOIN},
+    {"segmented_reduce.cuh",
+     "segmented_reduce<PAR_SEGMENTED_THREADS(#),PAR_SEGMENTED_ITEMS(#),array<@>,at<array<@>,segment<array<u64>,"
+     "position>>," COMBINE ",array<i32>>",
+     JOIN},
     {"sort.cuh",
      "sort_tiles<merge_shape<512,3,false,either<(# < 64),@,u32>>," COMPARE ",either<(# < 64),nothing,array<@>>>",
      LESS_THAN},

@@ -27,7 +27,7 @@
     X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort)                         \
     X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
     X(scatter_reduce) X(top_k)                                                                                         \
-    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort)                                                 \
+    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort) X(copy_segments) X(repeat_by_segment)           \
     X(transform_around) X(reduce_around) X(sort_along) X(top_k_along)
 // clang-format on
 
