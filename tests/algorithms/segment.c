@@ -4,7 +4,7 @@
 SWEEP(copy_segments)
 SWEEP(repeat_by_segment)
 
-enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, LAYOUTS };
+enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, MIXES };
 
 typedef struct {
     int *offsets;
@@ -47,7 +47,7 @@ TEST(known_answers) {
 }
 
 TEST(numbers_and_repeats_every_layout) {
-    FOR_CASES(layout, LAYOUTS) {
+    FOR_CASES(layout, MIXES) {
         size_t n = MANY;
         cover c = lay_out(n, layout);
         int *out = NEW(int, n);
@@ -60,7 +60,7 @@ TEST(numbers_and_repeats_every_layout) {
 }
 
 TEST(is_the_key_of_keyed_calls) {
-    FOR_CASES(layout, LAYOUTS) {
+    FOR_CASES(layout, MIXES) {
         size_t n = fit(70001), runs, wanted = 0;
         cover c = lay_out(n, layout);
         int *x = random_ints(n, 100), *sums = NEW(int, n), *keys = NEW(int, n), *totals = NEW(int, n);
@@ -86,7 +86,7 @@ TEST(is_read_at_any_index_and_along_any_axis) {
     RUN(copy_p(par_gather(SEGMENTS(c), n, TWIN(indices)), n, TWIN(picked), queue));
     OK(copy_p(SEGMENTS(c), par_shape(WIDTH, height), par_strides(TWIN(turned), height, 1), queue));
     OK(reduce_along_p(SEGMENTS(c), par_shape(WIDTH, height), par_y, TWIN(columns), 0, par_plus, queue));
-    OK(adjacent_difference_p(SEGMENTS(c), n, TWIN(steps), queue));
+    OK(adjacent_difference_p(SEGMENTS(c), n, TWIN(steps), par_minus, queue));
     memset(columns, 0, WIDTH * sizeof *columns);
     for (size_t i = 0; i < n; i++) {
         picked[i] = c.of[indices[i]];

@@ -3,7 +3,7 @@
 SWEEP(segmented_reduce)
 SWEEP(segmented_sort)
 
-enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, LAYOUTS };
+enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, MIXES };
 
 typedef struct {
     int *offsets;
@@ -50,9 +50,9 @@ static void check_reduce(size_t n, int layout) {
     VERIFY();
 }
 
-TEST(reduces_in_order_at_every_size) { FOR_SIZES_UP_TO(n, 300000) check_reduce(n, (int)random_below(LAYOUTS)); }
+TEST(reduces_in_order_at_every_size) { FOR_SIZES_UP_TO(n, 300000) check_reduce(n, (int)random_below(MIXES)); }
 
-TEST(reduces_every_layout) { FOR_CASES(layout, LAYOUTS) check_reduce(fit(140001), layout); }
+TEST(reduces_every_layout) { FOR_CASES(layout, MIXES) check_reduce(fit(140001), layout); }
 
 PAR_CODE(typedef struct { uint32_t v[64]; } history;);
 
@@ -65,7 +65,7 @@ PAR_FUNCTION(history, longer_history, (history a, history b), {
 PAR_FUNCTION(history, history_of, (uint32_t x), { return (history){{1, x}}; });
 
 BACKEND_TEST(takes_the_largest_accumulator) {
-    FOR_CASES(layout, LAYOUTS) {
+    FOR_CASES(layout, MIXES) {
         size_t n = fit(layout == ONE_HUGE ? 50001 : 3001);
         segments s = lay_out(n, layout);
         history *out = NEW(history, s.count), none = {{0}};
@@ -81,7 +81,7 @@ BACKEND_TEST(takes_the_largest_accumulator) {
 }
 
 TEST(sums_zips_and_complex_numbers) {
-    FOR_CASES(layout, LAYOUTS) {
+    FOR_CASES(layout, MIXES) {
         size_t n = fit(30011);
         segments s = lay_out(n, layout);
         int *x = random_ints(n, 100), *counts = NEW(int, s.count);
@@ -112,7 +112,7 @@ TEST(sums_halves_as_floats) {
 /* The elements outside the segments have bad columns, which nothing may look at. */
 TEST(multiplies_a_sparse_matrix) {
     enum { COLUMNS = 1000 };
-    FOR_CASES(layout, LAYOUTS) {
+    FOR_CASES(layout, MIXES) {
         size_t n = MANY;
         segments s = lay_out(n, layout);
         int *value = random_ints(n, 9), *column = random_ints(n, COLUMNS), *x = random_ints(COLUMNS, 5);
@@ -141,12 +141,12 @@ TEST(float_sums_repeat) {
 }
 
 TEST(any_one_bad_offset_is_found) {
-    FOR_CASES(k, 4 * LAYOUTS) {
+    FOR_CASES(k, 4 * MIXES) {
         size_t n = fit(30011);
-        segments s = lay_out(n, k % LAYOUTS);
+        segments s = lay_out(n, k % MIXES);
         int *x = random_ints(n, 100), *out = NEW(int, s.count), *at = &s.offsets[random_below(s.count)];
         const int wrong[] = {at[1] + 1, at[1] + 5000, INT_MAX, -1};
-        *at = wrong[k / LAYOUTS];
+        *at = wrong[k / MIXES];
         OUT_OF_RANGE(segmented_reduce_p(TWIN(x), n, TWIN(s.offsets), s.count, TWIN(out), 0, par_plus, queue));
         FETCH(out, s.count), VERIFY();
     }
@@ -164,9 +164,9 @@ static void check_sort(size_t n, int layout) {
     VERIFY();
 }
 
-TEST(sorts_stably_at_every_size) { FOR_SIZES_UP_TO(n, 70000) check_sort(n, (int)random_below(LAYOUTS)); }
+TEST(sorts_stably_at_every_size) { FOR_SIZES_UP_TO(n, 70000) check_sort(n, (int)random_below(MIXES)); }
 
-TEST(sorts_every_layout) { FOR_CASES(layout, LAYOUTS) check_sort(fit(100003), layout); }
+TEST(sorts_every_layout) { FOR_CASES(layout, MIXES) check_sort(fit(100003), layout); }
 
 TEST(bad_offsets_touch_nothing_outside) {
     const int64_t n = (int64_t)fit(20000), half = n / 2;
