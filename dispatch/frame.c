@@ -8,6 +8,7 @@
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
 #include "dispatch/range_check.h"
+#include "dispatch/segments.h"
 
 void par_rethrow(par_frame *f, par_status status) {
     f->status = status;
@@ -84,6 +85,7 @@ void par_settle_backend(par_frame *f) {
         par_try(f, par_wait(&f->call));
     }
     if (f->facts.flag_users) par_settle_range_flag(f);
+    if (f->facts.segment_views) par_settle_segment_views(f);
     if (f->facts.checks && f->call.backend->id != USING_CUDA) par_run_checks(f);
 }
 
