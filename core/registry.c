@@ -4,6 +4,8 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Definitions link themselves in, so registering allocates nothing and cannot fail. */
 enum { BUCKETS = 512, RECENT = 8 };
@@ -54,6 +56,42 @@ void par_unregister(par_unit *unit) {
     unit->first = NULL;
     unloads++;
     par_unlock_registry();
+}
+
+const char *par_spelled_type(const char *spelling, int *length) {
+    const char *equals = strstr(spelling, " = "), *type = equals ? equals + strlen(" = ") : spelling;
+    *length = (int)strlen(type) - (equals != NULL);
+    return type;
+}
+
+static void complete(par_definition *definition, const par_object_text *text) {
+    par_object_text *own = definition->object;
+    int length;
+    const char *type = par_spelled_type(text->type, &length);
+    *own = *text;
+    snprintf(own->name, sizeof own->name, "%.*s", length, type);
+    definition->name = text->lambda.body ? "PAR_LAMBDA" : own->name;
+    definition->source.file = text->lambda.site.file;
+    definition->source.line = text->lambda.site.line;
+    definition->source.order = text->order;
+    /* Such an object may change itself, or whatever it refers to. */
+    if (text->flags & PAR_OBJECT_BY_ADDRESS_) definition->source.flags |= PAR_DEFINED_SIDE_EFFECTS_;
+    par_vet_loops(definition);
+}
+
+/* The call carries a function object's definition, so the library keeps no pointer that unloading could leave behind.
+ * The lock is also for `describe`, which uses a flag of its file's. */
+par_definition *par_define(par_definition **made, par_definition *(*describe)(void), const par_object_text *text) {
+    if (text->lambda.site.version > PAR_ABI_VERSION_) return NULL;
+    par_lock_registry();
+    par_definition *definition = *made;
+    if (!definition) {
+        definition = describe();
+        complete(definition, text);
+        __atomic_store_n(made, definition, __ATOMIC_RELEASE);
+    }
+    par_unlock_registry();
+    return definition;
 }
 
 /* A function's loops are vetted before its first use, so that loading a program costs nothing. */

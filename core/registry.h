@@ -9,6 +9,14 @@
  * locked, since a constructor may be adding one. */
 par_definition *par_find_function(void (*address)(void));
 
+/* What a function object's definition was made from; NULL for any other definition. */
+static inline const par_object_text *par_object_of(const par_definition *definition) {
+    return definition->source.version >= 2 ? definition->object : NULL;
+}
+
+/* Where the type starts in one of a par_object_text's spellings, and its length. */
+const char *par_spelled_type(const char *spelling, int *length);
+
 void par_lock_registry(void);
 void par_unlock_registry(void);
 

@@ -17,6 +17,9 @@
 #include "parallel/atomic.h"
 #include "parallel/call.h"
 #include "parallel/function.h"
+#ifdef __cplusplus
+#include "parallel/call.hpp"
+#endif
 
 #define PAR_VERSION_MAJOR 0
 #define PAR_VERSION_MINOR 1
@@ -127,9 +130,9 @@ PAR_API_ void par_trim(void);
 /* i, as an int64_t */
 #define par_index par_make_view_(PAR_VIEW_INDEX_, 0, NULL, 0, 0)
 /* p[i] */
-#define par_each(p) PAR_VIEW_(PAR_VIEW_STRIDE_, p, 1, 0)
+#define par_each(p) PAR_STRIDE_(p, 1)
 /* p[i * step]; the step may be negative */
-#define par_stride(p, step) PAR_VIEW_(PAR_VIEW_STRIDE_, p, step, 0)
+#define par_stride(p, step) PAR_STRIDE_(p, step)
 /* p[i].member */
 #define par_field(p, member) PAR_FIELD_(p, member)
 /* p[i / width * pitch + i % width], a window of an image; the pitch may be negative */
@@ -162,7 +165,9 @@ PAR_API_ void par_trim(void);
 #define par_plane par_make_view_(PAR_VIEW_NEIGHBOUR_STEP_, 0, NULL, 2, 0)
 
 /* ---- Functors ----
- * A functor is a built-in operator, a PAR_FUNCTION, a <math.h> function, or a par_bind of one of these. */
+ * A functor is a built-in operator, a PAR_FUNCTION, a <math.h> function, or a par_bind of one of these. In C++ it may
+ * also be an operator of <functional>, an object of a class in PAR_CODE or a PAR_LAMBDA. Other function objects, plain
+ * lambdas among them, run on the CPU backends only, and must not throw. */
 
 /* Defines a static function that every backend can run. At file scope, with no preprocessor directive inside. */
 #define PAR_FUNCTION(type, name, parameters, ...) PAR_FUNCTION_(type, name, parameters, __VA_ARGS__)
@@ -170,15 +175,21 @@ PAR_API_ void par_trim(void);
 /* Types, constant tables and helpers for the functions below it. */
 #define PAR_CODE(...) PAR_APPLY_(PAR_CODE_, PAR_COUNTER_, __VA_ARGS__)
 
+/* In C++, a functor that is written in place: PAR_LAMBDA((scale), (float x), { return scale * x; }). It copies the
+ * numbers and structs that it captures. The body names those, its parameters, and what a PAR_FUNCTION would see. */
+#ifdef __cplusplus
+#define PAR_LAMBDA(captures, parameters, ...) PAR_LAMBDA_(captures, parameters, __VA_ARGS__)
+#endif
+
 /* par_bind(fn, args...): fn with its trailing parameters supplied; a temporary for one call. */
 #define par_bind(...) PAR_LIST_(par_bind_needs_par_keep, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
 
 /* A lasting par_view from a par_map, or par_functor from any functor. It copies values, not the arrays. */
-#define par_keep(x) PAR_KEEP_(x)
+#define par_keep(...) PAR_KEEP_(__VA_ARGS__)
 #define par_release(kept) par_call_release(PAR_ARG_(kept))
 
 /* Whether the GPU compiler accepts fn. It needs NVRTC, but no GPU. */
-#define par_compile_check(fn) par_call_compile_check(PAR_HERE_, PAR_ARG_(fn))
+#define par_compile_check(...) PAR_COMPILE_CHECK_(__VA_ARGS__)
 
 /* Operands follow C's usual conversions, but mixed signs compare by value. Integers wrap, and an integer divided by
  * 0 is 0. par_min and par_max skip NaNs, and take the first of equals. */

@@ -1,5 +1,8 @@
 /* Definitions made in C++ keep their text, but for the few things that NVRTC spells or means differently. */
 #include "backend_cuda/jit/c/parser.h"
+#include "backend_cuda/jit/object.h"
+#include "backend_cuda/jit/scope.h"
+#include "core/registry.h"
 
 /* Whether the declaration at `at` makes an object that is not const. In a block, parentheses initialise. */
 static bool declares_variable(const par_token *at, bool in_block) {
@@ -74,6 +77,8 @@ static const char *spell(par_translation *t, const par_declaration *d, const par
     if (par_is(at, "__extension__")) return "";
     /* A kernel instantiated with a static function would be static too, and the driver could not find it. */
     if (d->source == &t->function->source && at == d->first && par_is(at, "static")) return "inline";
+    /* So would one with a class from an anonymous namespace. */
+    if (at == d->first && par_is(at, "namespace") && par_is(at + 1, "{")) return "inline namespace par_anonymous_";
     if (strncmp(at->name->text, "__builtin_", 10) == 0 && c_library_function(t, at, &function)) return function.code;
     return at->name->text;
 }
@@ -97,5 +102,6 @@ const char *par_write_cxx(par_translation *t, const par_declaration *declaration
                    "uint8_t\");\n",
                    par_line_directive(t, &t->function->source), !c_is_signed(c_plain_char(t)));
     par_append(t, out, "}\n");
-    return par_format(t, "file::%s", t->function->name);
+    if (par_object_of(t->function)) return par_format(t, "file::%s", par_object_function(t->function));
+    return par_format(t, "file::%s%s", par_scope_of(t, &t->function->source), t->function->name);
 }

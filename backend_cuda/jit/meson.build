@@ -7,6 +7,8 @@ prelude = files(
   'prelude/prelude_cxx.cuh',
   'prelude/prelude_cxx_array.cuh',
   'prelude/prelude_cxx_bindings.cuh',
+  'prelude/prelude_cxx_call.cuh',
+  'prelude/prelude_cxx_functional.cuh',
   'prelude/prelude_cxx_limits.cuh',
   'prelude/prelude_random.cuh',
 )
@@ -34,7 +36,9 @@ translator_sources = files(
   'cxx.c',
   'fingerprint.c',
   'name_list.c',
+  'object.c',
   'reach.c',
+  'scope.c',
   'tokens.c',
   'translation.c',
   'write.c',

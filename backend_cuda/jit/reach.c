@@ -1,6 +1,7 @@
 /* Cuts a file's PAR_CODE and PAR_FUNCTIONs into top-level declarations, and keeps those that one function reaches.
  * It goes by names alone, so that it serves C and C++, and errs towards keeping too much. */
-#include "backend_cuda/jit/tokens.h"
+#include "backend_cuda/jit/object.h"
+#include "backend_cuda/jit/scope.h"
 #include "core/registry.h"
 
 /* Words whose parentheses hold no parameters. */
@@ -48,12 +49,13 @@ static par_token *skip_frame(par_token *at) {
     if (par_is(at, "extern") && at[1].kind == TOKEN_STRING && par_is(at + 2, "{")) return at + 3;
     at += par_is(at, "inline");
     if (!par_is(at, "namespace")) return NULL;
-    while (at->kind == TOKEN_WORD || par_is(at, "::")) at++;
+    for (at++; at->kind == TOKEN_WORD || par_is(at, "::"); at++) at->name->is_namespace = true;
     return par_is(at, "{") ? at + 1 : NULL;
 }
 
 /* Marks the names that the declaration at `at` declares, and returns its end. */
 static par_token *read_declaration(par_token *at, bool cxx) {
+    const par_token *const first = at;
     bool has_parameters = false, is_enum = false;
     if (cxx && skip_frame(at)) return skip_frame(at);
     while (at->kind != TOKEN_END && !par_is(at, ";")) {
@@ -63,6 +65,8 @@ static par_token *read_declaration(par_token *at, bool cxx) {
         } else if (cxx && par_is(at, "template") && par_is(next, "<")) {
             next = skip_template_head(next);
         } else if (cxx && par_is(at, "operator")) {
+            if (at - first >= 2 && par_is(at - 1, "::") && at[-2].kind == TOKEN_WORD)
+                at[-2].declared = true; /* the class of an operator that is defined outside it */
             while (next->kind != TOKEN_END && !par_is(next, "(")) next++;
             mark_words(at + 1, par_skip_group(next));
         } else if (par_is(at, "=")) {
@@ -86,8 +90,9 @@ static par_token *read_declaration(par_token *at, bool cxx) {
     return at + (at->kind != TOKEN_END);
 }
 
-static par_declaration **add_source(par_translation *t, const par_source *source, par_declaration **link) {
-    for (par_token *at = par_tokenize(t, source->text); at->kind != TOKEN_END; link = &(*link)->next) {
+static par_declaration **add_source(par_translation *t, const par_source *source, const char *text,
+                                    par_declaration **link) {
+    for (par_token *at = par_tokenize(t, text); at->kind != TOKEN_END; link = &(*link)->next) {
         par_declaration *declaration = *link = par_allocate(t, sizeof **link);
         *declaration = (par_declaration){
             .source = source, .first = at, .end = read_declaration(at, source->flags & PAR_DEFINED_IN_CXX_)};
@@ -123,9 +128,12 @@ par_declaration *par_reach(par_translation *t) {
     /* C goes on past the function, where a helper that has a prototype above may be defined. */
     for (const par_definition *d = par_next_definition(&own->unit->first); d;
          d = par_next_definition(&d->state.next_in_unit)) {
-        if (!(d->source.flags & PAR_DEFINED_FINGERPRINT_)) link = add_source(t, &d->source, link);
+        if (d->source.flags & PAR_DEFINED_FINGERPRINT_) continue;
+        link = add_source(t, &d->source, par_in_scope(t, par_scope_of(t, &d->source), d->source.text), link);
         if (cxx && d == t->function) break;
     }
+    uint32_t horizon = UINT32_MAX;
+    if (par_object_of(t->function)) add_source(t, own, par_object_source(t, &horizon), link);
     for (par_declaration *d = all; d; d = d->next)
         if (d->source == own ||
             (cxx && (skip_frame(d->first) || (par_is(d->first, "using") && par_is(d->first + 1, "namespace")))))
@@ -139,7 +147,7 @@ par_declaration *par_reach(par_translation *t) {
             size += strlen(at->name->text) + at->spaced;
             if (at > d->first && par_is_any(at - 1, " . -> ") && !cxx) continue;
             for (const par_declarer *entry = at->name->declarers; entry && !at->name->reached; entry = entry->next)
-                visit(entry->declaration, &to_visit);
+                if (entry->declaration->source->order <= horizon) visit(entry->declaration, &to_visit);
             at->name->reached = true;
         }
     }

@@ -13,6 +13,7 @@ typedef struct par_name {
     const par_refusal *refusal;     /* why its declaration was left out */
     bool reached;                   /* the function uses it, directly or not */
     bool is_local;                  /* to the declaration that is being searched for undefined names */
+    bool is_namespace;              /* in C++ */
 } par_name;
 
 typedef enum { TOKEN_END, TOKEN_WORD, TOKEN_NUMBER, TOKEN_CHARACTER, TOKEN_STRING, TOKEN_PUNCTUATOR } par_token_kind;

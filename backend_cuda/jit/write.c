@@ -15,6 +15,10 @@ static bool mentions(const par_declaration *declarations, const char *prefix, co
     return false;
 }
 
+static const char standard_operators[] =
+    " plus minus multiplies divides modulus negate bit_and bit_or bit_xor bit_not logical_and logical_or logical_not "
+    "equal_to not_equal_to less greater less_equal greater_equal identity ";
+
 /* NVRTC reads only the parts of the prelude that the function may need, since each costs it time. */
 static void open_namespace(par_translation *t, const par_declaration *declarations, int index, par_text *out) {
     const bool cxx = t->function->source.flags & PAR_DEFINED_IN_CXX_;
@@ -24,11 +28,14 @@ static void open_namespace(par_translation *t, const par_declaration *declaratio
         par_append(t, out, "#include \"prelude_builtin.cuh\"\n");
     if (mentions(declarations, "par_atomic_", " ")) par_append(t, out, "#include \"prelude_atomic.cuh\"\n");
     if (mentions(declarations, "par_random_", " ")) par_append(t, out, "#include \"prelude_random.cuh\"\n");
+    if (cxx) par_append(t, out, "#include \"prelude_cxx_call.cuh\"\n");
     if (arrays) par_append(t, out, "#include \"prelude_cxx_bindings.cuh\"\n");
 
     par_append(t, out, "namespace par_user::unit%d {\n", index);
     if (cxx) par_append(t, out, "#include \"prelude_cxx.cuh\"\n");
     if (arrays) par_append(t, out, "#include \"prelude_cxx_array.cuh\"\n");
+    if (cxx && mentions(declarations, NULL, standard_operators))
+        par_append(t, out, "#include \"prelude_cxx_functional.cuh\"\n");
     if (cxx && mentions(declarations, NULL, " numeric_limits "))
         par_append(t, out, "#include \"prelude_cxx_limits.cuh\"\n");
 }
@@ -59,8 +66,9 @@ static void write_function(par_translation *t, int index, par_text *text) {
     if (has_embedded_text(declarations)) par_check_fingerprints(t);
     open_namespace(t, declarations, index, &out);
     const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
-    par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return &par_user::unit%d::%s; } }\n", index, index,
-               name);
+    const char *address = par_format(t, "&par_user::unit%d::%s", index, name);
+    if (cxx) address = par_format(t, "par_user::for_kernels<%s>(%s)", address, address);
+    par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return %s; } }\n", index, address);
     for (unsigned k = 0; k <= function->arity; k++)
         write_layout_check(t, index, k, k ? function->parameters[k - 1] : function->result, &out);
     par_text_add(text, out.data, out.length);

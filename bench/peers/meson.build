@@ -1,4 +1,4 @@
-# No program here is built by default: ninja bench/peers/{peers,grids}-{cpu,gpu}
+# No program here is built by default: ninja bench/peers/{peers,grids}-{cpu,gpu} bench/peers/functors
 if not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
@@ -20,6 +20,13 @@ peers_common = static_library('peers-common', 'host.cpp', 'suite.cpp', measure_s
   c_args: '-fexceptions',
   dependencies: parallel_dep,
   cpp_args: '-fopenmp',
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
+executable('functors', 'functors.cpp',
+  dependencies: [parallel_dep, peers_openmp],
+  link_with: [peers_common, peers_ours],
   override_options: 'optimization=2',
   build_by_default: false,
 )

@@ -30,6 +30,7 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
                   "%s is a par_shape, which stands only where `last` does; check the order of the arguments", role);
     case PAR_CLASS_FUNCTION_:
     case PAR_CLASS_FUNCTOR_:
+    case PAR_CLASS_OBJECT_:
     case PAR_CLASS_BINDING_:
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "%s is a functor, where data belongs; check the order of the arguments, or use par_map", role);

@@ -34,6 +34,22 @@ static par_definition *find_function(par_frame *f, void (*address)(void)) {
     return function;
 }
 
+/* A function object is its function's last argument. */
+static void read_object(par_frame *f, const par_object *object, par_callee *callee) {
+    callee->op = (int)object->op;
+    callee->operand = object->operand;
+    callee->function = object->function;
+    if (!object->function || object->function->object->flags & PAR_OBJECT_EMPTY_) return;
+    if (callee->bound_count == PAR_MAX_PARAMETERS)
+        par_throw(f, PAR_ERROR_ARGUMENT, "par_bind has more than %d arguments; gather some in a struct",
+                  PAR_MAX_PARAMETERS - 1);
+    const par_arg *state = &object->state;
+    if (object->function->object->flags & PAR_OBJECT_BY_ADDRESS_)
+        state = PAR_NEW(f, (par_arg){&state->value, object->function->parameters[object->function->arity - 1]});
+    callee->bound[callee->bound_count++] = state;
+    callee->binds_object = true;
+}
+
 static void peel(par_frame *f, const par_arg *functor, par_callee *callee) {
     functor = par_unwrap(functor);
     if (functor->type == (PAR_POINTER_ | PAR_CLASS_FUNCTION_)) {
@@ -45,6 +61,10 @@ static void peel(par_frame *f, const par_arg *functor, par_callee *callee) {
     int class = functor->type & PAR_POINTER_ ? PAR_CLASS_OTHER_ : par_class_of(functor->type);
     if (class == PAR_CLASS_FUNCTOR_ && par_is_builtin(((const par_functor *)functor->value)->op_)) {
         callee->op = (int)((const par_functor *)functor->value)->op_;
+        return;
+    }
+    if (class == PAR_CLASS_OBJECT_) {
+        read_object(f, functor->value, callee);
         return;
     }
     if (class != PAR_CLASS_BINDING_)
@@ -63,6 +83,8 @@ static void peel(par_frame *f, const par_arg *functor, par_callee *callee) {
 void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee) {
     callee->op = callee->bound_count = 0;
     callee->function = NULL;
+    callee->operand = 0;
+    callee->binds_object = false;
     peel(f, functor, callee);
 }
 
@@ -179,18 +201,27 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
     return e;
 }
 
+/* What an operator such as std::less<T> sees of a value. A comparison needs no conversion that keeps every value. */
+static par_expr *as_operand(par_frame *f, const par_callee *c, par_expr *e) {
+    if (!c->operand) return e;
+    par_type type = par_decode(c->operand);
+    par_check_operand(f, c->op, e->type);
+    return par_operators[c->op].relations && par_holds_type(type, e->type) ? e : par_cast(f, e, type.id);
+}
+
 static par_expr *apply(par_frame *f, const application *a) {
     const par_callee *c = a->callee;
     int arity = arity_of(c);
     int given = a->own_count + a->mapped_count;
-    if (given + c->bound_count != arity)
+    int wanted = arity - c->binds_object, bound = c->bound_count - c->binds_object;
+    if (given + bound != wanted)
         par_throw(f, PAR_ERROR_TYPE, "%s takes %d argument%s, but gets %d from the call and %d from par_bind; %s",
-                  name_of(c), arity, arity == 1 ? "" : "s", given, c->bound_count,
-                  given + c->bound_count < arity ? "supply the trailing ones with par_bind"
-                                                 : "bind fewer, or add parameters");
+                  name_of(c), wanted, wanted == 1 ? "" : "s", given, bound,
+                  given + bound < wanted ? "supply the trailing ones with par_bind" : "bind fewer, or add parameters");
     if (!c->function) {
-        par_expr *first = value_argument(f, a, 0);
-        return par_builtin(f, c->op, first, arity == 2 ? value_argument(f, a, 1) : NULL);
+        par_expr *first = as_operand(f, c, value_argument(f, a, 0));
+        par_expr *e = par_builtin(f, c->op, first, arity == 2 ? as_operand(f, c, value_argument(f, a, 1)) : NULL);
+        return par_operators[c->op].relations ? e : as_operand(f, c, e);
     }
 
     par_expr *child[PAR_MAX_PARAMETERS];
@@ -280,7 +311,7 @@ static par_expr *ordered_by(par_frame *f, const par_callee *callee, par_expr *a,
     if (!par_operators[op].order)
         par_throw(f, PAR_ERROR_TYPE, "%s is no order; use par_less, par_greater or a function that returns bool",
                   name_of(callee));
-    return par_relate(f, op, par_operators[op].order, a, b);
+    return par_relate(f, op, par_operators[op].order, as_operand(f, callee, a), as_operand(f, callee, b));
 }
 
 static void read_order(par_frame *f, const par_arg *less, par_callee *callee) {
@@ -298,10 +329,7 @@ par_expr *par_order(par_frame *f, const par_arg *less, par_type type) {
     par_callee callee;
     read_order(f, less, &callee);
     par_expr *order = ordered_by(f, &callee, par_operand(f, type, 0), par_operand(f, type, 1));
-    if (order->kind == PAR_COMPARE) {
-        order->relations &= PAR_ASCENDING | PAR_DESCENDING;
-        return order;
-    }
+    if (order->kind == PAR_COMPARE) order->relations &= PAR_ASCENDING | PAR_DESCENDING;
     if (!par_same_type(order->child[0]->type, order->child[1]->type))
         par_throw(f, PAR_ERROR_TYPE, "%s compares %s with %s; give both parameters one type", name_of(&callee),
                   par_type_name(f, order->child[0]->type), par_type_name(f, order->child[1]->type));
@@ -324,6 +352,10 @@ par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
                       "%s is not an associative operator; use one such as par_plus or par_multiplies",
                       name_of(&callee));
         par_check_operand(f, callee.op, type);
+        if (callee.operand && !par_same_type(par_decode(callee.operand), type))
+            par_throw(f, PAR_ERROR_TYPE,
+                      "the accumulator is %s, but the operator takes %s; write it as in std::plus<>()",
+                      par_type_name(f, type), par_type_name(f, par_decode(callee.operand)));
         return par_arithmetic(f, callee.op, a, b);
     }
     par_expr *e = apply_to(f, &callee, PAR_NO_WALKING, a, b);

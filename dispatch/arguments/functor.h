@@ -8,6 +8,8 @@
 typedef struct {
     int op;                   /* a built-in operator, or */
     par_definition *function; /* a function */
+    par_type_code operand;    /* the type that an operator such as std::less<T> converts to, or 0 */
+    bool binds_object;        /* the last of `bound` is a function object, which the user did not bind */
     int bound_count;
     const par_arg *bound[PAR_MAX_PARAMETERS];
 } par_callee;

@@ -11,6 +11,7 @@ typedef struct {
     char *memory;
     size_t used, align;
     size_t arguments;
+    bool uncopyable; /* a function object is not trivially copyable */
 } heap;
 
 static void *place(heap *h, size_t size, size_t align) {
@@ -32,6 +33,11 @@ static void copy_arg(heap *h, par_arg *to, const par_arg *from) {
     h->arguments++;
 
     int class = par_class_of(from->type);
+    if (!pointer && class == PAR_CLASS_OBJECT_) {
+        const par_object *object = from->value;
+        if (object->function && !object->state.type) h->uncopyable = true;
+        if (object->state.type) copy_arg(h, to ? &((par_object *)value)->state : NULL, &object->state);
+    }
     if (pointer || (class != PAR_CLASS_MAP_ && class != PAR_CLASS_BINDING_)) return;
     const par_arg_list *list = from->value;
     par_arg *args = place(h, list->count * sizeof *args, alignof(par_arg));
@@ -54,6 +60,10 @@ static par_arg *keep(par_site site, const par_arg *arg) {
     if (too_many(&h))
         par_report(par_fail(&call, PAR_ERROR_ARGUMENT,
                             "the maps and bindings have more than %d arguments in all; keep less", PAR_MAX_ARGUMENTS));
+    else if (h.uncopyable)
+        par_report(par_fail(&call, PAR_ERROR_ARGUMENT,
+                            "the function object is not trivially copyable; keep it in an `auto` variable instead, or "
+                            "let it hold pointers to its containers"));
     else if (posix_memalign(&memory, h.align, h.used))
         par_report(par_fail(&call, PAR_ERROR_MEMORY, "there is no host memory left for the copy; free some"));
     else

@@ -14,10 +14,11 @@
  *                      view that needs more room is a map that begins with an operator, as par_around is.
  *   par_queue_options  by new fields before `end_`. The library copies the fields that the call's version has, and
  *                      the others are 0, which must mean what the library did before.
+ *   par_object_text    by new fields at its end. The library copies the fields that its site's version has.
  * The other structs never change; a new kind of argument gets a new PAR_CLASS_*.
  *
- * Version 2 added shapes and their views, tagged loops, PAR_PLAIN_CHAR_, and the flags from PAR_DEFINED_SIDE_EFFECTS_
- * on. */
+ * Version 2 added shapes and their views, function objects, tagged loops, PAR_PLAIN_CHAR_, and the flags from
+ * PAR_DEFINED_SIDE_EFFECTS_ on. */
 #ifndef PARALLEL_ABI_H
 #define PARALLEL_ABI_H
 
@@ -49,7 +50,8 @@ enum {
     PAR_CLASS_FUNCTOR_,
     PAR_CLASS_BINDING_,
     PAR_CLASS_QUEUE_,
-    PAR_CLASS_SHAPE_
+    PAR_CLASS_SHAPE_,
+    PAR_CLASS_OBJECT_ = 32
 };
 
 #define PAR_CLASS_MASK_ UINT64_C(0xff)
@@ -145,6 +147,36 @@ typedef struct par_site {
     const char *file;
 } par_site;
 
+/* A C++ function object: a call of its operator(), or an operator of <functional> that is built in. */
+typedef struct par_object {
+    struct par_definition *function; /* what par_define gave, or NULL */
+    par_arg state;                   /* the object; its type is 0 unless it is trivially copyable */
+    uint64_t op;                     /* else the operator, */
+    par_type_code operand;           /* and the type that its operands are converted to first, or 0 */
+} par_object;
+
+/* Where a PAR_LAMBDA stands, as __PRETTY_FUNCTION__ says it, and its three parts, macro-expanded. */
+typedef struct par_lambda_text {
+    par_site site;
+    const char *scope, *captures, *parameters, *body;
+} par_lambda_text;
+
+enum {
+    PAR_OBJECT_EMPTY_ = 1,          /* the function has no parameter for it; otherwise its last one is the object, */
+    PAR_OBJECT_BY_ADDRESS_ = 2,     /* or a struct that holds the object's address */
+    PAR_OBJECT_LOCAL_TYPE_ = 1 << 2 /* one of its types is declared in a function, though its name does not say so */
+};
+
+/* What the GPU's text for a function object is made from. Types are spelled by a __PRETTY_FUNCTION__ that ends in
+ * `= type]`. */
+typedef struct par_object_text {
+    uint32_t flags, order;
+    par_lambda_text lambda; /* any other object has a site alone, that of its first use */
+    const char *type;       /* its class or, for a PAR_LAMBDA, `void(the captures' types)` */
+    const char *signature;  /* `result(parameters)`, without the object */
+    char name[96];          /* the library's own */
+} par_object_text;
+
 /* The definitions of one translation unit, in source order. */
 typedef struct par_unit {
     struct par_definition *first;
@@ -212,7 +244,7 @@ typedef struct par_source {
     par_unit *unit;
 } par_source;
 
-/* One PAR_FUNCTION, or one PAR_CODE, which has a `source` alone. */
+/* One PAR_FUNCTION, one way to call a function object, or one PAR_CODE, which has a `source` alone. */
 typedef struct par_definition {
     par_source source;
     const char *name;
@@ -233,7 +265,9 @@ typedef struct par_definition {
         uint64_t checks_;
         uint64_t spare[1];
     } state;
-    par_tagged_loops *list; /* or NULL; from version 2 */
+    par_tagged_loops *list;  /* or NULL; from version 2 */
+    const char *scope_;      /* in C++, the __PRETTY_FUNCTION__ of a function in the same namespace; from version 2 */
+    par_object_text *object; /* only for a function object, which is in no unit's list; from version 2 */
 } par_definition;
 
 struct par_queue_options;
@@ -241,6 +275,9 @@ struct par_queue;
 
 PAR_API_ void par_register(par_definition *definition);
 PAR_API_ void par_unregister(par_unit *unit);
+/* Sets *made, once, to what `describe` gives, completed with `text`, and returns it. */
+PAR_API_ par_definition *par_define(par_definition **made, par_definition *(*describe)(void),
+                                    const par_object_text *text);
 PAR_API_ void *par_call_alloc(par_site site, size_t bytes, par_arg where);
 PAR_API_ int par_call_compile_check(par_site site, par_arg functor);
 PAR_API_ int par_call_queue_create(par_site site, struct par_queue **queue, const struct par_queue_options *options);

@@ -28,6 +28,8 @@
 #define PAR_SPELL_RESULT_(name) "&" #name ", "
 #define PAR_USAGE_(takes) "(" takes(PAR_SPELL_ARGUMENT_, PAR_SPELL_OPTIONAL_, PAR_SPELL_RESULT_) "backend)"
 
+/* call.hpp has this for C++. */
+#ifndef __cplusplus
 #define PAR_CALL_(name, ...) \
     PAR_COUNTED_CALL_(par_call_##name, #name "_p", PAR_TAKES_##name##_, PAR_COUNT_(__VA_ARGS__), __VA_ARGS__)
 #define PAR_COUNTED_CALL_(function, name, takes, n, ...)                                                        \
@@ -35,6 +37,7 @@
                   "write " name PAR_USAGE_(                                                                     \
                       takes) ", with a backend such as USING_AUTO, and parentheses around a compound literal"), \
      function(PAR_HERE_, PAR_ARGS_(n, PAR_CALL_ARG_, __VA_ARGS__), n))
+#endif
 
 #define PAR_STRIDES_(p, axes, sx, sy, sz, ...) PAR_VIEW_(par_strides_kind_(axes, PAR_INT64_(sz)), p, sx, sy)
 #define PAR_SHAPE_(axes, width, height, depth, ...) \

@@ -35,6 +35,8 @@
 #endif
 #define PAR_PUSH_OPTIONS_ PAR_PRAGMA_(float_control(push)) PAR_CONTRACTION_
 #define PAR_POP_OPTIONS_ PAR_PRAGMA_(float_control(pop))
+#define PAR_LAMBDA_BODY_(...) \
+    { PAR_CONTRACTION_ __VA_ARGS__ }
 #define PAR_VECTORISED_ __attribute__((__flatten__, __unused__))
 #define PAR_UNROLLED_AND_VECTORISED_ PAR_VECTORISED_
 #define PAR_WIDE_VECTORS_ __attribute__((__min_vector_width__(512)))
@@ -72,6 +74,14 @@
 #else
 #define PAR_VECTORISER_ PAR_PRAGMA_(GCC optimize("tree-vectorize", "vect-cost-model=dynamic"))
 #endif
+
+/* Those pragmas cannot stand inside a function, where a PAR_LAMBDA does. */
+#ifdef PAR_KEEP_SCALAR_
+#define PAR_LAMBDA_OPTIONS_ "no-tree-loop-vectorize", "no-tree-slp-vectorize", PAR_CONTRACT_
+#else
+#define PAR_LAMBDA_OPTIONS_ "tree-vectorize", "vect-cost-model=dynamic", PAR_CONTRACT_
+#endif
+#define PAR_LAMBDA_BODY_(...) __attribute__((__optimize__(PAR_LAMBDA_OPTIONS_))) __VA_ARGS__
 
 /* no_icf keeps a loop from becoming a jump to its twin, so that the library sees its instructions. */
 #if defined PAR_KEEP_SCALAR_ && defined __x86_64__

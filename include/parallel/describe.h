@@ -143,6 +143,8 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
     par_make_view_(PAR_VIEW_FIELD_, PAR_DESCRIBE_((__typeof__((p)->member) *)0, (void)0), (p), (int64_t)sizeof *(p),   \
                    (int64_t)offsetof(__typeof__(*(p)), member))
 
+#define PAR_STRIDE_(p, step) PAR_VIEW_(PAR_VIEW_STRIDE_, p, step, 0)
+#define PAR_COMPILE_CHECK_(fn) par_call_compile_check(PAR_HERE_, PAR_ARG_(fn))
 #define PAR_KEEP_(x)                                                                                                   \
     __extension__({                                                                                                    \
         typedef PAR_VALUE_TYPE_(x) par_kept_;                                                                          \
@@ -184,7 +186,17 @@ enum { par_map_needs_par_keep_mark_, par_bind_needs_par_keep_mark_ };
 #define PAR_SIGNATURE_(name, n, ...)                                                                                   \
     enum { par_arity_ = n };                                                                                           \
     PAR_EACH_(n, PAR_DECLARE_PARAMETER_, __VA_ARGS__)
-#define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
+#define PAR_PARAMETER_CODES_(n, ...)                                                                                   \
+    static const par_type_code par_parameters_[] = {PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__) 0};
+#define PAR_HOLD_(k, declaration)                                                                                      \
+    struct par_held_ par_held##k##_;                                                                                   \
+    par_hold_(PAR_PARAMETER_CODE_(k, declaration) par_arity_ - k, par_walks_, par_copy_, &par_held##k##_);
+#define PAR_HOLD_EACH_(n, ...) PAR_EACH_(n, PAR_HOLD_, __VA_ARGS__)
+#define PAR_LOCAL_ARGUMENT_(k, declaration) par_local_ + par_unknown_[k],
+#define PAR_LOCAL_ARGUMENTS_(name, n, ...)                                                                             \
+    void *par_args_[] = {PAR_EACH_(n, PAR_LOCAL_ARGUMENT_, __VA_ARGS__) par_local_ + par_unknown_[0]};
+#define PAR_NOTE_SCOPE_
+#define PAR_OBJECT_BIT_ UINT64_C(0)
 #define PAR_POINTER_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_POINTER_, __VA_ARGS__))
 #define PAR_CONST_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_CONST_, __VA_ARGS__))
 #define PAR_PTRDIFF_BITS_(n, ...) (UINT64_C(0) PAR_EACH_(n, PAR_BIT_IF_PTRDIFF_, __VA_ARGS__))

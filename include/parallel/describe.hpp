@@ -1,4 +1,5 @@
-/* How C++ expressions and parameters become descriptors. describe.h defines the same macros for C. */
+/* How C++ types and parameters become descriptors. describe.h defines the same macros for C, and those of
+ * arguments.hpp too. */
 #ifndef PARALLEL_DESCRIBE_HPP
 #define PARALLEL_DESCRIBE_HPP
 
@@ -10,6 +11,7 @@
 #include "atomic.h"
 #include "compiler.h"
 #include "each.h"
+#include "loops.h"
 
 /* This holds even where the user has put the include inside extern "C". */
 extern "C++" {
@@ -33,8 +35,17 @@ template <class Type> constexpr uint64_t class_of() {
     if (std::is_same_v<Type, par_functor>) return PAR_CLASS_FUNCTOR_;
     if (std::is_same_v<Type, par_map_needs_par_keep>) return PAR_CLASS_MAP_;
     if (std::is_same_v<Type, par_bind_needs_par_keep>) return PAR_CLASS_BINDING_;
+    if (std::is_same_v<Type, par_object>) return PAR_CLASS_OBJECT_;
     if (std::is_same_v<Type, par_shape>) return PAR_CLASS_SHAPE_;
     return std::is_class_v<Type> || std::is_union_v<Type> ? PAR_CLASS_STRUCT_ : PAR_CLASS_OTHER_;
+}
+
+/* std::is_trivially_copyable, but for GCC 12 denying it of a lambda once its deleted assignment has been looked at. */
+template <class Type> constexpr bool copies_as_bytes() {
+    if constexpr (std::is_trivially_copyable_v<Type>)
+        return true;
+    else
+        return std::is_trivially_copy_constructible_v<Type> && !std::is_move_assignable_v<std::remove_cv_t<Type>>;
 }
 
 /* Things that have no size are described by their class alone. */
@@ -46,7 +57,7 @@ template <class Type> constexpr par_type_code element_code_() {
     } else if constexpr (std::is_same_v<Type, par_queue>) {
         return PAR_CLASS_QUEUE_;
     } else {
-        static_assert(std::is_trivially_copyable_v<std::remove_cv_t<Type>>,
+        static_assert(copies_as_bytes<std::remove_cv_t<Type>>(),
                       "elements and values must be trivially copyable: use numbers and plain structs, and pass a "
                       "container as v.begin(), v.end()");
         return PAR_SIZE_AND_ALIGN_(sizeof(Type), alignof(Type)) | (std::is_const_v<Type> ? PAR_CONST_ : 0) |
@@ -58,177 +69,37 @@ template <class Type> constexpr par_type_code element_code_() {
 template <class Type> inline constexpr par_type_code code = element_code_<Type>();
 template <class Type> inline constexpr par_type_code code<Type *> = PAR_POINTER_ | element_code_<Type>();
 
-/* In a class that derives from both, the name is ambiguous exactly if Type has a call operator, generic or not. */
-struct callable {
-    void operator()();
-};
-template <class Type> struct call_probe : Type, callable {};
-template <class Type, class = void> inline constexpr bool has_call = true;
-template <class Type>
-inline constexpr bool has_call<Type, std::void_t<decltype(&call_probe<Type>::operator())>> = false;
-
-/* A lambda, a std::function or a std::less, but not a matrix that is indexed as m(i, j). */
-template <class Type> constexpr bool is_function_object() {
-    if constexpr (std::is_class_v<Type> && !std::is_final_v<Type>)
-        return has_call<Type> && (std::is_empty_v<Type> || !std::is_trivially_copy_assignable_v<Type>);
-    return false;
-}
-
-/* ---- Iterators ---- */
-
-template <class Type, class = void> inline constexpr bool is_iterator = false;
-template <class Type> inline constexpr bool is_iterator<Type, std::void_t<typename Type::iterator_category>> = true;
-
-/* An iterator's pointer, found without dereferencing it. C++17 cannot ask whether one is contiguous, so the standard
- * libraries' own are named. */
-template <class Iterator> auto unwrap(const Iterator &at) {
-#ifdef __cpp_lib_ranges
-    if constexpr (std::contiguous_iterator<Iterator>)
-        return std::to_address(at);
-    else
-#endif
-    {
-        static_assert(!is_iterator<Iterator>, "this iterator is not contiguous: keep the elements in a std::vector "
-                                              "(of char, for bool) or an array, and go backwards with par_stride");
-        return static_cast<const char *>(static_cast<const void *>(&at));
-    }
-}
-#if defined __GLIBCXX__
-template <class Type, class Owner> Type *unwrap(const __gnu_cxx::__normal_iterator<Type *, Owner> &at) {
-    return at.base();
-}
-#elif defined _LIBCPP_VERSION && !defined __cpp_lib_ranges
-template <class Type> Type *unwrap(const std::__wrap_iter<Type *> &at) { return at.base(); }
-#endif
-#if defined __GLIBCXX__ && defined _GLIBCXX_DEBUG
-template <class... Parts> auto unwrap(const __gnu_debug::_Safe_iterator<Parts...> &at) { return unwrap(at.base()); }
-#endif
-
-/* ---- Arguments ---- */
-
-/* The copy of an argument. As a temporary, it lasts until the call has returned. */
-template <class Type> struct held {
-    Type value_;
-    par_arg arg_() const { return {&value_, code<Type>}; }
-};
-
-template <size_t Place, class Held> struct slot : Held {};
-
-/* A par_map or a par_bind. It owns its arguments, because `auto` would otherwise make it dangle. */
-template <class Kind, class Places, class... Held> struct list;
-template <class Kind, size_t... Place, class... Held> struct list<Kind, std::index_sequence<Place...>, Held...> {
-    struct : slot<Place, Held>... {
-    } slots;
-    par_arg args[sizeof...(Held)];
-    Kind whole;
-
-    par_arg arg_() {
-        ((args[Place] = static_cast<slot<Place, Held> &>(slots).arg_()), ...);
-        whole = {{args, sizeof...(Held)}};
-        return {&whole, code<Kind>};
-    }
-
-    template <class Lasting,
-              class = std::enable_if_t<std::is_same_v<Lasting, par_view> || std::is_same_v<Lasting, par_functor>>>
-    operator Lasting() const {
-        static_assert(std::is_void_v<Lasting>, "a par_map or par_bind is a temporary: write par_keep(...) around it");
-        return {};
-    }
-};
-
-template <class Kind, class... Held>
-list<Kind, std::index_sequence_for<Held...>, Held...> make_list_(const Held &...x) {
-    return {{{x}...}, {}, {}};
-}
-
-template <class Type> inline constexpr bool is_object = std::is_class_v<Type> || std::is_union_v<Type>;
-
-/* Passing by value makes arrays and functions decay, and takes bit-fields. */
-template <class Type, std::enable_if_t<!is_object<Type>, int> = 0> held<Type> hold_(Type x) { return {x}; }
-
-template <class Type, std::enable_if_t<is_object<Type>, int> = 0> auto hold_(const Type &x) {
-    if constexpr (is_iterator<Type>) {
-        return hold_(unwrap(x));
-    } else if constexpr (is_function_object<Type>()) {
-        static_assert(!is_function_object<Type>(),
-                      "a lambda or function object cannot run on every backend: define "
-                      "the function with PAR_FUNCTION, or use an operator such as par_plus");
-        return held<int>{};
-    } else {
-        static_assert(code<Type> != 0); /* so that a refusal in words comes before any error from the copy */
-        return held<Type>{x};
-    }
-}
-
-template <class... Parts> list<Parts...> hold_(const list<Parts...> &x) { return x; }
-inline held<void *> hold_(std::nullptr_t) { return {nullptr}; }
-
-/* An overloaded <math.h> name means what it means in C: the function of doubles. */
-inline held<double (*)(double)> hold_(double (*x)(double)) { return {x}; }
-inline held<double (*)(double, double)> hold_(double (*x)(double, double)) { return {x}; }
-inline held<int (*)(double)> hold_(int (*x)(double)) { return {x}; }
-inline held<long (*)(double)> hold_(long (*x)(double)) { return {x}; }
-inline held<long long (*)(double)> hold_(long long (*x)(double)) { return {x}; }
-
-template <class Held> inline constexpr bool is_backend = false;
-template <class Type>
-inline constexpr bool is_backend<held<Type>> =
-    std::is_integral_v<Type> || std::is_enum_v<Type> || std::is_same_v<Type, par_queue *>;
-
-template <bool Last, class Held> par_arg call_arg_(Held &&x) {
-    static_assert(!Last || is_backend<Held>, PAR_BACKEND_COMES_LAST_);
-    return x.arg_();
-}
-
-template <size_t Count> struct arguments_ {
-    par_arg args[Count];
-    const par_arg *first_() const { return args; }
-};
-
-template <class Type> par_view view_(uint64_t kind, const held<Type> &pointer, int64_t a, int64_t b) {
-    static_assert(std::is_pointer_v<Type>, PAR_VIEW_NEEDS_POINTER_);
-    if constexpr (std::is_pointer_v<Type>) return par_make_view_(kind, code<Type>, pointer.value_, a, b);
-    return {};
-}
-
-template <unsigned Count> constexpr uint64_t axes_() {
-    static_assert(Count <= 3, PAR_THREE_AXES_);
-    return Count;
-}
-
-template <class Member, class Record> par_view field_(const held<Record *> &records, size_t offset) {
-    return par_make_view_(PAR_VIEW_FIELD_, code<std::remove_reference_t<Member> *>, records.value_,
-                          int64_t{sizeof(Record)}, static_cast<int64_t>(offset));
-}
-
-template <class Held> using target_ = std::remove_pointer_t<decltype(Held::value_)>;
-
-template <class Held> inline constexpr bool is_view = std::is_same_v<Held, held<par_view>>;
-template <class... Parts> inline constexpr bool is_view<list<par_map_needs_par_keep, Parts...>> = true;
-
-template <class Held> auto keep_(par_site site, Held x) {
-    if constexpr (is_view<Held>)
-        return par_call_keep_view(site, x.arg_());
-    else
-        return par_call_keep_functor(site, x.arg_());
+/* Whether a PAR_CLASS_*_ is that of a number or a struct. */
+constexpr bool is_element_class(uint64_t kind) {
+    return kind != PAR_CLASS_OTHER_ && kind != PAR_CLASS_VIEW_ && kind != PAR_CLASS_FUNCTOR_ &&
+           kind != PAR_CLASS_SHAPE_;
 }
 
 /* ---- Functions ---- */
 
-/* A const reference is described, and supplied, as a value. */
+/* A function object, as the last parameter of the function that calls it. It stands still in every loop. */
+template <class Type> struct last_parameter { Type value; };
+template <class Type> inline constexpr bool is_last_parameter = false;
+template <class Type> inline constexpr bool is_last_parameter<const last_parameter<Type> &> = true;
+
+/* A const reference is described as a value, and any other reference as a pointer. */
 template <class Parameter> struct parameter {
-    using value = std::remove_cv_t<std::remove_reference_t<Parameter>>;
+    using target = std::remove_reference_t<Parameter>;
+    static constexpr bool is_changed = std::is_lvalue_reference_v<Parameter> && !std::is_const_v<target>;
+    using value = std::conditional_t<is_changed, target *, std::remove_cv_t<target>>;
     using element = std::remove_pointer_t<value>;
     static constexpr bool is_pointer = std::is_pointer_v<value>;
-    static_assert(!std::is_reference_v<Parameter> ||
-                      std::is_same_v<Parameter, std::add_lvalue_reference_t<const element>>,
-                  "a PAR_FUNCTION changes an element through a pointer: write `T *x` for `T &x`");
+    static_assert(!std::is_rvalue_reference_v<Parameter> &&
+                      !(std::is_reference_v<Parameter> && std::is_pointer_v<target>),
+                  "a parameter is no `T &&`, and no reference to a pointer: take it by value");
     static_assert(std::is_object_v<element> && !std::is_pointer_v<element> && !std::is_array_v<element>,
                   "a PAR_FUNCTION takes numbers, structs and pointers to them: change the parameter, or define a "
                   "helper in PAR_CODE");
 
     __attribute__((__always_inline__)) static decltype(auto) at(void *first, size_t i) {
-        if constexpr (is_pointer)
+        if constexpr (is_changed)
+            return static_cast<element *>(first)[i];
+        else if constexpr (is_pointer)
             return static_cast<element *>(first) + i;
         else
             return static_cast<const element *>(first)[i];
@@ -244,20 +115,38 @@ template <class Function, class Places> struct signature;
 template <class Result, class... Parameter, size_t... Place>
 struct signature<Result(Parameter...), std::index_sequence<Place...>> {
     /* Two zeros at the end stand for parameters that are not there. */
-    static constexpr par_type_code codes_[sizeof...(Place) + 2] = {code<typename parameter<Parameter>::value>...};
-    static constexpr size_t sizes_[sizeof...(Place) + 2] = {sizeof(typename parameter<Parameter>::element)...};
+    struct code_list {
+        par_type_code of_[sizeof...(Place) + 2];
+    };
+    static constexpr code_list codes_ = {{code<typename parameter<Parameter>::value>...}};
+    static constexpr size_t sizes_[sizeof...(Place) + 2] = {
+        (is_last_parameter<Parameter> ? 0 : sizeof(typename parameter<Parameter>::element))...};
+    static constexpr uint64_t object_bit_ =
+        (UINT64_C(0) | ... | (uint64_t{is_last_parameter<Parameter>} << Place % 64));
     static constexpr uint64_t pointer_bits_ =
         (UINT64_C(0) | ... | (uint64_t{parameter<Parameter>::is_pointer} << Place % 64));
     static constexpr uint64_t const_bits_ =
         (UINT64_C(0) | ... | (uint64_t{std::is_const_v<typename parameter<Parameter>::element>} << Place % 64));
     static constexpr uint64_t ptrdiff_bits_ =
-        (UINT64_C(0) | ... | (uint64_t{std::is_same_v<Parameter, ptrdiff_t>} << Place % 64));
-    static constexpr bool first_is_integer_ = (false || ... || (Place == 0 && std::is_integral_v<Parameter>));
+        (UINT64_C(0) | ... | (uint64_t{std::is_same_v<typename parameter<Parameter>::value, ptrdiff_t>} << Place % 64));
+    static constexpr bool first_is_integer_ =
+        (false || ... || (Place == 0 && std::is_integral_v<typename parameter<Parameter>::value>));
+
+    __attribute__((__always_inline__)) static void
+    hold_each_([[maybe_unused]] uint64_t walks, [[maybe_unused]] void **args, [[maybe_unused]] par_held_ *copies) {
+        (par_hold_(std::integral_constant<par_type_code, codes_.of_[Place]>::value, Place, walks, args, copies + Place),
+         ...);
+    }
+
+    __attribute__((__always_inline__)) static void place_each_(void **args, char *memory, const size_t *offset) {
+        ((args[Place] = memory + offset[Place + 1]), ...);
+        args[sizeof...(Place)] = memory + offset[0];
+    }
 
     template <Result (*function)(Parameter...)>
-    __attribute__((__always_inline__)) static void step_([[maybe_unused]] stored_<Result> *out,
-                                                         [[maybe_unused]] void *const *args, [[maybe_unused]] size_t i,
-                                                         [[maybe_unused]] uint64_t walks) {
+    __attribute__((__always_inline__, __flatten__)) static void
+    step_([[maybe_unused]] stored_<Result> *out, [[maybe_unused]] void *const *args, [[maybe_unused]] size_t i,
+          [[maybe_unused]] uint64_t walks) {
         if constexpr (std::is_void_v<Result>)
             function(parameter<Parameter>::at(args[Place], walks >> Place & 1 ? i : 0)...);
         else
@@ -331,25 +220,22 @@ PAR_ATOMIC_REFUSAL_(par_atomic_xor, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
 #define PAR_ASSERT_ static_assert
 #define PAR_INT64_(x) static_cast<int64_t>(x)
 #define PAR_LITERAL_(type, ...) (type{__VA_ARGS__})
-#define PAR_AXES_(n) ::par_::axes_<n>()
-
-#define PAR_ARG_(x) ::par_::hold_(x).arg_()
-#define PAR_CALL_ARG_(k, x) ::par_::call_arg_<k == 1>(::par_::hold_(x)),
-#define PAR_ARGS_(n, describe, ...) ::par_::arguments_<n>{{PAR_EACH_(n, describe, __VA_ARGS__)}}.first_()
-#define PAR_LIST_ARG_(k, x) , ::par_::hold_(x)
-#define PAR_AFTER_FIRST_(first, ...) __VA_ARGS__
-#define PAR_LIST_(type, n, ...) ::par_::make_list_<type>(PAR_APPLY_(PAR_AFTER_FIRST_, PAR_EACH_(n, PAR_LIST_ARG_, __VA_ARGS__)))
-#define PAR_VIEW_(kind, p, a, b) ::par_::view_(kind, ::par_::hold_(p), static_cast<int64_t>(a), static_cast<int64_t>(b))
-#define PAR_FIELD_(p, member)                                                                                          \
-    ::par_::field_<decltype((::par_::hold_(p).value_->member))>(                                                          \
-        ::par_::hold_(p), offsetof(::par_::target_<decltype(::par_::hold_(p))>, member))
-#define PAR_KEEP_(x) ::par_::keep_(PAR_HERE_, ::par_::hold_(x))
 
 #define PAR_SIGNATURE_(name, n, ...)                                                                                   \
     enum { par_arity_ = n };                                                                                           \
     using par_signature_ = decltype(::par_::signature_of_<n>(name));
-#define PAR_PARAMETER_CODE_(k, declaration) par_signature_::codes_[par_arity_ - k],
-#define PAR_PARAMETER_CODES_(n, ...) PAR_EACH_(n, PAR_PARAMETER_CODE_, __VA_ARGS__)
+#define PAR_PARAMETER_CODES_(n, ...)                                                                                   \
+    static constexpr auto par_codes_ = par_signature_::codes_;                                                         \
+    static constexpr const par_type_code *par_parameters_ = par_codes_.of_;
+#define PAR_HOLD_EACH_(n, ...)                                                                                         \
+    par_held_ par_copies_[n + 1];                                                                                      \
+    par_signature_::hold_each_(par_walks_, par_copy_, par_copies_);
+#define PAR_LOCAL_ARGUMENTS_(name, n, ...)                                                                             \
+    PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
+    void *par_args_[n + 1];                                                                                            \
+    par_signature_::place_each_(par_args_, par_local_, par_unknown_);
+#define PAR_NOTE_SCOPE_ par_this_.scope_ = __PRETTY_FUNCTION__;
+#define PAR_OBJECT_BIT_ par_signature_::object_bit_
 #define PAR_POINTER_BITS_(n, ...) par_signature_::pointer_bits_
 #define PAR_CONST_BITS_(n, ...) par_signature_::const_bits_
 #define PAR_PTRDIFF_BITS_(n, ...) par_signature_::ptrdiff_bits_
@@ -362,7 +248,7 @@ PAR_ATOMIC_REFUSAL_(par_atomic_xor, has_bit_atomics, PAR_BIT_ATOMICS_TAKE_)
 #define PAR_RETURNS_BOOL_(type) ::par_::is_bool_<type>
 #define PAR_STEP_BODY_(type, name, n, ...)                                                                             \
     PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
-    par_signature_::step_<name>(par_out_, par_args_, par_i_, par_walks_);
+    par_signature_::template step_<name>(par_out_, par_args_, par_i_, par_walks_);
 
 // clang-format on
 

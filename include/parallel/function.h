@@ -47,6 +47,7 @@ static par_unit par_unit_ __attribute__((__unused__));
     PAR_ON_LOAD_(order) {                                                                                              \
         PAR_DETECT_PACKING_                                                                                            \
         __extension__ static par_definition par_this_ = {PAR_SOURCE_(order, __VA_ARGS__)};                             \
+        PAR_NOTE_SCOPE_                                                                                                \
         par_register(&par_this_);                                                                                      \
     }                                                                                                                  \
     PAR_END_GENERATED_                                                                                                 \
@@ -89,10 +90,6 @@ static par_unit par_unit_ __attribute__((__unused__));
         return par_vector_of_##name(par_first_, par_end_, par_out_, par_args_, kind, bytes);                           \
     }
 
-#define PAR_HOLD_(k, declaration)                                                                                      \
-    struct par_held_ par_held##k##_;                                                                                   \
-    par_hold_(PAR_PARAMETER_CODE_(k, declaration) par_arity_ - k, par_walks_, par_copy_, &par_held##k##_);
-
 /* The body of all a function's vector loops. Their kind and their vectors' size are constants once it is inlined. */
 #define PAR_VECTOR_BODY_(type, name, n, ...)                                                                           \
     PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
@@ -103,7 +100,7 @@ static par_unit par_unit_ __attribute__((__unused__));
     const size_t par_n_ = par_whole_vectors_(par_end_ - par_first_, par_counting_, par_bytes_,                         \
                                              PAR_RESULT_CODE_(type, par_result_of_##name), par_size_);                 \
     PAR_COPY_ARGUMENTS_(n)                                                                                             \
-    PAR_EACH_(n, PAR_HOLD_, __VA_ARGS__)                                                                               \
+    PAR_HOLD_EACH_(n, __VA_ARGS__)                                                                                     \
     if (par_counting_) {                                                                                               \
         struct par_counter_ par_x_ = par_counter_at_(par_copy_[0], par_first_, par_size_);                             \
         for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
@@ -131,7 +128,6 @@ __attribute__((__const__, __noipa__, __unused__)) static bool par_guard_(void) {
     return false;
 }
 
-#define PAR_LOCAL_ARGUMENT_(k, declaration) par_local_ + par_unknown_[k],
 #define PAR_PROOF_(name, n, ...)                                                                                       \
     __attribute__((__flatten__, __noipa__, __cold__, __optimize__("finite-loops"))) static bool                        \
         par_sets_only_errno_of_##name(const size_t *par_unknown_, const int *par_int_, const char *par_char_) {        \
@@ -139,7 +135,7 @@ __attribute__((__const__, __noipa__, __unused__)) static bool par_guard_(void) {
         if (par_guard_()) {                                                                                            \
             char *par_local_ = (char *)__builtin_alloca(par_unknown_[n + 1]);                                          \
             __builtin_memcpy(par_local_, par_unknown_, par_unknown_[n + 1]);                                           \
-            void *par_args_[] = {PAR_EACH_(n, PAR_LOCAL_ARGUMENT_, __VA_ARGS__) par_local_ + par_unknown_[0]};         \
+            PAR_LOCAL_ARGUMENTS_(name, n, __VA_ARGS__)                                                                 \
             par_int_change_ = *par_int_, par_char_change_ = *par_char_;                                                \
             par_step_of_##name((par_result_of_##name *)par_args_[n], par_args_, 0, 0);                                 \
             par_int_change_ ^= *par_int_, par_char_change_ ^= *par_char_;                                              \
@@ -157,7 +153,9 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
 #define PAR_MARK_IF_UNPROVEN_(name)
 #endif
 
-/* A routine that the descriptor does not name is dropped before it is optimised, and costs no compile time. */
+/* A routine that the descriptor does not name is dropped before it is optimised, and costs no compile time.
+ * object.hpp expands this and PAR_DEFINITION_ in a class template, where `n` is no number for the preprocessor. So what
+ * goes through the parameters one by one belongs in describe.h and describe.hpp. */
 #define PAR_ROUTINES_(type, name, n, ...)                                                                              \
     typedef PAR_STORED_(type) par_result_of_##name;                                                                    \
     __attribute__((__flatten__)) PAR_INLINE_ void par_step_of_##name(                                                  \
@@ -203,38 +201,41 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
 #define PAR_LOOP_IF_(isa, target, bytes, wanted, variant, name)                                                        \
     (wanted) ? variant##isa##name : (par_loop *)0,
 
+/* Declares par_this_, the definition. `head` is its source, name and address, in parentheses. */
+#define PAR_DEFINITION_(type, name, head, n, ...)                                                                        \
+    PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                               \
+    PAR_LOOP_FACTS_(n, __VA_ARGS__)                                                                                    \
+    enum {                                                                                                             \
+        par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                     \
+        par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                            \
+        par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                      \
+    };                                                                                                                 \
+    PAR_PARAMETER_CODES_(n, __VA_ARGS__)                                                                               \
+    static par_tagged_loops par_list_[2] = {                                                                           \
+        {par_counts_ != 0 ? PAR_LOOPS_COUNTING_ : PAR_LOOPS_AROUND_,                                                   \
+         {PAR_WALKS_OF_(PAR_ON_GRIDS_),                                                                                \
+          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_grids_ != 0, par_on_grid_, name)}}}};                             \
+    __extension__ static par_definition par_this_ = {                                                                  \
+        PAR_UNWRAP_ head,                                                                                              \
+        PAR_RESULT_CODE_(type, par_result_of_##name),                                                                  \
+        n,                                                                                                             \
+        par_parameters_,                                                                                               \
+        par_once_of_##name,                                                                                            \
+        par_loop_of_##name,                                                                                            \
+        {{PAR_WALKS_OF_(PAR_ON_ARRAYS_), {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, par_all_walk_, name)}},                   \
+         {PAR_WALKS_OF_(PAR_WITH_TABLES_),                                                                             \
+          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_tables_ != 0, par_some_stand_, name)}}},                          \
+        par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                     \
+        par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                                  \
+        {(par_definition *)0},                                                                                         \
+        par_wants_grids_ != 0 ? par_list_ : (par_tagged_loops *)0};                                                    \
+    PAR_MARK_IF_UNPROVEN_(name)
+
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \
     PAR_ON_LOAD_(name) {                                                                                               \
         PAR_DETECT_PACKING_                                                                                            \
-        PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
-        PAR_LOOP_FACTS_(n, __VA_ARGS__)                                                                                \
-        enum {                                                                                                         \
-            par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                 \
-            par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                        \
-            par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                  \
-        };                                                                                                             \
-        static const par_type_code par_parameters_[] = {PAR_PARAMETER_CODES_(n, __VA_ARGS__) 0};                       \
-        static par_tagged_loops par_list_[2] = {                                                                       \
-            {par_counts_ != 0 ? PAR_LOOPS_COUNTING_ : PAR_LOOPS_AROUND_,                                               \
-             {PAR_WALKS_OF_(PAR_ON_GRIDS_),                                                                            \
-              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_grids_ != 0, par_on_grid_, name)}}}};                         \
-        __extension__ static par_definition par_this_ = {                                                              \
-            source,                                                                                                    \
-            #name,                                                                                                     \
-            (void (*)(void))name,                                                                                      \
-            PAR_RESULT_CODE_(type, par_result_of_##name),                                                              \
-            n,                                                                                                         \
-            par_parameters_,                                                                                           \
-            par_once_of_##name,                                                                                        \
-            par_loop_of_##name,                                                                                        \
-            {{PAR_ALL_WALK_, {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, par_all_walk_, name)}},                               \
-             {PAR_WALKS_OF_(PAR_WITH_TABLES_),                                                                         \
-              {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_tables_ != 0, par_some_stand_, name)}}},                      \
-            par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                 \
-            par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                              \
-            {(par_definition *)0},                                                                                     \
-            par_wants_grids_ != 0 ? par_list_ : (par_tagged_loops *)0};                                                \
-        PAR_MARK_IF_UNPROVEN_(name)                                                                                    \
+        PAR_DEFINITION_(type, name, (source, #name, (void (*)(void))name), n, __VA_ARGS__)                               \
+        PAR_NOTE_SCOPE_                                                                                                \
         par_register(&par_this_);                                                                                      \
     }
 

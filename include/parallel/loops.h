@@ -44,8 +44,9 @@ enum { PAR_ON_ARRAYS_, PAR_WITH_TABLES_, PAR_ON_GRIDS_ };
                                                 (par_around_ ^ par_with_tables_) != 0)                                 \
     };
 
-/* With those constants, the `walks` of a kind of loop. */
-#define PAR_WALKS_OF_(kind)                                                                                            \
+/* With those constants, the `walks` of a kind of loop. A function object is a parameter that never walks. */
+#define PAR_WALKS_OF_(kind) (PAR_MAY_WALK_IN_(kind) & ~PAR_OBJECT_BIT_)
+#define PAR_MAY_WALK_IN_(kind)                                                                                         \
     ((kind) == PAR_ON_ARRAYS_     ? PAR_ALL_WALK_                                                                      \
      : (kind) == PAR_WITH_TABLES_ ? ~(uint64_t)par_with_tables_                                                        \
      : par_counts_ != 0           ? 0                                                                                  \
@@ -77,8 +78,9 @@ struct par_held_ {
 PAR_INLINE_ void par_hold_(par_type_code par_code_, int par_place_, uint64_t par_walks_, void **par_args_,
                            struct par_held_ *par_held_) {
     if (par_code_ & PAR_POINTER_ || PAR_WALKS_(par_walks_, par_place_ % 64)) return;
-    if (PAR_SIZE_IN_(par_code_) > sizeof *par_held_) return;
-    __builtin_memcpy(par_held_, par_args_[par_place_], PAR_SIZE_IN_(par_code_));
+    size_t par_size_ = PAR_SIZE_IN_(par_code_) > sizeof *par_held_ ? 0 : PAR_SIZE_IN_(par_code_);
+    if (!par_size_) return;
+    __builtin_memcpy(par_held_, par_args_[par_place_], par_size_);
     par_args_[par_place_] = par_held_;
 }
 

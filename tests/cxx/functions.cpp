@@ -97,8 +97,7 @@ TEST(c_and_cxx_files_mix) {
     CHECK(particles[0].position == 1.5F && particles[1].position == -4);
 }
 
-/* With NVRTC and no GPU, this is as near as the bodies get to running there. */
-void compile_cxx_functions() {
+COMPILE_TEST(the_gpu_compiler_accepts_functions) {
     OK(par_compile_check(root));
     OK(par_compile_check(standard_math));
     OK(par_compile_check(clamped));

@@ -3,6 +3,7 @@
 #include "support/harness.h"
 
 void add_cxx_test(const char *name, void (*body)(void)) { add_test(name, body, EVERY_BACKEND); }
+void add_compile_test(const char *name, void (*body)(void)) { add_test(name, body, ONE_CPU_TARGET); }
 
 PAR_FUNCTION(double, root, (float x), { return sqrt(x); }); // NOLINT(performance-type-promotion-in-math-fn)
 
@@ -20,7 +21,6 @@ BACKEND_TEST(c_runs_a_cxx_function) {
     par_release(cxx);
 }
 
-CPU_TEST(the_gpu_compiler_accepts_cxx) {
+void need_nvrtc(void) {
     if (par_compile_check(root) == PAR_ERROR_UNAVAILABLE) skip_test();
-    compile_cxx_functions();
 }

@@ -13,13 +13,14 @@ extern "C" {
 #endif
 
 void add_cxx_test(const char *name, void (*body)(void));
+void add_compile_test(const char *name, void (*body)(void));
+void need_nvrtc(void);
 
 /* Each language has a function called `root`, with the same text and another meaning. */
 par_functor root_from_c(void);
 par_functor root_from_cxx(void);
 
 par_status advance_in_c(particle *particles, size_t n, par_queue *where);
-void compile_cxx_functions(void);
 
 #ifdef __cplusplus
 }

@@ -13,7 +13,7 @@ LANGUAGE = """alignof auto bool break case char class const constexpr decltype d
     else endif enum error extern false float for if ifdef ifndef include inline int long namespace nullptr operator pragma
     return short signed sizeof static static_assert static_cast struct switch template true typedef typename undef union
     unsigned using void volatile while continue this new delete explicit friend noexcept private public reinterpret_cast
-    const_cast not and or xor try catch throw asm register restrict typeof goto
+    const_cast not and or xor try catch throw asm register restrict typeof goto alignas typeid
     NULL INT64_C UINT64_C offsetof std iterator_category maybe_unused main""".split()
 # Clang expands macros in its own pragmas.
 PRAGMAS = "contract fast fp off pop push".split()
@@ -35,7 +35,8 @@ def compiles(command, source):
 
 def with_macros(words, body):
     names = sorted(word for word in words if is_free(word) and word not in PRAGMAS)
-    standard = "#ifdef __cplusplus\n#include <iterator>\n#include <math.h>\n#include <utility>\n#endif\n"
+    headers = "".join(f"#include <{name}>\n" for name in ["iterator", "math.h", "typeinfo", "utility"])
+    standard = f"#ifdef __cplusplus\n{headers}#endif\n"
     before = "".join(f"#define {name} (7 + 7)\n" for name in names)
     after = "".join(f'#if {name} != 14\n#error "{name} was lost"\n#endif\n' for name in names)
     return standard + before + body + after
