@@ -48,7 +48,7 @@ static map_step *start_flat_map(par_call *call, const par_map_job *job, const pa
     s->job = job;
     s->size = survey->size;
     s->shape = !survey->has_contiguous || survey->has_gaps || survey->writes_unaligned ? &striped
-               : survey->width                                                         ? &rows
+               : survey->width || survey->has_segments                                 ? &rows
                                                                                        : &dense;
     par_name_kernel(&s->kernel, call, "map<%s_map<%d>", s->shape->name, s->size);
     return s;

@@ -4,6 +4,7 @@
 
 #include <parallel.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { RANKING_ROUNDS = 20 };
 #define DAMPING 0.85
@@ -38,8 +39,8 @@ PAR_FUNCTION(bool, is_first_visit, (uint32_t v, int *seen), { return !par_atomic
 PAR_FUNCTION(size_t, link_at, (size_t k, size_t place, const uint32_t *frontier, const size_t *starts, const size_t *offsets),
              { return offsets[frontier[place]] + (k - starts[place]); });
 
-/* Prints how many vertices are one link from vertex 0, how many two, and so on. */
-static void search(graph g, par_backend backend) {
+/* Counts the vertices that are no link from vertex 0, those that are one, and so on. */
+static void search(graph g, size_t *at_distance, par_backend backend) {
     size_t n = g.vertices, count = 1, links;
     uint32_t *frontier = par_alloc(n * sizeof *frontier, backend), *found = par_alloc(g.links * sizeof *found, backend);
     size_t *starts = par_alloc((n + 1) * sizeof *starts, backend);
@@ -49,9 +50,8 @@ static void search(graph g, par_backend backend) {
     fill_p(frontier, 1, 0, backend);
     fill_p(starts, 1, 0, backend);
 
-    printf("vertices by distance:");
     while (count) {
-        printf(" %zu", count);
+        *at_distance++ = count;
         inclusive_scan_p(par_map(degree, frontier, offsets), count, starts + 1, par_plus, backend);
         copy_p(starts + count, 1, &links, backend);
         copy_if_p(par_gather(g.source, g.links,
@@ -60,7 +60,6 @@ static void search(graph g, par_backend backend) {
                   links, found, par_bind(is_first_visit, par_table(seen, n)), &count, backend);
         copy_p(found, count, frontier, backend);
     }
-    printf("\n");
     par_free(frontier), par_free(found), par_free(starts), par_free(seen);
 }
 
@@ -68,10 +67,11 @@ static void search(graph g, par_backend backend) {
 PAR_FUNCTION(double, share_of, (double rank, uint32_t links), { return links ? DAMPING * rank / links : 0; });
 PAR_FUNCTION(double, stranded, (double rank, uint32_t links), { return links ? 0 : DAMPING * rank; });
 
-static void rank_pages(graph g, par_backend backend) {
+/* Returns the vertex of the highest rank. */
+static size_t rank_pages(graph g, double *highest, par_backend backend) {
     size_t n = g.vertices, best;
     uint32_t *links_from = par_alloc(n * sizeof *links_from, backend);
-    double *rank = par_alloc(n * sizeof *rank, backend), *share = par_alloc(n * sizeof *share, backend), spare, highest;
+    double *rank = par_alloc(n * sizeof *rank, backend), *share = par_alloc(n * sizeof *share, backend), spare;
     histogram_p(g.source, g.links, 0, n, links_from, n, backend);
     fill_p(rank, n, 1 / (double)n, backend);
     for (int round = 0; round < RANKING_ROUNDS; round++) {
@@ -81,18 +81,25 @@ static void rank_pages(graph g, par_backend backend) {
                            backend);
     }
     max_element_p(rank, n, &best, backend);
-    copy_p(rank + best, 1, &highest, backend);
-    printf("vertex %zu ranks highest, with %.6f\n", best, highest);
+    copy_p(rank + best, 1, highest, backend);
     par_free(links_from), par_free(rank), par_free(share);
+    return best;
 }
 
 int main(int argc, char **argv) {
     par_backend backend = example_start(argc, argv, 1, "[vertices]");
     graph g = random_graph(example_count(argc, argv, 2, 500000, INT32_MAX), backend);
-    double start = example_seconds();
-    search(g, backend);
-    rank_pages(g, backend);
+    size_t *at_distance = example_alloc(g.vertices + 1, sizeof *at_distance);
+
+    double start = example_seconds(), highest;
+    search(g, at_distance, backend);
+    size_t best = rank_pages(g, &highest, backend);
     example_report(start);
+
+    printf("vertices by distance:");
+    for (const size_t *count = at_distance; *count; count++) printf(" %zu", *count);
+    printf("\nvertex %zu ranks highest, with %.6f\n", best, highest);
+    free(at_distance);
     par_free(g.offsets), par_free(g.source);
     return 0;
 }

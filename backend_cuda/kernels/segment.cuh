@@ -5,56 +5,82 @@
 
 namespace par {
 
-// Its words are the number of offsets, the flag, the directory and that one's shift.
+// Its words are the number of offsets, the flag, the directory and that one's shift. An element's rank is the number
+// of offsets that are not above it, which is one more than its segment.
 template <class Offsets, class Position> struct segment {
     using type = i64;
     static constexpr int own = 4, words = own + Offsets::words + Position::words;
 
     // Positions are never negative, and such offsets may pass 2^63.
     using wide = either<same<typename Offsets::type, u64>, u64, i64>;
-    static constexpr wide endless = wide(~0ull >> 1);
 
-    // An element's rank is the number of offsets that are not above it.
-    struct cursor {
-        const u64 *w;
-        i64 rank;
-        wide end; // the first element of a higher rank
+    // Past the last offset, this is the last again.
+    static PAR_DEVICE_FN wide offset(const u64 *w, i64 k) {
+        return value_at<Offsets>(w + own, lesser(k, i64(w[0]) - 1));
+    }
 
-        PAR_DEVICE_FN wide offset(i64 k) const { return value_at<Offsets>(w + own, k); }
-        PAR_DEVICE_FN void stop_at(i64 k) { rank = k, end = k < i64(w[0]) ? offset(k) : endless; }
-
-        PAR_DEVICE_FN void search(i64 i) {
-            const i64 *const entry = global<const i64>(w[2]) + (i >> w[3]);
-            i64 low = entry[0];
+    // Finds the ranks of n elements. The searches take their steps together, so that their loads overlap.
+    template <int n> static PAR_DEVICE_FN void search(const u64 *w, const i64 *element, i64 *rank) {
+        i64 left[n], any = 0;
+#pragma unroll
+        for (int k = 0; k < n; k++) {
+            const i64 *const entry = global<const i64>(w[2]) + (element[k] >> w[3]);
+            rank[k] = entry[0];
+            any |= left[k] = greater<i64>(entry[1] - entry[0], 0);
+        }
 #pragma unroll 1
-            for (i64 left = entry[1] - low, half; left > 0; left -= half) {
-                half = (left + 1) >> 1;
-                if (offset(low + (left >> 1)) <= wide(i)) low += half;
+        for (; any; any >>= 1) {
+#pragma unroll
+            for (int k = 0; k < n; k++) {
+                const i64 half = left[k] >> 1;
+                if (offset(w, rank[k] + half) <= wide(element[k])) rank[k] += left[k] - half;
+                left[k] = half;
             }
-            stop_at(low);
         }
+    }
 
-        // Moves on to an element that is likely in this segment or the next. Returns whether it is.
-        PAR_DEVICE_FN bool step(i64 i) {
-            if (wide(i) >= end) stop_at(rank + 1);
-            return wide(i) < end;
+    // Gives the first item of each vector its rank.
+    template <class Items>
+    static PAR_DEVICE_FN void rank_vectors(const u64 *w, Items it, const i64 *position, i64 *rank) {
+        constexpr int vectors = Items::size / Items::vector, together = vectors % 4 == 0 ? 4 : vectors % 2 == 0 ? 2 : 1;
+#pragma unroll
+        for (int first = 0; first < vectors; first += together) {
+            i64 element[together], found[together];
+#pragma unroll
+            for (int v = 0; v < together; v++) {
+                const int k = (first + v) * Items::vector;
+                element[v] = it.has(k) ? position[k] : 0;
+            }
+            search<together>(w, element, found);
+#pragma unroll
+            for (int v = 0; v < together; v++) rank[(first + v) * Items::vector] = found[v];
         }
-    };
+    }
 
     PAR_GET {
         values<Position, Items> position(w + own + Offsets::words, it, ops);
-        const i64 last = i64(w[0]) - 2;
-        cursor c{w};
+        rank_vectors(w, it, position.item, out);
+
+        // Any other item is likely in the segment of the one before, or in the next.
+        wide end = 0;
+        PAR_EACH_ITEM(k, Items) {
+            if (k % Items::vector == 0) {
+                if (Items::vector > 1) end = offset(w, out[k]);
+            } else if (it.has(k)) {
+                const bool follows = it.has(k - 1) && position[k] >= position[k - 1];
+                out[k] = follows ? out[k - 1] : 0;
+                if (follows && wide(position[k]) >= end) end = offset(w, ++out[k]);
+                if (follows && wide(position[k]) < end) continue;
+                search<1>(w, &position[k], &out[k]);
+                end = offset(w, out[k]);
+            }
+        }
+
         bool left_out = false;
         PAR_EACH_ITEM(k, Items) {
-            out[k] = 0;
-            if (!it.has(k)) continue;
-            const bool follows = k % Items::vector && it.has(k - 1) && position[k] >= position[k - 1];
-            if (!follows || !c.step(position[k])) c.search(position[k]);
-            if (u64(c.rank - 1) <= u64(last))
-                out[k] = c.rank - 1;
-            else
-                left_out = true;
+            const bool inside = it.has(k) && u64(out[k] - 1) < w[0] - 1;
+            left_out |= it.has(k) && !inside;
+            out[k] = inside ? out[k] - 1 : 0;
         }
         if (left_out) *global<int>(w[1]) = PAR_GPU_BAD_OFFSET;
     }
