@@ -20,7 +20,7 @@ subdir('trials')
 # `threaded` programs are worth running under ThreadSanitizer. `streamed` ones run again on host arrays with so little
 # room on the GPU that they cross many chunks; run-standalone has the same list.
 streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select', 'shapes', 'around', 'along']
-streamed += ['scatter_reduce', 'top_k']
+streamed += ['scatter_reduce', 'top_k', 'zips', 'gather', 'complex', 'halves']
 threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
 family_deps = [trials_dep, harness_dep]
 programs = {}
@@ -45,10 +45,13 @@ foreach path : [
   'algorithms/sort',
   'algorithms/stencil',
   'algorithms/top_k',
+  'api/complex',
   'api/empty',
   'api/errors',
   'api/functors',
+  'api/gather',
   'api/growth',
+  'api/halves',
   'api/limits',
   'api/mixed_parts',
   'api/operators',
@@ -57,6 +60,7 @@ foreach path : [
   'api/structs',
   'api/traps',
   'api/views',
+  'api/zips',
   'backends/backends',
   'backends/precompiled',
 ]

@@ -10,6 +10,8 @@ TEST(known_answers) {
     EXPECT(out, 200, 300, 307, 562);
     RUN(exclusive_scan_p(TWIN(x), TWIN(x) + 4, TWIN(out), 150, par_min, queue));
     EXPECT(out, 150, 150, 100, 7);
+    RUN(inclusive_scan_p(TWIN(x), 4, TWIN(out), par_min, 150, queue));
+    EXPECT(out, 150, 100, 7, 7);
     RUN(inclusive_scan_p(TWIN(x), 4, TWIN(x), par_plus, queue));
     EXPECT(x, 200, 44, 51, 50);
 }
@@ -46,6 +48,18 @@ TEST(keeps_the_operands_in_order_at_every_size) {
         RUN(inclusive_scan_p(TWIN(x), n, TWIN(out), join, queue));
         OK(exclusive_scan_p(TWIN(x), n, TWIN(x), init, join, queue));
         for (int i = 0; i < (int)n; i++) out[i] = (interval){0, i, 1}, x[i] = (interval){-9, i - 1, 1};
+        VERIFY();
+    }
+}
+
+TEST(an_inclusive_scan_takes_an_init_once_and_first) {
+    FOR_SIZES_UP_TO(n, 70000) {
+        interval *spans = unit_intervals(n), init = {-9, -1, 1};
+        int *x = random_ints(n, 1000);
+        int64_t *sums = NEW(int64_t, n), *start = ARRAY(int64_t, INT64_C(1) << 40), sum = *start;
+        RUN(inclusive_scan_p(TWIN(spans), n, TWIN(spans), join, init, queue));
+        OK(inclusive_scan_p(TWIN(x), n, TWIN(sums), par_plus, par_scalar(TWIN(start)), queue));
+        for (int i = 0; i < (int)n; i++) spans[i] = (interval){-9, i, 1}, sums[i] = sum += x[i];
         VERIFY();
     }
 }

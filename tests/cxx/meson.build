@@ -14,8 +14,8 @@ foreach step : ['1', '2']
     cpp_args: '-DSTEP=' + step, dependencies: parallel_dep, name_prefix: '', override_options: 'optimization=0')
 endforeach
 
-program = executable('test-cxx', 'algorithms.cpp', 'arguments.cpp', 'functions.cpp', 'grids.cpp', 'groups.cpp',
-  'lambdas.cpp', 'mixed.c', 'objects.cpp', 'segments.cpp', 'standard.cpp', 'unloading.cpp',
+program = executable('test-cxx', 'algorithms.cpp', 'arguments.cpp', 'columns.cpp', 'functions.cpp', 'grids.cpp',
+  'groups.cpp', 'lambdas.cpp', 'mixed.c', 'objects.cpp', 'segments.cpp', 'standard.cpp', 'unloading.cpp',
   link_depends: plugins,
   link_whole: optimised,
   cpp_args: ['-Wpedantic', '-Wshadow', '-Wconversion'],
