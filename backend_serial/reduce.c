@@ -7,7 +7,7 @@ static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t
     for (; n > 1; n -= n / 2, in = level) {
         w->move->gather(n / 2, size, left, in, 2 * (int64_t)size);
         w->move->gather(n / 2, size, right, in + size, 2 * (int64_t)size);
-        par_evaluate_pairs(t->op, w, n / 2, left, right, level);
+        par_evaluate_to(t->op, w, &(par_batch){.count = n / 2, .operand = {left, right}}, level);
         if (n % 2) memcpy(level + n / 2 * size, in + (n - 1) * size, size);
     }
     memcpy(total, in, size);
