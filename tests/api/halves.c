@@ -128,6 +128,20 @@ TEST(compares_by_value) {
     EXPECT(most, 7);
 }
 
+TEST(folds_by_other_operators_than_a_sum) {
+    size_t n = fit(70001);
+    half *x = NEW(half, n), *running = NEW(half, n), *least = NEW(half, 1), *product = NEW(half, 1);
+    for (size_t i = 0; i < n; i++) x[i] = random_below(2) ? 1 : -1;
+    x[n / 3] = -3, x[n - 1] = 5;
+    RUN(reduce_p(TWIN(x), n, 9, par_min, TWIN(least), queue));
+    OK(reduce_p(TWIN(x), n, 2, par_multiplies, TWIN(product), queue));
+    OK(inclusive_scan_p(TWIN(x), n, TWIN(running), par_multiplies, queue));
+    float so_far = 1;
+    for (size_t i = 0; i < n; i++) so_far *= (float)x[i], running[i] = (half)so_far;
+    *least = -3;
+    EXPECT(product, (half)(2 * so_far));
+}
+
 /* The zeros tie, and so do the NaNs, so these keep their order and their bits. */
 BACKEND_TEST(sorts_every_half) {
     half *x = every_half();
