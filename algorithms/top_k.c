@@ -155,6 +155,10 @@ PAR_ALGORITHM(top_k) {
     if (!k || (!values && !indices)) return;
     if (values) par_convert(f, in.x, values->type, "the values");
     par_leaders first = par_top_k(f, in.x, in.n, k, order);
-    if (values) par_assign(f, values, first.values, k);
-    if (indices) par_assign(f, indices, first.positions, k);
+    if (values && indices)
+        par_add_map(f, (par_range){0, k},
+                    PAR_STORES(f, {values, par_convert(f, first.values, values->type, "the values")},
+                               {indices, par_cast(f, first.positions, indices->type.id)}));
+    else
+        par_assign(f, values ? values : indices, values ? first.values : first.positions, k);
 }

@@ -53,7 +53,7 @@ par_expr *par_shortlist(par_frame *f, const par_expr *keys, par_lines *lines, in
     int64_t length = lines->length, rows = lines->range.count / length;
     if (length / k < FEWEST_PER_LEADER) return NULL;
     /* The tiles and the candidates are then about as many. */
-    int shift = (ilogb((double)(length / k)) + 1) / 2;
+    int shift = (ilogb((double)length / (double)k) + 1) / 2;
     int64_t tile = INT64_C(1) << shift, tiles = length / tile, width = k * tile + length % tile;
     par_expr *places = par_temporary(f, par_index_type(lines->range.count), rows * width);
     par_checkpoint start = par_here(f);

@@ -35,9 +35,9 @@ static bool is_native(const par_scatter_column *c) {
 }
 
 static cell_plan plan_cells(const par_scatter_job *job) {
-    cell_plan p = {0};
-    bool native = true;
-    for (int k = 0; k < job->columns; k++)
+    cell_plan p = {.row_bytes = cell_bytes(job->column)};
+    bool native = is_native(job->column);
+    for (int k = 1; k < job->columns; k++)
         p.row_bytes += cell_bytes(&job->column[k]), native &= is_native(&job->column[k]);
     p.cells = PAR_SCATTER_CELL_BYTES / p.row_bytes / CELL_MULTIPLE * CELL_MULTIPLE;
     p.copies = (int)par_max64(PAR_FITTING(PAR_SCATTER_COPY_BYTES, p.row_bytes), PAR_SCATTER_FEWEST_COPIES);
@@ -98,12 +98,22 @@ static void spell_columns(par_kernel *k, const par_scatter_job *job, int cells) 
     }
 }
 
-/* A thread holds the slot and every column of each of its items. A count takes no register. */
+/* The bytes of an element's values in registers, where a count takes none. */
+static int held_bytes(const par_scatter_job *job) {
+    int bytes = 0;
+    for (int k = 0; k < job->columns; k++) bytes += counts(&job->column[k]) ? 0 : job->column[k].value->type.size;
+    return bytes;
+}
+
 static int item_size(const par_scatter_job *job, const cell_plan *plan) {
-    int size = par_shaping_size(job->slot), row = 0;
-    for (const par_scatter_column *c = job->column; c < job->column + job->columns; c++)
-        size = par_widest(size, c->value), row += counts(c) ? 0 : c->value->type.size;
-    return (int)par_max64(par_max64(size, row), plan->hot_slots ? (int)sizeof(uint32_t) : 1);
+    int size = par_shaping_size(job->slot);
+    for (int k = 0; k < job->columns; k++) size = par_widest(size, job->column[k].value);
+    return (int)par_max64(par_max64(size, held_bytes(job)), plan->hot_slots ? (int)sizeof(uint32_t) : 1);
+}
+
+static int blocks_per_multiprocessor(const par_scatter_job *job) {
+    if (job->columns == 1 && job->column->identity) return PAR_SCATTER_BLOCKS;
+    return held_bytes(job) > PAR_SCATTER_BYTES ? 1 : 2;
 }
 
 par_status par_cuda_scatter(par_call *call, const par_scatter_job *job, par_step **step) {
@@ -111,8 +121,7 @@ par_status par_cuda_scatter(par_call *call, const par_scatter_job *job, par_step
     if (!s) return PAR_ERROR_MEMORY;
     s->job = job;
     s->plan = plan_cells(job);
-    int size = item_size(job, &s->plan);
-    int blocks = size > PAR_SCATTER_BYTES ? 1 : job->columns == 1 && job->column->identity ? PAR_SCATTER_BLOCKS : 2;
+    int size = item_size(job, &s->plan), blocks = blocks_per_multiprocessor(job);
     s->share = par_max64(par_tile_elements(PAR_SCATTER_THREADS, PAR_SCATTER_BYTES, size), s->plan.used_cells);
     par_name_kernel(&s->kernel, call, "scatter<scatter_shape<%d,%d>,%s,%d,%d,%s", size, blocks, s->plan.method,
                     s->plan.copies, s->plan.cells, job->flag ? "true" : "false");

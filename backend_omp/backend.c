@@ -115,24 +115,38 @@ static par_status sift(par_call *call, const par_sift_job *job, par_step **step)
     return run_by(run_tasks, par_prepare_sift_task(call, job, step), step);
 }
 
-/* If the members have copies of the totals, each joins a stretch of the slots. */
-static void finish_scatter(par_sharing *s, int member, int members) {
-    par_scatter_task *t = (par_scatter_task *)s->task;
-    if (!t->copies) {
-        par_scatter_drain(t, &s->member[member].worker);
-        return;
-    }
+/* Each member joins all copies of a stretch of the slots. */
+static void collect_copies(par_sharing *s, int member, int members) {
+    const par_scatter_task *t = (par_scatter_task *)s->task;
     int64_t first = t->job->slots * member / members, end = t->job->slots * (member + 1) / members;
     par_omp_barrier(members);
     for (int k = 0; k < members; k++) par_scatter_collect(t, &s->member[k].worker, (par_range){first, end - first});
 }
 
+/* A member has the same partitions in every round, so their totals may stay in its cache. */
+static void deliver_queues(par_sharing *s, int member, int members) {
+    const par_scatter_task *t = (par_scatter_task *)s->task;
+    const par_worker *own = &s->member[member].worker;
+    par_scatter_empty_cache(t, own);
+    par_omp_barrier(members);
+    for (size_t partition = (size_t)member; partition < t->partitions.count; partition += (size_t)members)
+        for (int k = 0; k < members; k++) par_scatter_deliver(t, own, &s->member[k].worker, partition);
+}
+
+/* Without copies, the range goes in rounds that about fill the team's queues. */
 static par_status run_scatter(par_call *call, par_step *step) {
     par_scatter_task *t = (par_scatter_task *)step;
-    par_sharing s = {call, &t->task, .after_work = finish_scatter};
-    t->shared = par_sharing_begin(&s);
-    if (t->shared) par_share_evenly(&s);
-    return par_sharing_end(&s);
+    par_range whole = t->job->range, round = {whole.first, whole.count};
+    if (!t->copies && whole.count > t->partitions.round) round.count = t->partitions.round * par_omp_threads(call);
+    for (t->part = &round; round.first < par_end_of(whole); round.first += round.count) {
+        round.count = par_min64(round.count, par_end_of(whole) - round.first);
+        par_sharing s = {call, &t->task, .after_work = t->copies ? collect_copies : deliver_queues};
+        t->shared = par_sharing_begin(&s);
+        if (t->shared) par_share_evenly(&s);
+        par_sharing_end(&s);
+    }
+    t->part = &t->job->range;
+    return PAR_OK;
 }
 
 static par_status scatter(par_call *call, const par_scatter_job *job, par_step **step) {

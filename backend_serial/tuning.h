@@ -25,17 +25,21 @@ enum {
     PAR_STREAM_ROW_BYTES = 2048,      /* the least for a row of one */
 };
 
-/* Scattering. The bytes are those of one worker. */
+/* Scattering. The bytes are those of one worker. On a 16-core Xeon, 2^26 floats take 11 ms in copies of 256 KiB, and
+ * 58 ms in copies of 4 MiB. */
 enum {
-    PAR_SCATTER_NEAR_BYTES = 9 << 10,  /* up to here, it keeps several copies of the totals... */
-    PAR_SCATTER_COPY_BYTES = 8 << 20,  /* ...and up to here, one... */
-    PAR_SCATTER_USES = 16,             /* ...given this many elements for each cell */
-    PAR_SCATTER_PARTITIONS = 128,      /* so that 16 threads seldom want the same one */
-    PAR_SCATTER_QUEUE_BYTES = 4096,    /* of the elements that wait for one partition */
+    PAR_SCATTER_NEAR_BYTES = 9 << 10,     /* up to here, it keeps several copies of the totals... */
+    PAR_SCATTER_COPY_BYTES = 5 << 20,     /* ...and up to here, one... */
+    PAR_SCATTER_USES = 16,                /* ...given this many elements for each of several cells... */
+    PAR_SCATTER_TEAM_USES = 4,            /* ...or for one */
+    PAR_SCATTER_PARTITIONS = 128,         /* 2^24 floats then have a partition in the L2 cache */
+    PAR_SCATTER_LEAST_QUEUED = 512 << 10, /* bytes of all its queues: a 32nd of the totals, within these bounds */
+    PAR_SCATTER_MOST_QUEUED = 2 << 20,
     PAR_SCATTER_STRIPE = 1024,         /* the most neighbouring slots in one partition */
     PAR_SCATTER_CACHE_BYTES = 1 << 20, /* of a cache that has an entry for every slot... */
-    PAR_SCATTER_CACHE_ENTRIES = 1024,  /* ...or else it has this many... */
-    PAR_SCATTER_CACHE_LIFE = 64,       /* ...and is emptied after this many elements for each */
+    PAR_SCATTER_CACHE_ENTRIES = 1024,  /* ...or else it has this many */
+    PAR_SCATTER_CACHE_HITS = 8,        /* a piece in which fewer than one element in so many hit it... */
+    PAR_SCATTER_CACHE_REST = 15,       /* ...has this many bypass it */
 };
 
 /* Grids. */

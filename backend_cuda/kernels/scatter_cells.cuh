@@ -25,35 +25,58 @@ template <class Operator, class T> PAR_DEVICE_FN void join_by_swapping(T *cell, 
     }
 }
 
-template <class Operator, bool in_shared, class T> PAR_DEVICE_FN void join_atomically(T *cell, T value) {
-    using Word = word_of<sizeof(T)>;
-    Word *word = reinterpret_cast<Word *>(cell);
-    if constexpr (is_float<T> && same<Operator, plus>) {
-        // In device memory, a float's addition flushes subnormal numbers, which shows only beside a tiny value.
-        if (!in_shared && same<T, f32> && fabsf(f32(value)) < 0x1p-100f)
-            join_by_swapping<plus>(cell, value);
-        else
-            atomicAdd(cell, value);
-    } else if constexpr (same<Operator, plus> && in_shared && sizeof(T) == 8) {
+template <class Operator, class T> PAR_DEVICE_FN void join_in_shared(T *cell, T value) {
+    u32 *word = reinterpret_cast<u32 *>(cell);
+    if constexpr (same<Operator, plus> && !is_float<T> && sizeof(T) == 8) {
         // Shared memory adds only 32 bits at once.
-        u32 *half = reinterpret_cast<u32 *>(cell);
-        const u32 low = u32(value), high = u32(u64(value) >> 32) + (atomicAdd(half, low) > ~low);
-        if (high) atomicAdd(half + 1, high);
-    } else if constexpr (is_float<T> || (in_shared && sizeof(T) == 8)) {
-        join_by_swapping<Operator>(cell, value);
+        const u32 low = u32(value), high = u32(u64(value) >> 32) + (atomicAdd(word, low) > ~low);
+        if (high) atomicAdd(word + 1, high);
     } else if constexpr (same<Operator, plus>) {
-        atomicAdd(word, Word(value));
+        atomicAdd(cell, value);
+    } else if constexpr (is_float<T> || sizeof(T) == 8) {
+        join_by_swapping<Operator>(cell, value);
     } else if constexpr (same<Operator, minimum>) {
         atomicMin(cell, value);
     } else if constexpr (same<Operator, maximum>) {
         atomicMax(cell, value);
     } else if constexpr (same<Operator, bit_and>) {
-        atomicAnd(word, Word(value));
+        atomicAnd(word, u32(value));
     } else if constexpr (same<Operator, bit_or>) {
-        atomicOr(word, Word(value));
+        atomicOr(word, u32(value));
     } else {
-        atomicXor(word, Word(value));
+        atomicXor(word, u32(value));
     }
+}
+
+// Atomics in device memory that send no answer. Left to itself, the compiler asks for one.
+#define PAR_RED(Operator, T, instruction, constraint)                                                                  \
+    PAR_DEVICE_FN void red(Operator, T *cell, T value) {                                                               \
+        asm volatile("red.global." instruction " [%0], %1;" ::"l"(__cvta_generic_to_global(cell)), constraint(value)); \
+    }
+#define PAR_INTEGER_REDS(T, sign, bits, constraint)   \
+    PAR_RED(plus, T, "add.u" bits, constraint)        \
+    PAR_RED(minimum, T, "min." sign bits, constraint) \
+    PAR_RED(maximum, T, "max." sign bits, constraint) \
+    PAR_RED(bit_and, T, "and.b" bits, constraint)     \
+    PAR_RED(bit_or, T, "or.b" bits, constraint)       \
+    PAR_RED(bit_xor, T, "xor.b" bits, constraint)
+PAR_INTEGER_REDS(i32, "s", "32", "r")
+PAR_INTEGER_REDS(u32, "u", "32", "r")
+PAR_INTEGER_REDS(i64, "s", "64", "l")
+PAR_INTEGER_REDS(u64, "u", "64", "l")
+PAR_RED(plus, f32, "add.f32", "f")
+PAR_RED(plus, f64, "add.f64", "d")
+#undef PAR_INTEGER_REDS
+#undef PAR_RED
+
+// There, a float's addition flushes subnormal numbers to zero, which shows only beside a tiny value.
+template <class Operator, class T> PAR_DEVICE_FN void join_in_device_memory(T *cell, T value) {
+    if constexpr (is_float<T> && !same<Operator, plus>)
+        join_by_swapping<Operator>(cell, value);
+    else if (same<T, f32> && fabsf(f32(value)) < 0x1p-100f)
+        join_by_swapping<Operator>(cell, value);
+    else
+        red(Operator{}, cell, value);
 }
 
 template <class T> struct maybe {
@@ -91,12 +114,12 @@ template <int word, int byte, bool counts, class Totals, class Value, class Op, 
 
     PAR_DEVICE_FN void clear(u32 cell) const { cells[cell] = identity(); }
     PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell], !same_bits(cells[cell], identity())}; }
-    PAR_DEVICE_FN void join(u32 cell, T value) const { join_atomically<Operator, true>(cells + cell, value); }
+    PAR_DEVICE_FN void join(u32 cell, T value) const { join_in_shared<Operator>(cells + cell, value); }
 
     PAR_DEVICE_FN void join_total(u64 slot, T value) const {
         const Total factor = counts ? value_at<Value>(w + value_word, 0) : Total();
-        join_atomically<Operator, false>(Totals::address(w + word, i64(slot)),
-                                         counts ? multiplies::of(Total(value), factor) : Total(value));
+        join_in_device_memory<Operator>(Totals::address(w + word, i64(slot)),
+                                        counts ? multiplies::of(Total(value), factor) : Total(value));
     }
 
     // Takes all that the block has for a slot.

@@ -6,24 +6,28 @@
 typedef void joiner(void *cells, size_t cell, const void *values, size_t i);
 
 /* A tally sends what it drops to the spare cell, since a histogram may drop every other element. */
-PAR_INLINE_ bool join_one(joiner *join, bool tallies, par_slot_list slots, size_t i, const void *values,
+PAR_INLINE_ bool join_one(joiner *join, bool tallies, size_t size, uint64_t slot, const void *values, size_t i,
                           par_cells cells, size_t copy) {
-    uint64_t slot = par_slot_at(slots.at, slots.size, i);
-    if (tallies && slots.size > 1 && slot > cells.count) slot = cells.count;
+    if (tallies && size > 1 && slot > cells.count) slot = cells.count;
     if (!tallies && __builtin_expect(slot >= cells.count, 0)) return true;
     join(cells.at, copy * cells.stride + slot, values, i);
     return false;
 }
 
+/* Slots are read eight at a time, so that the addresses of the stores are known early. */
 PAR_INLINE_ bool join_all(joiner *join, bool tallies, par_slot_list slots, const void *values, par_cells cells) {
     bool dropped = false;
     size_t i = 0;
     for (; i + PAR_SCATTER_COPIES <= slots.count; i += PAR_SCATTER_COPIES) {
+        uint64_t slot[PAR_SCATTER_COPIES];
+#pragma GCC unroll 8
+        for (size_t k = 0; k < PAR_SCATTER_COPIES; k++) slot[k] = par_slot_at(slots.at, slots.size, i + k);
 #pragma GCC unroll 8
         for (size_t k = 0; k < PAR_SCATTER_COPIES; k++)
-            if (join_one(join, tallies, slots, i + k, values, cells, k)) dropped = true;
+            if (join_one(join, tallies, slots.size, slot[k], values, i + k, cells, k)) dropped = true;
     }
-    for (; i < slots.count; i++) dropped |= join_one(join, tallies, slots, i, values, cells, 0);
+    for (; i < slots.count; i++)
+        dropped |= join_one(join, tallies, slots.size, par_slot_at(slots.at, slots.size, i), values, i, cells, 0);
     return dropped;
 }
 

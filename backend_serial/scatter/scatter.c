@@ -2,9 +2,10 @@
 
 enum { BYTE_VALUES = 256 };
 
-bool par_scatter_values(const par_planned_column *c, const par_worker *w, par_slot_list slots, const void *values,
-                        par_cells cells) {
-    if (c->loops) return c->loops->scatter(slots, values, cells);
+/* For an operator that has no loop. `size` is a constant for the usual sizes, whose copies then need no call. */
+PAR_INLINE_ bool join_one_by_one(size_t size, const par_term *op, const par_worker *w, par_slot_list slots,
+                                 const char *values, par_cells cells) {
+    void **args = par_bound_arguments(op, w), *joined = par_strip(w, op->strip);
     bool dropped = false;
     for (size_t i = 0; i < slots.count; i++) {
         uint64_t slot = par_slot_at(slots.at, slots.size, i);
@@ -12,10 +13,29 @@ bool par_scatter_values(const par_planned_column *c, const par_worker *w, par_sl
             dropped = true;
             continue;
         }
-        char *cell = (char *)cells.at + slot * c->size;
-        par_join(c->op, w, cell, cell, (const char *)values + i * c->size);
+        char *cell = (char *)cells.at + slot * size;
+        if (args) {
+            args[0] = cell, args[1] = (void *)(values + i * size);
+            op->expr->function->once(joined, args);
+            memcpy(cell, joined, size);
+        } else {
+            par_join(op, w, cell, cell, values + i * size);
+        }
     }
     return dropped;
+}
+
+bool par_scatter_values(const par_planned_column *c, const par_worker *w, par_slot_list slots, const void *values,
+                        par_cells cells) {
+    if (c->loops) return c->loops->scatter(slots, values, cells);
+    switch (c->size) {
+    case 4: return join_one_by_one(4, c->op, w, slots, values, cells);
+    case 8: return join_one_by_one(8, c->op, w, slots, values, cells);
+    case 12: return join_one_by_one(12, c->op, w, slots, values, cells);
+    case 16: return join_one_by_one(16, c->op, w, slots, values, cells);
+    case 24: return join_one_by_one(24, c->op, w, slots, values, cells);
+    default: return join_one_by_one(c->size, c->op, w, slots, values, cells);
+    }
 }
 
 static bool *has_copies(const par_scatter_task *t, const par_worker *w) { return (bool *)(w->state + t->has_copies); }
@@ -70,7 +90,11 @@ void par_scatter_collect(const par_scatter_task *t, const par_worker *w, par_ran
     }
 }
 
-static void begin(par_task *task) { ((par_scatter_task *)task)->shared = false; }
+static void begin(par_task *task) {
+    par_scatter_task *t = (par_scatter_task *)task;
+    task->range = *t->part;
+    t->shared = false;
+}
 
 /* A team collects its own copies. */
 static void end(par_task *task) {
@@ -80,10 +104,10 @@ static void end(par_task *task) {
 
 /* Copies must be filled and joined, which pays only if there are many more elements than cells. */
 static size_t copies_for(int64_t cells, int64_t row_bytes, int64_t count, bool for_team) {
-    if (cells > PAR_SCATTER_COPY_BYTES / row_bytes) return 0;
+    if (cells > PAR_SCATTER_COPY_BYTES || cells * row_bytes > PAR_SCATTER_COPY_BYTES) return 0;
     if (cells * row_bytes <= PAR_SCATTER_NEAR_BYTES && count >= cells * PAR_SCATTER_COPIES * PAR_SCATTER_USES)
         return PAR_SCATTER_COPIES;
-    return for_team && count >= cells * PAR_SCATTER_USES;
+    return for_team && count >= cells * PAR_SCATTER_TEAM_USES;
 }
 
 static bool is_histogram(const par_scatter_job *job) {
@@ -112,6 +136,7 @@ par_status par_prepare_scatter_task(par_call *call, const par_scatter_job *job, 
     if (!t) return PAR_ERROR_MEMORY;
     par_cpu_plan *plan = &t->task.plan;
     t->job = job;
+    t->part = &job->range;
     t->slot = par_add_term(plan, job->slot);
     for (int k = 0; k < job->columns; k++) {
         const par_scatter_column *c = &job->column[k];

@@ -47,19 +47,23 @@ typedef struct {
     const par_term *value, *op;
     const par_scatter_loops *loops; /* or NULL, and then it has an `op` */
     size_t size;
-    size_t cells, queued; /* in a worker's room: its copies or its cache, and its queues' values */
+    size_t cells, queued, packed; /* in a worker's room: its copies or its cache, its queues, and some of a piece */
 } par_planned_column;
 
 typedef struct {
-    size_t count, shift; /* a slot's partition is (slot >> shift) % count */
+    size_t count, shift; /* a power of two; and the slots that agree above `shift` bits share one */
     struct par_partition_lock *locks;
-    size_t queue_length, queue_fills, queued_slots, slot_size;
-    size_t cache_entries, cache_tags, cache_age, cache_places;
+    int64_t round; /* the elements that fill a worker's queues, with a margin */
+    size_t piece;  /* the most elements that are queued at once */
+    size_t queue_length, queue_pitch, slot_size, cache_entries;
+    size_t queue_fills, cache_tags, cache_rest; /* in a worker's state */
+    size_t queued_slots, packed_slots;          /* in its room */
 } par_partitions;
 
 typedef struct {
     par_task task;
     const par_scatter_job *job;
+    const par_range *part; /* of the job's range, that a run does; at first all of it */
     const par_term *slot;
     par_planned_column column[PAR_MAX_COLUMNS];
     size_t copies, stride; /* of the totals in each worker */
@@ -78,9 +82,10 @@ bool par_scatter_values(const par_planned_column *c, const par_worker *w, par_sl
 void par_scatter_collect(const par_scatter_task *t, const par_worker *w, par_range slots);
 
 /* partitions.c's part. Posting takes a batch, with each column's values, and returns whether a slot was out of range.
- * Draining passes all that a worker still holds on to the totals. */
+ * Once every worker has emptied its cache, one thread at a time may deliver any worker's queue for a partition. */
 void par_plan_partitions(par_scatter_task *t);
 bool par_scatter_post(const par_scatter_task *t, const par_worker *w, par_slot_list slots, const char *const *values);
-void par_scatter_drain(const par_scatter_task *t, const par_worker *w);
+void par_scatter_empty_cache(const par_scatter_task *t, const par_worker *w);
+void par_scatter_deliver(const par_scatter_task *t, const par_worker *w, const par_worker *from, size_t partition);
 
 #endif

@@ -43,7 +43,7 @@ static int *spread_slots(size_t n, size_t slots, spread how) {
 
 /* Each backend has another method for each of these. */
 static size_t slot_count(int k) {
-    const size_t counts[] = {1, 200, 1500, 4096, 40000};
+    const size_t counts[] = {1, 200, 1500, 4096, 90000};
     return scratch_is_capped() && counts[k] > 4096 ? 12000 : counts[k];
 }
 enum { SLOT_COUNTS = 5 };

@@ -55,6 +55,10 @@ static const struct {
      "scatter<scatter_shape<#,1>,hot_or_shared,4,128,true,array<u32>,"
      "column<1,0,false,array<@>,array<@>,call<f0,@,operand<@,0>,operand<@,1>>,nothing>>",
      JOIN},
+    {"scatter.cuh",
+     "scatter<scatter_shape<#,3>,hot_or_total,32,8192,true,convert<u32,call<f0,i32,array<@>>>,"
+     "column<1,0,false,array<f32>,array<f32>,binary<plus,operand<f32,0>,operand<f32,1>>,constant<f32>>>",
+     KEY},
     {"scatter.cuh", "join_blocks<array<@>,call<f0,@,operand<@,0>,operand<@,1>>>", JOIN},
     {"sift.cuh", "sift<search_shape<#>,u32,array<@>," COMPARE ">", LESS_THAN},
     {"search.cuh", "find<search_shape<#>,call<f0,bool,array<@>>>", PREDICATE},
