@@ -152,6 +152,19 @@ TEST(any_one_bad_offset_is_found) {
     }
 }
 
+GPU_TEST(an_async_queue_leaves_bad_offsets_to_its_wait) {
+    int *x = counting_ints(5), *offsets = ARRAY(int, 0, 4, 3, 5), *out = NEW(int, 5);
+    par_queue *async;
+    OK(par_queue_create(&async, .backend = USING_CUDA, .async = true));
+    upload_arrays();
+    OK(segmented_reduce_p(TWIN(x), 5, TWIN(offsets), 3, TWIN(out), 0, par_plus, async));
+    EQUAL(par_queue_wait(async), PAR_ERROR_RANGE);
+    OK(copy_p(par_segment(TWIN(offsets), 3), 5, TWIN(out), async));
+    EQUAL(par_queue_wait(async), PAR_ERROR_RANGE);
+    OK(par_queue_wait(async));
+    par_queue_destroy(async);
+}
+
 static void check_sort(size_t n, int layout) {
     segments s = lay_out(n, layout);
     record *x = random_records(n, 50, 0);
