@@ -39,8 +39,11 @@ int64_t par_aim_patches(par_patches *p, par_range range, size_t block, const par
 
     int64_t stride = llabs(p->pitch == l->width ? l->pitch : l->slice), most = (int64_t)block;
     int64_t height = par_min64(par_min64(PAR_PATCH_COLUMN_BYTES / stride, PAR_PATCH_ROWS), par_min64(p->rows, most));
-    p->width = par_min64(par_floor_power(most / par_max64(height, 1)), l->width);
-    p->height = most / p->width;
+    int64_t width = par_floor_power(most / par_max64(height, 1));
+    /* Rows of a strip that lie a large power of two apart would all share a few sets of the cache. */
+    if (width * stride >= PAR_ALIASING_BYTES && width > PAR_LINE) width -= PAR_LINE;
+    p->width = par_min64(width, l->width);
+    p->height = p->width < l->width ? par_floor_power(most / p->width) : most / p->width;
     const char *start = par_dense_output_at(out, par_end_of(p->head), 1);
     p->shift = start && p->width < l->width ? (int64_t)((uintptr_t)start % PAR_LINE / out->size) % p->width : 0;
     p->across = par_ceil_div(l->width + p->shift, p->width);

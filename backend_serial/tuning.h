@@ -22,39 +22,41 @@ enum {
     PAR_TILE_BYTES = 128 << 10,       /* of a scan or a select; it stays in the L2 cache between its phases */
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
-    PAR_STREAM_ROW_BYTES = 2048,      /* the least for a row of one */
+    PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
     PAR_HISTOGRAM_CACHED_BINS = 1100, /* up to here, a worker keeps several copies of the counts */
     PAR_HISTOGRAM_USES = 16,          /* elements for each count that a worker keeps */
 };
 
-/* Grids. */
+/* Grids. These are estimates from the sizes of caches and pages, checked together by bench/peers/grids-cpu on a 16-core
+ * Xeon. */
 enum {
     PAR_SHORT_NEST_ROW = 8,       /* elements from which a row gets a call of the counting loop */
     PAR_PATCH_BYTES = 128 << 10,  /* of all the strips of a map that transposes */
     PAR_PATCH_COLUMN_BYTES = 512, /* that a patch reads in a run from a transposed array... */
     PAR_PATCH_ROWS = 256,         /* ...in up to this many rows */
+    PAR_ALIASING_BYTES = 2 << 10, /* a power of two that the rows of a patch avoid */
 
     PAR_WINDOW_BYTES = 16 << 10,        /* of a window of short rows */
     PAR_WINDOW_ROWS = 16,               /* in a window of long rows... */
     PAR_LARGE_WINDOW_BYTES = 256 << 10, /* ...as far as this allows */
     PAR_IN_PLACE_SIDES = 8, /* a row is read in place if it is this many times as long as one of its sides */
 
-    PAR_VECTOR_ROW = 32,      /* elements from which a row is worth a call of a kernel */
-    PAR_BAND_BYTES = 4 << 10, /* of a band's row */
-    PAR_NARROWEST_BAND_BYTES = 1 << 10,
-    PAR_BAND_ROWS_AHEAD = 2,
-    PAR_LINE_BYTES_AHEAD = 8 << 10,
-    PAR_PREFETCHED_ELEMENTS = 1 << 20,
-    PAR_UNITS_PER_THREAD = 8,         /* that lines are cut into chunks for... */
-    PAR_SMALLEST_CHUNK = 1 << 13,     /* ...though none has fewer elements... */
-    PAR_FEWEST_CHUNK_ROWS = 64,       /* ...or rows */
-    PAR_LONGEST_CHUNK = 1 << 30,      /* rows, so that their numbers fit 32 bits */
-    PAR_ABREAST = 64,                 /* elements of short rows that a search takes as one row... */
-    PAR_ABREAST_ROUNDS = 8,           /* ...if that leaves this many */
-    PAR_ENOUGH_SLABS = 64,            /* for a team to scan without a chain... */
-    PAR_ENOUGH_ROW_BYTES = 16 << 10,  /* ...and the same of one row */
-    PAR_SCAN_CHUNK_ROWS = 128,        /* so that a chunk's link is short beside its work... */
-    PAR_LARGE_TILE_BYTES = 512 << 10, /* ...as far as this allows */
+    PAR_VECTOR_ROW = 32,               /* elements from which a row is worth a call of a kernel */
+    PAR_BAND_BYTES = 4 << 10,          /* of a band's row... */
+    PAR_NARROWEST_BAND_BYTES = 512,    /* ...which a scan narrows down to this, to give each thread one */
+    PAR_BAND_ROWS_AHEAD = 2,           /* that are prefetched in a band... */
+    PAR_LINE_BYTES_AHEAD = 8 << 10,    /* ...or in whole rows... */
+    PAR_PREFETCHED_ELEMENTS = 1 << 20, /* ...of a job of at least this many */
+    PAR_UNITS_PER_THREAD = 8,          /* that lines are cut into chunks for... */
+    PAR_SMALLEST_CHUNK = 1 << 13,      /* ...though none has fewer elements... */
+    PAR_FEWEST_CHUNK_ROWS = 64,        /* ...or rows */
+    PAR_LONGEST_CHUNK = 1 << 30,       /* rows, so that their numbers fit 32 bits */
+    PAR_ABREAST = 64,                  /* elements of short rows that a search takes as one row... */
+    PAR_ABREAST_ROUNDS = 8,            /* ...if that leaves this many */
+    PAR_ENOUGH_SLABS = 64,             /* for a team to scan without a chain... */
+    PAR_ENOUGH_ROW_BYTES = 16 << 10,   /* ...and the same of one row */
+    PAR_SCAN_CHUNK_ROWS = 128,         /* so that a chunk's link is short beside its work... */
+    PAR_LARGE_TILE_BYTES = 512 << 10,  /* ...as far as this allows */
 };
 
 /* Guesses at the cost of an element, in 1/PAR_COST_SCALE cycles. */

@@ -28,17 +28,17 @@ static const bool *which_beat(const extreme_task *t, const par_worker *w, int64_
     return par_evaluate_pairs(t->order, w, (size_t)n, t->reversed ? b : a, t->reversed ? a : b, NULL);
 }
 
-/* Lets dense rows, numbered from `first`, challenge the leaders. Row 0 sets them. */
+/* Lets rows, numbered from `first` and `pitch` elements apart, challenge the leaders. Row 0 sets them. */
 static void challenge(const extreme_task *t, const par_worker *w, leaders l, int64_t first, int64_t rows, int64_t width,
-                      const char *in) {
-    size_t n = (size_t)width, bytes = n * t->size;
+                      int64_t pitch, const char *in) {
+    size_t n = (size_t)width, bytes = (size_t)pitch * t->size;
     if (!first) {
-        memcpy(l.value, in, bytes);
+        memcpy(l.value, in, n * t->size);
         memset(l.row, 0, n * sizeof *l.row);
         first++, rows--, in += bytes;
     }
     if (t->kernels) {
-        t->kernels->challenge[t->least]((size_t)rows, n, in, (uint32_t)first, l.value, l.row);
+        t->kernels->challenge[t->least]((size_t)rows, n, (size_t)pitch, in, (uint32_t)first, l.value, l.row);
         return;
     }
     for (int64_t y = 0; y < rows; y++, in += bytes) {
@@ -55,7 +55,7 @@ static void challenge_by_folding(const extreme_task *t, leaders l, int64_t first
     uint64_t winner[2];
     t->kernels->fold[t->least ? PAR_OP_MIN_ : PAR_OP_MAX_]((size_t)count, in, winner);
     if (first)
-        t->kernels->challenge[t->least](1, 1, winner, won, l.value, l.row);
+        t->kernels->challenge[t->least](1, 1, 1, winner, won, l.value, l.row);
     else
         memcpy(l.value, winner, t->size), *l.row = won;
     if (*l.row != won) return;
@@ -89,15 +89,16 @@ static void search_rows(const extreme_task *t, const par_worker *w, par_line_uni
     abreast = folds ? 1 : par_floor_power(par_min64(abreast, batch));
     for (int64_t done = 0; done < u.rows; done += batch) {
         int64_t rows = par_min64(batch, u.rows - done), whole = rows / abreast, width = abreast * u.columns;
-        par_prefetch_after(&t->task.plan, &t->cut, u.first + done * inner, rows * u.columns);
-        const char *in = values ? values : par_evaluate_range(t->value, w, u.first + done * inner, rows * u.columns);
+        if (batch == 1) par_prefetch_after(&t->task.plan, &t->cut, u.first + done * inner, rows * u.columns);
+        const char *in =
+            values ? values : par_evaluate_range(t->value, w, u.first + done * inner, (rows - 1) * inner + u.columns);
         if (folds) {
             challenge_by_folding(t, l, done, rows, in);
             continue;
         }
-        if (whole) challenge(t, w, l, done / abreast, whole, width, in);
+        if (whole) challenge(t, w, l, done / abreast, whole, width, abreast * inner, in);
         if (rows % abreast)
-            challenge(t, w, l, done / abreast + whole, 1, rows % abreast * u.columns,
+            challenge(t, w, l, done / abreast + whole, 1, rows % abreast * u.columns, 0,
                       in + (size_t)(whole * width) * t->size);
     }
     if (abreast > 1) play_off(t, w, l, abreast, u.columns);
@@ -112,10 +113,11 @@ static void search_unit(const extreme_task *t, const par_worker *w, par_line_uni
     const char *in = par_evaluate_range(t->value, w, u.first, u.slabs * u.rows * u.columns);
     if (t->cut.turned) {
         par_turn(w, u.rows, u.slabs, bytes, w->room + t->turned, in);
-        challenge(t, w, leaders_from(t, w, 0), 0, u.rows, u.slabs * u.columns, w->room + t->turned);
+        challenge(t, w, leaders_from(t, w, 0), 0, u.rows, u.slabs * u.columns, u.slabs * u.columns,
+                  w->room + t->turned);
         return;
     }
-    for (int64_t s = 0; s < u.slabs; s++, u.first += u.rows * u.columns)
+    for (int64_t s = 0; s < u.slabs; s++)
         search_rows(t, w, u, in + (size_t)(s * u.rows) * bytes, leaders_from(t, w, s * u.columns));
 }
 
@@ -193,7 +195,8 @@ static par_status prepare(par_call *call, const par_extreme_along_job *job, cons
     par_choose_block(plan, job->lines.range.count);
 
     t->cut = par_cut_lines(plan, &job->lines, PAR_BAND_BYTES / type.size, PAR_BAND_BYTES / type.size);
-    par_shorten_batches(&t->cut, type);
+    /* A dense array needs no strip, so a batch may be more than a block. */
+    if (t->value->base && t->cut.band >= PAR_ABREAST) t->cut.batch = par_max64(t->cut.batch, 2 * PAR_CHALLENGED_ROWS);
     t->partial = par_cut_for_threads(&t->cut, plan, threads);
     if (t->partial) PAR_CHECK(prepare_second(call, t, job));
     t->turned = par_reserve_rows(plan, t->cut.turned ? plan->block : 0, type);

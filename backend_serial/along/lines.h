@@ -31,11 +31,6 @@ typedef struct {
 /* Cuts into bands of at most `band` columns, if a row is longer than `widest`. Each slab is one chunk. */
 par_line_cut par_cut_lines(const par_cpu_plan *plan, const par_lines *lines, int64_t widest, int64_t band);
 
-/* Makes a batch no longer than what par_prefetch_after asks for. */
-static inline void par_shorten_batches(par_line_cut *cut, par_type type) {
-    if (cut->prefetches) cut->batch = par_min64(cut->batch, par_floor_power(PAR_BAND_BYTES / (cut->band * type.size)));
-}
-
 /* Cuts slabs into chunks of so many rows. */
 void par_cut_into_chunks(par_line_cut *cut, int64_t rows);
 

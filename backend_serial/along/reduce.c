@@ -13,8 +13,7 @@ typedef struct {
     const par_expr *init; /* NULL for partial results */
     par_fold_kernel *fold;
     par_sum_rows_kernel *sum_rows;
-    bool any_order;       /* of the joins gives the same result */
-    bool reads_in_groups; /* of rows, straight from an array */
+    bool any_order; /* of the joins gives the same result */
     size_t size, buffer[BUFFERS], subtrees;
 } reduce_task;
 
@@ -87,10 +86,8 @@ static const char *fold_slabs(const reduce_task *t, const par_worker *w, par_lin
         par_turn(w, length, u.slabs, (size_t)bytes, turned, in);
         fold_rows(t, w, (rows){turned, length, u.slabs * inner, u.slabs * inner}, totals);
     } else {
-        for (int64_t s = 0; s < u.slabs; s++) {
-            par_prefetch_after(&t->task.plan, &t->cut, u.first + s * length * inner, length * inner);
+        for (int64_t s = 0; s < u.slabs; s++)
             fold_rows(t, w, (rows){in + s * length * bytes, length, inner, inner}, totals + s * bytes);
-        }
     }
     return totals;
 }
@@ -102,7 +99,6 @@ static const char *fold_chunk(const reduce_task *t, const par_worker *w, par_lin
     char *bottom = w->room + t->subtrees, *top = bottom;
     for (int64_t done = 0, number = 0; done < u.rows; done += batch, number++) {
         int64_t count = par_min64(batch, u.rows - done);
-        if (!t->reads_in_groups) par_prefetch_after(&t->task.plan, &t->cut, u.first + done * inner, count * u.columns);
         const char *in = par_evaluate_range(t->value, w, u.first + done * inner, (count - 1) * inner + u.columns);
         fold_rows(t, w, (rows){in, count, u.columns, inner}, top);
         bool is_last = done + count == u.rows;
@@ -171,11 +167,7 @@ par_status par_prepare_reduce_along_task(par_call *call, const par_reduce_along_
 
     t->cut = par_cut_lines(plan, &job->lines, (int64_t)plan->block, PAR_BAND_BYTES / type.size);
     /* A dense array needs no strip, so only the rows that are left after the first joins must fit a block. */
-    t->reads_in_groups = t->value->base && job->lines.inner > 1;
-    if (t->reads_in_groups)
-        t->cut.batch *= t->sum_rows ? PAR_MOST_SUMMED_ROWS : 2;
-    else
-        par_shorten_batches(&t->cut, type);
+    if (t->value->base) t->cut.batch *= t->sum_rows ? PAR_MOST_SUMMED_ROWS : 2;
     t->partial = par_cut_for_threads(&t->cut, plan, threads);
     if (t->partial) PAR_CHECK(prepare_second(call, t, job, threads));
 

@@ -1,6 +1,7 @@
 /* The kernels of one number type. arithmetic_tmpl.c includes this once for each, and it clears its parameters. */
 #ifndef NARROW
 #define NARROW(x) (T)(x)
+#define SUMS_IN_LANES /* a bool's sum does not wrap */
 #endif
 
 static size_t NAME(locate)(size_t n, const void *in, const void *value) {
@@ -83,6 +84,8 @@ SCAN(plus) SCAN(multiplies) SCAN(min) SCAN(max)
 
 #if SIZE >= 4
 #include "backend_serial/kernels/arithmetic_lanes.h"
+#elif defined SUMS_IN_LANES
+#include "backend_serial/kernels/arithmetic_narrow.h"
 #endif
 
 static const par_number_kernels NAME(kernels) = {
@@ -102,7 +105,7 @@ static const par_number_kernels NAME(kernels) = {
     .fold[PAR_OP_PLUS_] = NAME(fold_plus),
     .fold[PAR_OP_MIN_] = NAME(fold_min),
     .fold[PAR_OP_MAX_] = NAME(fold_max),
-#if SIZE >= 4
+#ifdef SUMS_IN_LANES
     .scan[PAR_OP_PLUS_] = NAME(scan_plus_in_lanes),
 #else
     .scan[PAR_OP_PLUS_] = NAME(scan_plus),
@@ -132,3 +135,4 @@ static const par_number_kernels NAME(kernels) = {
 #undef SIZE
 #undef WRAPPING
 #undef NARROW
+#undef SUMS_IN_LANES

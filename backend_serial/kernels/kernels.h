@@ -20,9 +20,10 @@ typedef void par_fold_kernel(size_t n, const void *in, void *result);
 enum { PAR_MOST_SUMMED_ROWS = 8 };
 typedef void par_sum_rows_kernel(int rows, size_t groups, size_t width, size_t pitch, void *out, const void *in);
 
-/* Where an element of some dense rows beats best[its column], it takes that place, and its row goes to `row_of_best`.
- * The rows are numbered from `first`. */
-typedef void par_challenge_kernel(size_t rows, size_t width, const void *in, uint32_t first, void *best,
+/* Where an element of some rows beats best[its column], it takes that place, and its row goes to `row_of_best`.
+ * The rows are numbered from `first`, and `pitch` elements apart. */
+enum { PAR_CHALLENGED_ROWS = 4 }; /* that are read side by side */
+typedef void par_challenge_kernel(size_t rows, size_t width, size_t pitch, const void *in, uint32_t first, void *best,
                                   uint32_t *row_of_best);
 
 /* The arrays are indexed by PAR_OP_*_. */

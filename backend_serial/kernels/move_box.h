@@ -66,7 +66,6 @@ PAR_INLINE_ void transpose_squares(size_t size, int64_t width, int64_t height, p
 /* `few` long rows become one dense run of short rows, or the other way round. False if the box is of neither kind. */
 PAR_INLINE_ bool transpose_few(size_t size, int few, int64_t width, int64_t height, par_box out, par_box in) {
     const int side = SMALL_VECTOR / (int)size;
-    if (few >= side) return false;
     if (width == few && height >= side && out.pitch == few * (int64_t)size) {
         for (int64_t y = 0; y < height; y += side) {
             int64_t y0 = par_min64(y, height - side);
@@ -86,9 +85,10 @@ PAR_INLINE_ bool transpose_few(size_t size, int few, int64_t width, int64_t heig
 
 /* The rows of `out` and the columns of `in` are dense. False if the box is too thin for vectors. */
 PAR_INLINE_ bool transpose_as(size_t size, int64_t width, int64_t height, par_box out, par_box in) {
-    if (par_min64(width, height) * (int64_t)size < SMALL_VECTOR)
-        return transpose_few(size, 2, width, height, out, in) || transpose_few(size, 4, width, height, out, in) ||
-               transpose_few(size, 8, width, height, out, in);
+    if (transpose_few(size, 2, width, height, out, in) || transpose_few(size, 4, width, height, out, in) ||
+        transpose_few(size, 8, width, height, out, in))
+        return true;
+    if (par_min64(width, height) * (int64_t)size < SMALL_VECTOR) return false;
     transpose_squares(size, width, height, out, in);
     return true;
 }

@@ -83,7 +83,7 @@ void par_plan_around_call(par_cpu_plan *plan, par_term *call) {
         const par_expr *c = call->expr->child[k];
         if (c->kind != PAR_NEIGHBOUR_STEP && passes_on_a_step(c)) a->may_read_in_place = false;
         if (c->kind != PAR_AROUND) continue;
-        if (c->type.size % sizeof(float)) vector = PAR_LINE;
+        if (c->type.size % sizeof(float)) vector = PAR_LINE / 2; /* one loop down, for bytes */
         for (int axis = 0; axis < 3 && c->window->edge != PAR_EDGE_NONE; axis++)
             a->margin[axis] = par_max64(a->margin[axis], c->window->radius[axis]);
     }
