@@ -81,9 +81,10 @@ static bool map_rows(par_task *task, const par_worker *w, par_range piece) {
     const par_outlet *outlet = ((map_task *)task)->outlet;
     const par_layout *l = task->plan.rows;
     for (int64_t first = piece.first, end = par_end_of(piece); first < end;) {
-        int64_t width = (int64_t)par_count_in_row(l, first, (size_t)(end - first)), height = 1;
+        int64_t row = (first + l->skip) / l->width, x = (first + l->skip) % l->width;
+        int64_t width = par_min64(l->width - x, end - first), height = 1;
         if (width == l->width) height = par_min64(end - first, (int64_t)w->block) / width;
-        if (l->height) height = par_min64(height, l->height - (first + l->skip) / l->width % l->height);
+        if (l->height) height = par_min64(height, l->height - row % l->height);
         fill_by_rows(outlet, &task->plan, w, first, (par_patch){width, height, width});
         first += width * height;
     }

@@ -72,8 +72,7 @@ static const char *fold_slabs(const reduce_task *t, const par_worker *w, par_lin
     int64_t length = u.rows, inner = u.columns, bytes = inner * (int64_t)t->size;
     const char *in = par_evaluate_range(t->value, w, u.first, u.slabs * length * inner);
     /* While the length is even, no group of rows crosses into the next slab. */
-    bool folds_each = t->fold && inner == 1 && !t->cut.turned;
-    while (t->sum_rows && !folds_each && length % 2 == 0) {
+    while (t->sum_rows && length % 2 == 0) {
         char *out = other_buffer(t, w, SLAB_LEVELS, in);
         int64_t group = group_for(length);
         length /= group;

@@ -17,11 +17,11 @@ typedef struct {
     size_t carry;                /* in the calling thread's worker: the totals after the last chunk that was linked */
 } scan_task;
 
-/* Stores the running totals of dense rows to `out`, going on from the row `before` unless that is NULL. */
+/* Stores the running totals of dense rows to `out`, going on from the row `before` if they are `started`. */
 static void scan_rows(const scan_task *t, const par_worker *w, int64_t rows, int64_t width, const char *in,
-                      const char *before, char *out) {
+                      bool started, const char *before, char *out) {
     size_t bytes = (size_t)width * t->size;
-    if (!before) {
+    if (!started) {
         before = memcpy(out, in, bytes);
         rows--, in += bytes, out += bytes;
     }
@@ -33,14 +33,14 @@ static void scan_rows(const scan_task *t, const par_worker *w, int64_t rows, int
     for (; rows; rows--, in += bytes, before = out, out += bytes) par_join_rows(t->op, w, width, out, before, in);
 }
 
-/* Puts the totals from which some lines start in `room`, and returns that; NULL if they start from nothing. */
-static const char *start_lines(const scan_task *t, const par_worker *w, int64_t column, int64_t count, char *room) {
+/* Puts the totals from which some lines start in `row`. False if they start from nothing. */
+static bool start_lines(const scan_task *t, const par_worker *w, int64_t column, int64_t count, char *row) {
     const par_scan_along_job *job = t->job;
     if (job->carry_in)
-        return memcpy(room, (const char *)job->carry_in + (size_t)column * t->size, (size_t)count * t->size);
-    if (!job->init) return NULL;
-    w->move->fill((size_t)count, t->size, room, job->init->value);
-    return room;
+        memcpy(row, (const char *)job->carry_in + (size_t)column * t->size, (size_t)count * t->size);
+    else if (job->init)
+        w->move->fill((size_t)count, t->size, row, job->init->value);
+    return job->carry_in || job->init;
 }
 
 static void end_lines(const scan_task *t, int64_t column, int64_t count, const char *totals) {
@@ -57,8 +57,8 @@ static const char *results_of(const scan_task *t, const char *totals, int64_t wi
 static void scan_lines(const scan_task *t, const par_worker *w, int64_t rows, int64_t width, const char *in,
                        char *totals) {
     size_t bytes = (size_t)width * t->size;
-    const char *before = start_lines(t, w, 0, width, totals - bytes);
-    scan_rows(t, w, rows, width, in, before, totals);
+    bool started = start_lines(t, w, 0, width, totals - bytes);
+    scan_rows(t, w, rows, width, in, started, totals - bytes, totals);
     end_lines(t, 0, width, totals + (size_t)(rows - 1) * bytes);
 }
 
@@ -84,12 +84,14 @@ static void scan_slabs(const scan_task *t, const par_worker *w, par_line_unit u)
 static void scan_band(const scan_task *t, const par_worker *w, par_line_unit u) {
     size_t bytes = (size_t)u.columns * t->size;
     char *totals = w->room + t->totals, *other = w->room + t->other_totals;
-    const char *before = start_lines(t, w, u.column, u.columns, totals - bytes);
+    const char *before = totals - bytes;
+    bool started = start_lines(t, w, u.column, u.columns, totals - bytes);
     for (int64_t done = 0; done < u.rows; done += t->cut.batch) {
         int64_t rows = par_min64(t->cut.batch, u.rows - done), first = u.first + done * t->cut.inner;
         par_prefetch_after(&t->task.plan, &t->cut, first, rows * u.columns);
         if (t->exclusive && done) memcpy(totals - bytes, before, bytes);
-        scan_rows(t, w, rows, u.columns, par_evaluate_range(t->value, w, first, rows * u.columns), before, totals);
+        scan_rows(t, w, rows, u.columns, par_evaluate_range(t->value, w, first, rows * u.columns), started || done,
+                  before, totals);
         par_store_range(t->out, w, first, (size_t)(rows * u.columns), results_of(t, totals, u.columns));
         before = totals + (size_t)(rows - 1) * bytes;
         char *used = totals;
@@ -112,7 +114,7 @@ static void load(par_task *task, const par_worker *w, par_chained_tile *tile) {
         int64_t rows = par_min64(t->cut.batch, u.rows - done);
         char *totals = w->room + t->totals + (size_t)done * bytes;
         const char *in = par_evaluate_range(t->value, w, u.first + done * u.columns, rows * u.columns);
-        scan_rows(t, w, rows, u.columns, in, done ? totals - bytes : NULL, totals);
+        scan_rows(t, w, rows, u.columns, in, done > 0, totals - bytes, totals);
     }
 }
 
@@ -123,7 +125,8 @@ static void link_chunk(par_task *task, const par_worker *w, par_chained_tile *ti
     size_t bytes = (size_t)u.columns * t->size;
     char *carry = task->worker.room + t->carry, *before = w->room + t->totals - bytes;
     const char *last = before + (size_t)u.rows * bytes;
-    tile->open = (u.row ? memcpy(before, carry, bytes) : start_lines(t, w, 0, u.columns, before)) != NULL;
+    if (u.row) memcpy(before, carry, bytes);
+    tile->open = u.row || start_lines(t, w, 0, u.columns, before);
     if (tile->open)
         par_join_rows(t->op, w, u.columns, carry, before, last);
     else

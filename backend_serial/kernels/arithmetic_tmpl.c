@@ -46,30 +46,27 @@ enum { ORDERED = PAR_BELOW | PAR_EQUAL | PAR_ABOVE };
         *(T *)total = sum;                                                                             \
     }
 
-/* Several rows at once save loads and stores of the best, and keep more of the memory system busy. */
-#define CHALLENGE(name, test)                                                                                      \
-    PAR_INLINE_ void NAME(challenge_##name##_by)(uint32_t rows, size_t width, size_t pitch, const T *in,           \
-                                                 uint32_t first, T *best, uint32_t *row_of_best) {                 \
-        PAR_SIDE_BY_SIDE(i, width) {                                                                               \
-            T x = best[i];                                                                                         \
-            uint32_t held = row_of_best[i];                                                                        \
-            PAR_UNROLLED for (uint32_t k = 0; k < rows; k++) {                                                     \
-                T y = in[k * pitch + i];                                                                           \
-                bool wins = (test);                                                                                \
-                x = wins ? y : x;                                                                                  \
-                held = wins ? first + k : held;                                                                    \
-            }                                                                                                      \
-            best[i] = x, row_of_best[i] = held;                                                                    \
-        }                                                                                                          \
-    }                                                                                                              \
-    static void NAME(challenge_##name)(size_t rows, size_t width, size_t pitch, const void *in, uint32_t first,    \
-                                       void *best, uint32_t *row_of_best) {                                        \
-        uint32_t k = 0;                                                                                            \
-        for (; k + PAR_CHALLENGED_ROWS <= rows; k += PAR_CHALLENGED_ROWS)                                          \
-            NAME(challenge_##name##_by)                                                                            \
-            (PAR_CHALLENGED_ROWS, width, pitch, (const T *)in + k * pitch, first + k, best, row_of_best);          \
-        for (; k < rows; k++)                                                                                      \
-            NAME(challenge_##name##_by)(1, width, pitch, (const T *)in + k * pitch, first + k, best, row_of_best); \
+/* Several rows at once save loads and stores of the best, and keep more of the memory system busy. Where too few are
+ * left, the last challenges again, and cannot win again. */
+#define CHALLENGE(name, test)                                                                                   \
+    static void NAME(challenge_##name)(size_t rows, size_t width, size_t pitch, const void *in, uint32_t first, \
+                                       void *best, uint32_t *row_of_best) {                                     \
+        for (size_t done = 0; done < rows; done += PAR_CHALLENGED_ROWS) {                                       \
+            const T *row[PAR_CHALLENGED_ROWS];                                                                  \
+            PAR_UNROLLED for (size_t k = 0; k < PAR_CHALLENGED_ROWS; k++) row[k] =                              \
+                (const T *)in + (done + k < rows ? done + k : rows - 1) * pitch;                                \
+            PAR_SIDE_BY_SIDE(i, width) {                                                                        \
+                T x = ((T *)best)[i];                                                                           \
+                uint32_t held = row_of_best[i];                                                                 \
+                PAR_UNROLLED for (uint32_t k = 0; k < PAR_CHALLENGED_ROWS; k++) {                               \
+                    T y = row[k][i];                                                                            \
+                    bool wins = (test);                                                                         \
+                    x = wins ? y : x;                                                                           \
+                    held = wins ? first + (uint32_t)done + k : held;                                            \
+                }                                                                                               \
+                ((T *)best)[i] = x, row_of_best[i] = held;                                                      \
+            }                                                                                                   \
+        }                                                                                                       \
     }
 
 #define COMPARE_BY(expression)                                  \

@@ -84,7 +84,7 @@ static void order_the_largest_elements(void) {
     OK(nth_element_p(pages, N, 5, page_before, queue));
     OK(stable_sort_p(pages, N, page_before, queue));
     OK(merge_p(pages, N, pages, N, out, page_before, queue));
-    for (int i = 0; i < 2 * N; i++) EQUAL(out[i].key, i / 2);
+    for (int i = 0; i < 2 * N; i++) CHECK(out[i].key == i / 2);
     OK(set_union_p(pages, N, pages, N, out, page_before, &count, queue));
     EQUAL(count, N);
 }

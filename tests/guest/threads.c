@@ -205,7 +205,10 @@ static atomic_bool a_worker_came;
 
 /* Holds the calling thread back in the middle of its share until another has begun, so that it cannot do all. */
 static bool is_on_a_worker(int64_t i) {
-    if (gettid() != caller) return a_worker_came = true;
+    if (gettid() != caller) {
+        a_worker_came = true;
+        return true;
+    }
     if (i == LONG / 8)
         while (!a_worker_came) sched_yield();
     return false;
@@ -323,6 +326,6 @@ CPU_TEST(threads_sleep_behind_a_stalled_tile) {
     OK(inclusive_scan_p(par_map(stalling_index, par_index), LONG, sums, par_plus, queue));
     for (int64_t i = 0; i < LONG; i++) CHECK(sums[i] == i * (i + 1) / 2);
     OK(copy_if_p(par_map(stalling_index, par_index), LONG, odd, is_odd, &kept, queue));
-    EQUAL(kept, LONG / 2);
+    EQUAL(2 * kept, LONG);
     for (int i = 0; i < LONG / 2; i++) CHECK(odd[i] == 2 * i + 1);
 }
