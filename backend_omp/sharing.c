@@ -78,6 +78,13 @@ static void do_share(par_sharing *s, par_member *self, par_member *owner) {
     }
 }
 
+/* The calling thread has just written the job, the task and its terms. Following their pointers would fetch them from
+ * its cache one after the other, so a member asks for them all at once. */
+static void prefetch_task(const par_task *task, size_t bytes_after) {
+    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)bytes_after; at += PAR_LINE)
+        __builtin_prefetch(par_moved(task, at));
+}
+
 static void take_part(void *context, int member, int members) {
     par_sharing *s = context;
     par_member *self = &s->member[member];
@@ -85,6 +92,7 @@ static void take_part(void *context, int member, int members) {
         self->worker = s->task->worker;
         s->members = members;
     } else {
+        prefetch_task(s->task, s->task_bytes);
         par_worker_init(&self->worker, &s->task->plan, s->worker_memory + (size_t)(member - 1) * worker_bytes(s));
     }
     self->count = self->ticks = 0;
@@ -110,6 +118,8 @@ static void remember_teams_cost(const par_sharing *s) {
 
 static void run_team(par_sharing *s, int shares) {
     int64_t first = s->done / s->grain, pieces = par_ceil_div(s->task->range.count, s->grain) - first;
+    uintptr_t task_bytes = (uintptr_t)s->task->plan_end - (uintptr_t)s->task; /* unless the arena began a new page */
+    s->task_bytes = task_bytes < PAR_OMP_TASK_BYTES ? task_bytes : PAR_OMP_TASK_BYTES;
     s->shares = shares;
     for (int k = 0; k < shares; k++) {
         atomic_init(&s->member[k].next, first + pieces * k / shares);

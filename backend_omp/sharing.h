@@ -53,6 +53,7 @@ typedef struct par_sharing {
 
     int members; /* that took part */
     int shares;
+    size_t task_bytes; /* of the task and its terms, which members prefetch */
 } par_sharing;
 
 /* Begins the task, and works on the calling thread for as long as a team would not pay. Returns whether there is a

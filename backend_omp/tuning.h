@@ -13,6 +13,8 @@ enum {
     PAR_OMP_PIECES = 64,          /* for each thread; Mandelbrot rows then run 14.4 times as fast on 16 */
     PAR_OMP_FIND_PIECE = 16384,   /* the most elements in a piece of a search */
     PAR_OMP_SPIN_TICKS = 200000,  /* that a tile waits for its turn before its thread sleeps */
+    PAR_OMP_JOB_BYTES = 768,      /* that a member prefetches before a task, enough for the trees of a saxpy... */
+    PAR_OMP_TASK_BYTES = 2048,    /* ...and the most from its start on */
 
     PAR_OMP_TRIALS = 16,         /* parts of a task between looks at the clock */
     PAR_OMP_VECTOR = 16,         /* elements that fill the widest loop of a function of floats */

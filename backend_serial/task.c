@@ -25,6 +25,7 @@ void *par_new_task(par_call *call, size_t bytes, size_t align, const par_task_pa
 par_status par_task_to_step(par_task *task, par_step **step) {
     if (task->plan.failed) return PAR_ERROR_MEMORY;
     par_call *call = task->plan.call;
+    task->plan_end = call->arena.free;
     size_t bytes = par_worker_bytes(&task->plan);
     task->worker_memory =
         bytes <= PAR_SMALL_WORKER_BYTES ? par_call_memory(call, bytes, 1) : par_scratch(call, PAR_HOST, bytes);

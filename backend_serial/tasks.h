@@ -41,6 +41,8 @@ struct par_task {
     int64_t unit;                  /* if set, pieces must be multiples of this power of two */
     par_worker worker;             /* the calling thread's */
     char *worker_memory;
+    const char
+        *plan_end; /* in the arena, where the job and its trees lie just before the task, and its terms after it */
     par_cpu_plan plan;
 };
 
