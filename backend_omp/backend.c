@@ -2,7 +2,7 @@
 #include "backend_omp/cost.h"
 #include "backend_omp/sharing.h"
 #include "backend_omp/sort/sort.h"
-#include "backend_serial/short_map.h"
+#include "backend_serial/short_jobs.h"
 
 /* Gives a task that was prepared with that status another way to run. */
 static par_status run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
@@ -38,7 +38,7 @@ static void map_element(void *context, int64_t index, int member) {
 /* The function was cheap last time. Elements are timed one by one until that is confirmed, or they prove worth a team
  * by the rule in estimate.c. */
 static par_status run_short_map(par_call *call, par_step *step) {
-    const par_map_job *job = ((par_short_map *)step)->job;
+    const par_map_job *job = ((par_short_step *)step)->job;
     bool last_was_slow = false;
     for (int64_t done = 1; done <= job->range.count; done++) {
         int64_t start = par_ticks();
@@ -59,8 +59,9 @@ static par_status run_short_map(par_call *call, par_step *step) {
 }
 
 static par_status map(par_call *call, const par_map_job *job, par_step **step) {
+    if (par_is_short_fill(job)) return par_prepare_short(call, job, par_run_short_fill, step);
     if (par_is_short_map(job) && par_is_brief(par_known_cost(job->stores.store->value->function), job->range.count))
-        return par_prepare_short_map(call, job, run_short_map, step);
+        return par_prepare_short(call, job, run_short_map, step);
     return run_by(run_tasks, par_prepare_map_task(call, job, step), step);
 }
 
@@ -85,6 +86,7 @@ static par_status run_reduce(par_call *call, par_step *step) {
 }
 
 static par_status reduce(par_call *call, const par_reduce_job *job, par_step **step) {
+    if (par_is_short_fold(job)) return par_prepare_short(call, job, par_run_short_fold, step);
     return run_by(run_reduce, par_prepare_reduce_task(call, job, step), step);
 }
 

@@ -1,20 +1,19 @@
 /* The serial backend: each task, whole, on the calling thread. */
-#include "backend_serial/short_map.h"
+#include "backend_serial/short_jobs.h"
 #include "backend_serial/sort/sort.h"
 #include "backend_serial/tasks.h"
 
 static const char *absence(void) { return NULL; }
 
-static par_status run_short_map(par_call *call, par_step *step) {
-    (void)call;
-    const par_map_job *job = ((par_short_map *)step)->job;
-    par_short_map_work(job, 0, job->range.count);
-    return PAR_OK;
+static par_status map(par_call *call, const par_map_job *job, par_step **step) {
+    if (par_is_short_fill(job)) return par_prepare_short(call, job, par_run_short_fill, step);
+    if (par_is_short_map(job)) return par_prepare_short(call, job, par_run_short_map, step);
+    return par_prepare_map_task(call, job, step);
 }
 
-static par_status map(par_call *call, const par_map_job *job, par_step **step) {
-    if (par_is_short_map(job)) return par_prepare_short_map(call, job, run_short_map, step);
-    return par_prepare_map_task(call, job, step);
+static par_status reduce(par_call *call, const par_reduce_job *job, par_step **step) {
+    if (par_is_short_fold(job)) return par_prepare_short(call, job, par_run_short_fold, step);
+    return par_prepare_reduce_task(call, job, step);
 }
 
 static par_status histogram(par_call *call, const par_histogram_job *job, par_step **step) {
@@ -45,7 +44,7 @@ const par_backend_table par_serial_backend = {
     .id = USING_SERIAL,
     .absence = absence,
     .map = map,
-    .reduce = par_prepare_reduce_task,
+    .reduce = reduce,
     .extreme = par_prepare_extreme_task,
     .find = par_prepare_find_task,
     .histogram = histogram,

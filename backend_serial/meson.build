@@ -21,6 +21,7 @@ library_sources += files(
   'reduce.c',
   'scan.c',
   'select.c',
+  'short_jobs.c',
   'sort/merge.c',
   'sort/merge_orders.c',
   'sort/set.c',

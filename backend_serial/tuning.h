@@ -9,6 +9,8 @@
 enum {
     PAR_SHORT_MAP = 32,               /* elements that a scalar loop does in less time than a plan takes... */
     PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments */
+    PAR_SHORT_VECTOR_MAP = 8,         /* elements from which such a map takes a vector loop */
+    PAR_SHORT_BUILT_IN = 1024,        /* elements of a fill or a fold that is neither planned nor shared */
     PAR_SMALL_WORKER_BYTES = 3072,    /* up to here, a worker lies in the call's arena and takes no scratch */
     PAR_BLOCK_BYTES = 16 << 10,       /* of all a worker's strips, half of the L1 cache... */
     PAR_SHORT_BLOCK = 256,            /* ...unless a block would then have fewer elements than this... */
