@@ -180,7 +180,7 @@ static par_expr *supplied_pointer(par_frame *f, const application *a, int k, boo
         return e;
     }
     if (par_stands_still(&e->layout)) return address_of(f, par_read_input(f, arg, a->grid, role), false);
-    par_note_access(f, e, a->grid->count, written, role);
+    par_note_access(f, e, grid_of(f, a)->count, written, role);
     return address_of(f, e, written);
 }
 
@@ -206,7 +206,8 @@ static par_expr *as_operand(par_frame *f, const par_callee *c, par_expr *e) {
     if (!c->operand) return e;
     par_type type = par_decode(c->operand);
     par_check_operand(f, c->op, e->type);
-    return par_operators[c->op].relations && par_holds_type(type, e->type) ? e : par_cast(f, e, type.id);
+    if (par_operators[c->op].relations && par_holds_type(type, e->type)) return e;
+    return par_convert(f, e, type, name_of(c));
 }
 
 static par_expr *apply(par_frame *f, const application *a) {

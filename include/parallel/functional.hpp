@@ -51,7 +51,7 @@ template <class Standard, class Type> constexpr bool means_the_same() {
     if constexpr (std::is_enum_v<Type> && Standard::compares)
         return sizeof(Standard::overloaded(Type{}, Type{})) == sizeof(char);
     else
-        return std::is_arithmetic_v<Type> && is_element_class(class_of<Type>());
+        return !std::is_enum_v<Type> && class_of<Type>() != PAR_CLASS_STRUCT_ && is_element_class(class_of<Type>());
 }
 
 /* The type that C++ converts integers of mixed signs to. The library would compare them by value. */

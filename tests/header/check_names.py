@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 LANGUAGE = """alignof auto bool break case char class const constexpr decltype default define defined do double elif
-    else endif enum error extern false float for if ifdef ifndef include inline int long namespace nullptr operator pragma
-    return short signed sizeof static static_assert static_cast struct switch template true typedef typename undef union
-    unsigned using void volatile while continue this new delete explicit friend noexcept private public reinterpret_cast
-    const_cast not and or xor try catch throw asm register restrict typeof goto alignas typeid
-    NULL INT64_C UINT64_C offsetof std iterator_category maybe_unused main""".split()
+    else endif enum error extern false float for if ifdef ifndef include inline int long namespace nullptr operator
+    pragma return short signed sizeof static static_assert static_cast struct switch template true typedef typename
+    undef union unsigned using void volatile while continue this new delete explicit friend noexcept private public
+    reinterpret_cast const_cast not and or xor try catch throw asm register restrict typeof goto alignas typeid NULL
+    INT64_C UINT64_C offsetof std iterator_category maybe_unused main""".split()
 # Clang expands macros in its own pragmas.
 PRAGMAS = "contract fast fp off pop push".split()
 
