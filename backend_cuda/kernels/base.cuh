@@ -83,11 +83,11 @@ template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
 
 // An address that is not in shared or local memory, which lets the compiler reorder accesses around those.
 template <class T> PAR_DEVICE_FN T *global(u64 address) {
+    T *pointer = reinterpret_cast<T *>(address);
 #ifdef __CUDA_ARCH__
-    return static_cast<T *>(__cvta_global_to_generic(address));
-#else
-    return reinterpret_cast<T *>(address);
+    __builtin_assume(__isGlobal(reinterpret_cast<const void *>(address)));
 #endif
+    return pointer;
 }
 
 // A kernel's one parameter: its job, then the words of its expressions, in the order of its template arguments.
