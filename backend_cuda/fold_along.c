@@ -30,7 +30,7 @@ static par_status run_pass(par_call *call, par_step *step) {
     const par_gpu_fold_job gpu = {par_tile_range(&p->tiler, p->lines->range), p->next ? 0 : p->lines->first_line,
                                   p->source_positions, p->has_init};
     const par_line_tiling *t = &gpu.tiling;
-    PAR_CHECK(par_launch(call, &p->kernel, par_thread_blocks(t), p->tiler.threads, &gpu, sizeof gpu));
+    PAR_OR_RETURN(par_launch(call, &p->kernel, par_thread_blocks(t), p->tiler.threads, &gpu, sizeof gpu));
     if (!p->next) return PAR_OK;
     p->pieces.range.count = t->blocks * t->pieces * t->inner;
     p->pieces.first_line = p->lines->first_line;
@@ -75,16 +75,16 @@ static par_status prepare_passes(par_call *call, fold f, par_step **step) {
         p->source_positions = source_positions;
         p->tiler = par_tile_lines(f.lines, room_for_element(&f), f.value, NULL, true);
         const par_line_tiling *t = &p->tiler.tiling;
-        PAR_CHECK(par_check_blocks(call, par_thread_blocks(t)));
+        PAR_OR_RETURN(par_check_blocks(call, par_thread_blocks(t)));
         if (t->pieces == 1) return load_kernel(call, p, &f);
 
         const int64_t count = t->blocks * t->pieces * t->inner;
         p->pieces = (par_lines){.range = {0, count}, t->inner, t->pieces};
-        PAR_CHECK(scratch_array(call, f.value->type, count, &p->totals));
-        if (f.is_extreme) PAR_CHECK(scratch_array(call, par_number(PAR_I64), count, &p->positions));
+        PAR_OR_RETURN(scratch_array(call, f.value->type, count, &p->totals));
+        if (f.is_extreme) PAR_OR_RETURN(scratch_array(call, par_number(PAR_I64), count, &p->positions));
         fold of_pieces = f;
         of_pieces.totals = &p->totals, of_pieces.positions = &p->positions, of_pieces.init = NULL;
-        PAR_CHECK(load_kernel(call, p, &of_pieces));
+        PAR_OR_RETURN(load_kernel(call, p, &of_pieces));
 
         f.lines = &p->pieces, f.value = &p->totals;
         source_positions = (const long long *)p->positions.layout.base;

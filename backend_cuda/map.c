@@ -36,7 +36,7 @@ static par_status run_map(par_call *call, par_step *step) {
     }
     for (; gpu.origin < gpu.end; gpu.origin += INT32_MAX * gpu.tile) {
         int64_t blocks = par_min64(par_ceil_div(gpu.end - gpu.origin, gpu.tile), INT32_MAX);
-        PAR_CHECK(par_launch(call, &s->kernel, blocks, PAR_MAP_THREADS, &gpu, sizeof gpu));
+        PAR_OR_RETURN(par_launch(call, &s->kernel, blocks, PAR_MAP_THREADS, &gpu, sizeof gpu));
     }
     return PAR_OK;
 }
@@ -78,7 +78,7 @@ par_status par_cuda_map_words(par_call *call, const par_map_job *job, par_step *
     map_step *s = start_flat_map(call, job, &survey, step);
     if (!s) return PAR_ERROR_MEMORY;
     par_spell_move(&s->kernel, *job->stores.store);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, NULL));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, NULL));
     if (!s->kernel.loaded) *step = NULL;
     return PAR_OK;
 }

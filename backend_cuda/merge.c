@@ -38,7 +38,7 @@ par_status par_load_merging(par_call *call, const par_merger *m, par_kernel *k, 
 
 par_status par_prepare_cuts(par_call *call, par_merger *m) {
     if (m->tiles <= PAR_OWN_CUTS_TILES) return PAR_OK;
-    PAR_CHECK(par_check_blocks(call, m->tiles));
+    PAR_OR_RETURN(par_check_blocks(call, m->tiles));
     m->cuts = par_scratch(call, PAR_DEVICE, (size_t)m->tiles * sizeof *m->cuts);
     return m->cuts ? par_load_merging(call, m, &m->find_cuts, "find_cuts", m->threads, "merge.cuh") : PAR_ERROR_MEMORY;
 }
@@ -51,9 +51,9 @@ par_status par_find_cuts(par_call *call, par_merger *m) {
 }
 
 par_status par_prepare_passes(par_call *call, par_merger *m) {
-    PAR_CHECK(par_load_merging(call, m, &m->merge_pass, "merge_pass", m->threads, "merge.cuh"));
+    PAR_OR_RETURN(par_load_merging(call, m, &m->merge_pass, "merge_pass", m->threads, "merge.cuh"));
     if (m->tiles == 1) return PAR_OK;
-    PAR_CHECK(par_prepare_cuts(call, m));
+    PAR_OR_RETURN(par_prepare_cuts(call, m));
     m->plan.flag = par_scratch(call, PAR_DEVICE, sizeof *m->plan.flag);
     if (!m->plan.flag) return PAR_ERROR_MEMORY;
     par_name_kernel(&m->restore, call, "restore<%u, %u", m->key_type.size, m->value_size);
@@ -61,7 +61,7 @@ par_status par_prepare_passes(par_call *call, par_merger *m) {
 }
 
 par_status par_run_pass(par_call *call, par_merger *m) {
-    PAR_CHECK(par_find_cuts(call, m));
+    PAR_OR_RETURN(par_find_cuts(call, m));
     return par_launch(call, &m->merge_pass, m->tiles, m->threads, &m->plan, sizeof m->plan);
 }
 
@@ -78,8 +78,8 @@ typedef struct {
 
 static par_status run_merge(par_call *call, par_step *step) {
     par_merger *m = &((merge_step *)step)->merger;
-    if (m->plan.flag) PAR_CHECK(par_clear(call, m->plan.flag, sizeof *m->plan.flag));
-    PAR_CHECK(par_run_pass(call, m));
+    if (m->plan.flag) PAR_OR_RETURN(par_clear(call, m->plan.flag, sizeof *m->plan.flag));
+    PAR_OR_RETURN(par_run_pass(call, m));
     return par_end_passes(call, m);
 }
 

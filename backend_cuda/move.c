@@ -68,7 +68,7 @@ par_status par_cuda_move(par_call *call, const par_move_job *job, par_step **ste
     if (!s) return PAR_ERROR_MEMORY;
     s->job = job;
     if (contiguous) return PAR_OK;
-    if (suits_a_map(job)) PAR_CHECK(prepare_map(call, s));
+    if (suits_a_map(job)) PAR_OR_RETURN(prepare_map(call, s));
     par_name_kernel(&s->kernel, call, "move<PAR_MOVE_THREADS");
     return par_load_kernel(call, &s->kernel, "move.cuh");
 }

@@ -46,7 +46,7 @@ static par_status run_reduce(par_call *call, par_step *step) {
         return par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu);
 
     gpu.result = NULL;
-    PAR_CHECK(par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu));
+    PAR_OR_RETURN(par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu));
     s->second->job.range.count = blocks;
     s->second->job.result = job->result;
     return s->second->step->run(call, s->second->step);
@@ -81,7 +81,8 @@ static par_status name_grid_kernel(par_call *call, reduce_step *s, const par_sur
     int groups = survey->size > PAR_LARGEST_ON_LATTICE || !g->plan.names_edges ? 1 : vector > 1 ? 2 : 4;
     g->plan.vector = vector;
     g->words = (par_gpu_grid){.width = par_divisor(extent[0]), .height = par_divisor(extent[1])};
-    g->constant = (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid), 0}, .value = &g->words};
+    g->constant =
+        (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid), 0}, .value = &g->words};
     s->tile = (int64_t)PAR_REDUCE_THREADS * vector * groups;
     par_name_kernel(&s->kernel, call, "reduce<grid_reduce_shape<%d,%d>", vector, groups);
     par_spell_on_grid(&s->kernel, &g->constant, s->job->value, &g->plan);
@@ -98,18 +99,18 @@ par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step *
     par_type type = job->value->type;
     s->job = job;
     if (survey.window)
-        PAR_CHECK(name_grid_kernel(call, s, &survey));
+        PAR_OR_RETURN(name_grid_kernel(call, s, &survey));
     else
         name_flat_kernel(call, s, survey.size);
     par_spell(&s->kernel, job->op);
     par_spell_init(&s->kernel, job->init, type);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, survey.window ? "reduce_grid.cuh" : "reduce.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, survey.window ? "reduce_grid.cuh" : "reduce.cuh"));
 
     /* A shorter range may take more blocks, of fewer rounds each. */
     int64_t tiles = par_ceil_div(job->range.count, s->tile);
     int64_t most_blocks = par_max64(par_min64(tiles, PAR_REDUCE_BLOCKS), par_ceil_div(tiles, most_rounds(s)));
     if (most_blocks == 1) return PAR_OK;
-    PAR_CHECK(par_check_blocks(call, most_blocks));
+    PAR_OR_RETURN(par_check_blocks(call, most_blocks));
     s->partials = par_scratch(call, PAR_DEVICE, (size_t)most_blocks * type.size);
     if (!s->partials) return PAR_ERROR_MEMORY;
     return needs_second_pass(s, most_blocks) ? prepare_second_pass(call, s, most_blocks) : PAR_OK;

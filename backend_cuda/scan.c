@@ -20,7 +20,7 @@ static par_status run_scan(par_call *call, par_step *step) {
                             .exclusive = job->mode == PAR_EXCLUSIVE,
                             .has_init = job->init != NULL};
     int64_t tiles = par_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
-    PAR_CHECK(par_take_board(call, &s->board, tiles, &gpu.board));
+    PAR_OR_RETURN(par_take_board(call, &s->board, tiles, &gpu.board));
     return par_launch(call, &s->kernel, tiles, PAR_SCAN_THREADS, &gpu, sizeof gpu);
 }
 
@@ -46,9 +46,9 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **ste
     par_spell_init(k, job->init, type);
     par_spell(k, job->heads);
     par_spell_stores(k, job->keys);
-    PAR_CHECK(par_load_kernel(call, k, "scan.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, k, "scan.cuh"));
 
     int64_t tiles = par_most_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
-    PAR_CHECK(par_check_blocks(call, tiles));
+    PAR_OR_RETURN(par_check_blocks(call, tiles));
     return par_prepare_board(call, &s->board, tiles, keyed ? size_with_count(type) : type.size);
 }

@@ -35,8 +35,8 @@ static par_status scan_columns(par_call *call, const scan_step *s, int64_t first
         gpu.tiling = par_tile_box(&s->tiler, first + row * inner + column, blocks, par_min64(length - row, s->rows),
                                   par_min64(inner - column, s->columns));
         if (row + s->rows >= length) gpu.carry_out = job->carry_out ? (char *)job->carry_out + skipped : NULL;
-        if (gpu.tiling.pieces > 1) PAR_CHECK(par_clear(call, s->board, board_bytes(s, &gpu.tiling)));
-        PAR_CHECK(par_launch(call, &s->kernel, par_thread_blocks(&gpu.tiling), s->tiler.threads, &gpu, sizeof gpu));
+        if (gpu.tiling.pieces > 1) PAR_OR_RETURN(par_clear(call, s->board, board_bytes(s, &gpu.tiling)));
+        PAR_OR_RETURN(par_launch(call, &s->kernel, par_thread_blocks(&gpu.tiling), s->tiler.threads, &gpu, sizeof gpu));
     }
     return PAR_OK;
 }
@@ -48,7 +48,7 @@ static par_status run_scan(par_call *call, par_step *step) {
     for (int64_t block = 0; block < blocks; block += s->blocks) {
         const int64_t first = lines->range.first + block * block_size;
         for (int64_t column = 0; column < lines->inner; column += s->columns)
-            PAR_CHECK(scan_columns(call, s, first, par_min64(blocks - block, s->blocks), column));
+            PAR_OR_RETURN(scan_columns(call, s, first, par_min64(blocks - block, s->blocks), column));
     }
     return PAR_OK;
 }
@@ -82,7 +82,7 @@ par_status par_cuda_scan_along(par_call *call, const par_scan_along_job *job, pa
     par_spell(k, job->value);
     par_spell(k, job->op);
     par_spell_init(k, job->init, job->value->type);
-    PAR_CHECK(par_load_kernel(call, k, "scan_along.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, k, "scan_along.cuh"));
 
     const par_line_tiling *t = &s->tiler.tiling;
     s->blocks = t->blocks, s->rows = t->length, s->columns = t->inner;

@@ -68,7 +68,7 @@ static par_status run_scatter(par_call *call, par_step *step) {
     par_gpu_scatter_job gpu = {
         job->range.first, job->range.first + job->range.count, (uint64_t)job->slots, job->flag, s->partials,
         s->present,       (unsigned)s->plan.hot_slots,         (unsigned)blocks};
-    PAR_CHECK(par_launch(call, &s->kernel, blocks, PAR_SCATTER_THREADS, &gpu, sizeof gpu));
+    PAR_OR_RETURN(par_launch(call, &s->kernel, blocks, PAR_SCATTER_THREADS, &gpu, sizeof gpu));
     if (!s->partials) return PAR_OK;
     return par_launch(call, &s->join_blocks, par_ceil_div(job->slots, PAR_JOIN_BLOCKS_THREADS / WARP),
                       PAR_JOIN_BLOCKS_THREADS, &gpu, sizeof gpu);
@@ -127,6 +127,6 @@ par_status par_cuda_scatter(par_call *call, const par_scatter_job *job, par_step
                     s->plan.copies, s->plan.cells, job->flag ? "true" : "false");
     par_spell(&s->kernel, job->slot);
     spell_columns(&s->kernel, job, s->plan.cells);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "scatter.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "scatter.cuh"));
     return job->column->identity ? PAR_OK : prepare_join(call, s);
 }

@@ -51,7 +51,7 @@ par_status par_cuda_extreme(par_call *call, const par_extreme_job *job, par_step
     par_name_kernel(&s->kernel, call, "extreme<search_shape<%d>,%s", size, job->reversed ? "true" : "false");
     par_spell(&s->kernel, job->value);
     par_spell(&s->kernel, job->order);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "search.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "search.cuh"));
     s->partials = par_scratch(call, PAR_DEVICE, (size_t)blocks_for(s, job->range) * sizeof *s->partials);
     return s->partials ? PAR_OK : PAR_ERROR_MEMORY;
 }

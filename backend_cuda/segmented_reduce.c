@@ -35,7 +35,7 @@ par_status par_cuda_segmented_reduce(par_call *call, const par_segmented_reduce_
     par_spell(k, job->op);
     par_spell(k, job->init);
     par_spell(k, job->offsets);
-    PAR_CHECK(par_load_kernel(call, k, "segmented_reduce.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, k, "segmented_reduce.cuh"));
 
     int64_t tiles = par_ceil_div(job->count + job->segments, (int64_t)s->threads * items);
     s->blocks = par_min64(tiles, par_resident_blocks(k, s->threads) * PAR_SEGMENTED_WAVES);

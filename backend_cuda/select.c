@@ -15,7 +15,7 @@ static par_status run_select(par_call *call, par_step *step) {
     par_gpu_select_job gpu = {job->range.first, job->range.first + job->range.count, .count = (long long *)job->count,
                               job->keep_first, job->in_place};
     int64_t tiles = par_own_tiles(job->range.count, PAR_SELECT_THREADS, s->tile);
-    PAR_CHECK(par_take_board(call, &s->board, tiles, &gpu.board));
+    PAR_OR_RETURN(par_take_board(call, &s->board, tiles, &gpu.board));
     return par_launch(call, &s->kernel, tiles, PAR_SELECT_THREADS, &gpu, sizeof gpu);
 }
 
@@ -33,9 +33,9 @@ par_status par_cuda_select(par_call *call, const par_select_job *job, par_step *
     par_spell_stores(&s->kernel, job->kept);
     par_spell(&s->kernel, job->test);
     par_spell(&s->kernel, job->rejected);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "select.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "select.cuh"));
 
     int64_t tiles = par_most_own_tiles(job->range.count, PAR_SELECT_THREADS, s->tile);
-    PAR_CHECK(par_check_blocks(call, tiles));
+    PAR_OR_RETURN(par_check_blocks(call, tiles));
     return par_prepare_board(call, &s->board, tiles, sizeof *job->count);
 }

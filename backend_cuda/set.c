@@ -18,8 +18,8 @@ static par_status run_set(par_call *call, par_step *step) {
         .kept = (long long *)job->kept,
         .keeps_unpaired = {(job->keep & PAR_KEEP_FIRST_ONLY) != 0, (job->keep & PAR_KEEP_SECOND_ONLY) != 0},
         .keeps_paired = {(job->keep & PAR_KEEP_PAIRED) != 0, false}};
-    PAR_CHECK(par_take_board(call, &s->board, m->tiles, &plan.board));
-    PAR_CHECK(par_find_cuts(call, m));
+    PAR_OR_RETURN(par_take_board(call, &s->board, m->tiles, &plan.board));
+    PAR_OR_RETURN(par_find_cuts(call, m));
     plan.merge = m->plan;
     return par_launch(call, &s->combine, m->tiles, m->threads, &plan, sizeof plan);
 }
@@ -32,7 +32,7 @@ par_status par_cuda_set(par_call *call, const par_set_job *job, par_step **step)
     *m = (par_merger){
         .key_type = job->key_type, .order = job->order, .plan = par_plan_pair(job->count, job->keys, job->out)};
     par_shape_tiles(m);
-    PAR_CHECK(par_prepare_cuts(call, m));
-    PAR_CHECK(par_load_merging(call, m, &s->combine, "combine_sets", m->threads, "set.cuh"));
+    PAR_OR_RETURN(par_prepare_cuts(call, m));
+    PAR_OR_RETURN(par_load_merging(call, m, &s->combine, "combine_sets", m->threads, "set.cuh"));
     return par_prepare_board(call, &s->board, m->tiles, sizeof *job->kept);
 }

@@ -45,9 +45,9 @@ static par_status enqueue_radix(par_call *call, par_radix_task *task) {
 static par_status run_radix(par_call *call, par_step *step) {
     radix_step *s = (radix_step *)step;
     const buffers *b = &s->buffers;
-    PAR_CHECK(enqueue_radix(call, &s->task));
+    PAR_OR_RETURN(enqueue_radix(call, &s->task));
     if (!s->task.in_spare) return PAR_OK;
-    if (b->value_bytes) PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, b->values[0], b->values[1], b->value_bytes));
+    if (b->value_bytes) PAR_OR_RETURN(par_gpu_copy(call, PAR_COMPUTE, b->values[0], b->values[1], b->value_bytes));
     return par_gpu_copy(call, PAR_COMPUTE, b->keys[0], b->keys[1], b->key_bytes);
 }
 
@@ -66,8 +66,8 @@ static par_status load_radix_kernels(par_call *call, par_radix_task task) {
     task.count = par_min64(task.count, KEYS_OF_SEVERAL_TILES);
     task.keys[0] = task.keys[1];
     task.values[0] = task.values[1];
-    PAR_CHECK(par_clear(call, task.keys[0], (size_t)task.count * task.key_size));
-    PAR_CHECK(enqueue_radix(call, &task));
+    PAR_OR_RETURN(par_clear(call, task.keys[0], (size_t)task.count * task.key_size));
+    PAR_OR_RETURN(enqueue_radix(call, &task));
     *loaded |= bit;
     return PAR_OK;
 }
@@ -77,7 +77,7 @@ static par_status prepare_radix(par_call *call, const par_sort_job *job, par_ste
     if (!s) return PAR_ERROR_MEMORY;
     buffers *b = &s->buffers;
     *b = buffers_of(job);
-    PAR_CHECK(take_spares(call, b));
+    PAR_OR_RETURN(take_spares(call, b));
     s->task = (par_radix_task){.count = job->count,
                                .keys = {b->keys[0], b->keys[1]},
                                .values = {b->values[0], b->values[1]},
@@ -86,7 +86,7 @@ static par_status prepare_radix(par_call *call, const par_sort_job *job, par_ste
                                .is_signed = par_is_signed(job->key_type),
                                .is_float = par_is_float(job->key_type),
                                .descending = job->order->relations == PAR_DESCENDING};
-    PAR_CHECK(par_runtime_check(call, par_cub_sort(&s->task), "planning a sort"));
+    PAR_OR_RETURN(par_runtime_check(call, par_cub_sort(&s->task), "planning a sort"));
     s->task.workspace = par_scratch(call, PAR_DEVICE, s->task.workspace_size);
     return s->task.workspace ? load_radix_kernels(call, s->task) : PAR_ERROR_MEMORY;
 }
@@ -133,7 +133,7 @@ typedef struct {
 } merge_sort_step;
 
 static par_status prepare_passes(par_call *call, par_merger *m, buffers *b) {
-    PAR_CHECK(take_spares(call, b));
+    PAR_OR_RETURN(take_spares(call, b));
     if (m->plan.line) return par_prepare_passes(call, m);
     m->plan.settled = par_scratch(call, PAR_DEVICE, par_round_up((size_t)m->tiles, PAR_MERGE_TILES_PER_SORT_TILE));
     if (!m->plan.settled) return PAR_ERROR_MEMORY;
@@ -159,11 +159,11 @@ static par_status run_merge_sort(par_call *call, par_step *step) {
     /* The tiles go to whichever buffer makes the last pass end in the data. */
     int side = s->passes % 2;
     aim(m, &s->buffers, 0, side, 0);
-    PAR_CHECK(par_launch(call, &s->sort_tiles, s->blocks, s->threads, &m->plan, sizeof m->plan));
+    PAR_OR_RETURN(par_launch(call, &s->sort_tiles, s->blocks, s->threads, &m->plan, sizeof m->plan));
     for (int pass = 0; pass < s->passes; pass++, side = !side) {
         aim(m, &s->buffers, side, !side, (int64_t)s->threads * m->items << pass);
         m->plan.level = __builtin_ctz(PAR_MERGE_TILES_PER_SORT_TILE) + pass + 1;
-        PAR_CHECK(par_run_pass(call, m));
+        PAR_OR_RETURN(par_run_pass(call, m));
     }
     return par_end_passes(call, m);
 }
@@ -199,8 +199,8 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
     while (INT64_C(1) << s->passes < runs) s->passes++;
     s->blocks = job->count / length * runs;
     if (job->line && runs == 1) fit_to_short_lines(s);
-    PAR_CHECK(par_check_blocks(call, s->blocks));
-    if (s->passes) PAR_CHECK(prepare_passes(call, m, &s->buffers));
+    PAR_OR_RETURN(par_check_blocks(call, s->blocks));
+    if (s->passes) PAR_OR_RETURN(prepare_passes(call, m, &s->buffers));
     return par_load_merging(call, m, &s->sort_tiles, job->line ? "sort_lines" : "sort_tiles", s->threads, "sort.cuh");
 }
 

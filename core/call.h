@@ -29,7 +29,7 @@ __attribute__((format(printf, 3, 4))) par_status par_fail(const par_call *call, 
                                                           ...);
 
 /* Returns the status of a call that failed. */
-#define PAR_CHECK(...)                         \
+#define PAR_OR_RETURN(...)                     \
     do {                                       \
         par_status status_ = (__VA_ARGS__);    \
         if (status_ != PAR_OK) return status_; \

@@ -90,8 +90,8 @@ static par_status run_pieces(par_call *call, par_step *step) {
         int64_t count = par_min64(p->piece, p->range.count - done);
         par_range part = {p->range.first + (p->backwards ? p->range.count - done - count : done), count};
         p->buffer->layout = par_advance(p->start, -part.first);
-        PAR_CHECK(run_on(call, &p->fill, part));
-        PAR_CHECK(run_on(call, &p->empty, part));
+        PAR_OR_RETURN(run_on(call, &p->fill, part));
+        PAR_OR_RETURN(run_on(call, &p->empty, part));
     }
     return PAR_OK;
 }

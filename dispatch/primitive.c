@@ -77,8 +77,8 @@ static void aim_at_contestant(par_staging *s, void *context) {
 
 static par_status run_final(par_call *call, par_step *step) {
     tournament *t = (tournament *)step;
-    PAR_CHECK(t->choose->run(call, t->choose));
-    PAR_CHECK(par_wait(call));
+    PAR_OR_RETURN(t->choose->run(call, t->choose));
+    PAR_OR_RETURN(par_wait(call));
     t->index = t->indices[*t->among.index];
     return PAR_OK;
 }

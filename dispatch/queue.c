@@ -30,7 +30,7 @@ par_status par_queue_range_flag(par_call *call, par_queue *queue, int **flag) {
     *flag = queue->range_flag;
     if (*flag) return PAR_OK;
     void *made;
-    PAR_CHECK(call->device->alloc(call, PAR_PINNED, sizeof **flag, &made));
+    PAR_OR_RETURN(call->device->alloc(call, PAR_PINNED, sizeof **flag, &made));
     *(int *)made = 0;
     if (atomic_compare_exchange_strong(&queue->range_flag, flag, made))
         *flag = made;
@@ -86,7 +86,7 @@ static par_status wait_for(par_queue *queue, const char *name) {
     par_call call = {.algorithm = name};
     if (!queue) return par_fail(&call, PAR_ERROR_ARGUMENT, "the queue is NULL; make one with par_queue_create");
     if (!queue->gpu) return PAR_OK;
-    PAR_CHECK(par_device()->wait_for_queue(&call, queue->gpu));
+    PAR_OR_RETURN(par_device()->wait_for_queue(&call, queue->gpu));
     /* The flag's memory goes if the program destroys the context. */
     int *flag = queue->range_flag;
     bool has_flag = flag && par_device()->place(flag, &(par_home){NULL, -1}) == PAR_PINNED;

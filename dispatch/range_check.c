@@ -69,7 +69,7 @@ typedef struct {
 
 static par_status run_check(par_call *call, par_step *step) {
     const range_check *check = (range_check *)step;
-    PAR_CHECK(par_wait(call));
+    PAR_OR_RETURN(par_wait(call));
     return par_take_range_error(call, check->flag, check->length);
 }
 

@@ -31,15 +31,15 @@ static par_status store(par_call *call, par_step *step) {
     const par_expr *result = d->result;
     if (result->place == PAR_DEVICE)
         return call->device->copy(call, PAR_COMPUTE, result->layout.base, d->value, result->type.size);
-    PAR_CHECK(par_wait(call));
+    PAR_OR_RETURN(par_wait(call));
     memcpy(result->layout.base, d->value, result->type.size);
     return PAR_OK;
 }
 
 /* The second wait ends the copy from the landing, which a later step may use again. */
 static par_status store_from_landing(par_call *call, par_step *step) {
-    PAR_CHECK(par_wait(call));
-    PAR_CHECK(store(call, step));
+    PAR_OR_RETURN(par_wait(call));
+    PAR_OR_RETURN(store(call, step));
     return par_wait(call);
 }
 

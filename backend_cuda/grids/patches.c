@@ -48,7 +48,7 @@ static par_status run_patches(par_call *call, par_step *step) {
     int64_t tile[3];
     arrange_threads(s, &gpu, tile);
     par_cover_box(&gpu, tile);
-    PAR_CHECK(par_check_blocks(call, gpu.tiles));
+    PAR_OR_RETURN(par_check_blocks(call, gpu.tiles));
     return par_launch(call, &s->kernel, gpu.tiles, PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 
@@ -136,7 +136,7 @@ par_status par_map_patches(par_call *call, const par_map_job *job, const par_sur
     par_name_kernel(&s->kernel, call, "map_patches<%d,%d", s->plan.vector, s->groups);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);
     for (int t = 0; t < s->kernel.sealed_count; t++) par_text_put(&s->kernel.name, ",void");
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "map_patches.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "map_patches.cuh"));
     /* A function whose offsets the compiler cannot see leaves the windows in local memory, where a tile is quicker. */
     bool spilled =
         full && survey->window && par_local_bytes(&s->kernel) >= s->plan.vector * s->groups * survey->window_bytes;

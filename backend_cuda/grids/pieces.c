@@ -27,8 +27,8 @@ static par_status run_pieces(par_call *call, par_step *step) {
         s->buffer.layout = par_advance(par_dense_layout(s->memory, s->buffer.type), -part.first);
         s->fill.range = s->of_piece.range = part;
         s->of_piece.result = par_address_of(&s->totals.layout, p);
-        PAR_CHECK(s->filling->run(call, s->filling));
-        PAR_CHECK(s->reducing->run(call, s->reducing));
+        PAR_OR_RETURN(s->filling->run(call, s->filling));
+        PAR_OR_RETURN(s->reducing->run(call, s->reducing));
     }
     s->of_totals.range.count = pieces;
     s->of_totals.result = s->job->result;
@@ -50,15 +50,15 @@ par_status par_reduce_in_pieces(par_call *call, const par_reduce_job *job, par_s
     s->piece = INT64_C(1) << par_log2_above(room / type.size / 2 + 1);
     const par_range largest = {job->range.first, par_min64(s->piece, job->range.count)};
     const int64_t pieces = par_ceil_div(job->range.count, s->piece);
-    PAR_CHECK(take_array(call, &s->buffer, type, largest.count));
-    PAR_CHECK(take_array(call, &s->totals, type, pieces));
+    PAR_OR_RETURN(take_array(call, &s->buffer, type, largest.count));
+    PAR_OR_RETURN(take_array(call, &s->totals, type, pieces));
     s->memory = s->buffer.layout.base;
 
     s->store = (par_store){&s->buffer, job->value};
     s->fill = (par_map_job){.range = largest, .stores = {1, &s->store}};
     s->of_piece = (par_reduce_job){.range = largest, .value = &s->buffer, .op = job->op};
     s->of_totals = (par_reduce_job){.range = {0, pieces}, .value = &s->totals, .op = job->op, .init = job->init};
-    PAR_CHECK(par_cuda_map(call, &s->fill, &s->filling));
-    PAR_CHECK(par_cuda_reduce(call, &s->of_piece, &s->reducing));
+    PAR_OR_RETURN(par_cuda_map(call, &s->fill, &s->filling));
+    PAR_OR_RETURN(par_cuda_reduce(call, &s->of_piece, &s->reducing));
     return par_cuda_reduce(call, &s->of_totals, &s->finishing);
 }

@@ -80,7 +80,7 @@ static par_status run_tiles(par_call *call, par_step *step) {
     gpu.scratch = (uintptr_t)s->scratch;
     gpu.scratch_per_block = s->bytes;
     par_cover_box(&gpu, s->tile);
-    PAR_CHECK(par_check_blocks(call, gpu.tiles));
+    PAR_OR_RETURN(par_check_blocks(call, gpu.tiles));
     return par_launch(call, &s->kernel, par_min64(gpu.tiles, s->most_blocks), PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 
@@ -108,7 +108,7 @@ par_status par_map_tiles(par_call *call, const par_map_job *job, const par_surve
                     (int)s->tile[0], (int)s->tile[1], (int)s->tile[2], in_shared ? (int)s->bytes : 0);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);
     par_spell_copies(&s->kernel, job->stores, &s->plan);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, "map_tiles.cuh"));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "map_tiles.cuh"));
 
     s->most_blocks = is_row_alone(&s->plan) ? par_resident_blocks(&s->kernel, PAR_GRID_THREADS) : INT32_MAX;
     return in_shared ? PAR_OK : take_scratch(call, s, copies.align);

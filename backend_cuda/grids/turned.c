@@ -67,7 +67,7 @@ static par_status run_turned(par_call *call, par_step *step) {
     int64_t rows_of_tiles = par_ceil_div(gpu.high[1] - gpu.low[1], INT64_C(1) << gpu.shift[1]);
     gpu.band = (int)par_min64(par_log2_above(rows_of_tiles), PAR_TURNED_BAND_SHIFT);
     par_cover_box(&gpu, (int64_t[]){INT64_C(1) << gpu.shift[0], INT64_C(1) << gpu.shift[1], 1});
-    PAR_CHECK(par_check_blocks(call, gpu.tiles));
+    PAR_OR_RETURN(par_check_blocks(call, gpu.tiles));
     return par_launch(call, &s->kernel, gpu.tiles, PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 
@@ -84,7 +84,7 @@ par_status par_map_turned(par_call *call, const par_map_job *job, const par_surv
     par_visit_stores(job->stores, lattice, stretch_along_output, s);
     par_name_kernel(&s->kernel, call, "map_turned<%d,%d", s->size, s->plan.vector);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);
-    PAR_CHECK(par_load_kernel(call, &s->kernel, may_compile ? "map_turned.cuh" : NULL));
+    PAR_OR_RETURN(par_load_kernel(call, &s->kernel, may_compile ? "map_turned.cuh" : NULL));
     if (!s->kernel.loaded) *step = NULL;
     return PAR_OK;
 }

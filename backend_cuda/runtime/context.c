@@ -35,7 +35,7 @@ static par_status primary_context(const par_call *call, int device, CUcontext *h
     CUstreamCaptureMode mode = swap_capture_mode(CU_STREAM_CAPTURE_MODE_RELAXED);
     CUresult result = par_driver.cuDevicePrimaryCtxRetain(handle, id);
     swap_capture_mode(mode);
-    PAR_CHECK(par_driver_check(call, result, "starting the GPU"));
+    PAR_OR_RETURN(par_driver_check(call, result, "starting the GPU"));
     retained[device] = *handle;
     return PAR_OK;
 }
@@ -125,10 +125,11 @@ static par_status read_device(const par_call *call, par_context *c) {
     } attributes[] = {{&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR},
                       {&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
                       {&c->multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT}};
-    PAR_CHECK(PAR_DRIVER(call, action, cuCtxGetDevice(&c->device)));
-    PAR_CHECK(PAR_DRIVER(call, action, cuDeviceTotalMem(&c->memory, c->device)));
+    PAR_OR_RETURN(PAR_DRIVER(call, action, cuCtxGetDevice(&c->device)));
+    PAR_OR_RETURN(PAR_DRIVER(call, action, cuDeviceTotalMem(&c->memory, c->device)));
     for (size_t k = 0; k < sizeof attributes / sizeof *attributes; k++)
-        PAR_CHECK(PAR_DRIVER(call, action, cuDeviceGetAttribute(attributes[k].value, attributes[k].name, c->device)));
+        PAR_OR_RETURN(
+            PAR_DRIVER(call, action, cuDeviceGetAttribute(attributes[k].value, attributes[k].name, c->device)));
     c->architecture = 10 * major + minor;
     return PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&c->anchor, 1));
 }
@@ -169,7 +170,7 @@ static par_status add_context(const par_call *call, CUcontext handle, unsigned l
 par_status par_find_context(const par_call *call, CUcontext handle, par_context **context) {
     static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
     unsigned long long id;
-    PAR_CHECK(PAR_DRIVER(call, "entering the GPU's context", cuCtxGetId(handle, &id)));
+    PAR_OR_RETURN(PAR_DRIVER(call, "entering the GPU's context", cuCtxGetId(handle, &id)));
     *context = look_up(id);
     if (*context) return PAR_OK;
     pthread_mutex_lock(&adding);

@@ -61,7 +61,7 @@ par_status par_clear(par_call *call, void *memory, size_t bytes) {
 par_status par_ready_lane(par_call *call) {
     if (call->lane->memory) return PAR_OK;
     CUdeviceptr memory;
-    PAR_CHECK(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, sizeof(par_lane_memory))));
+    PAR_OR_RETURN(PAR_DRIVER(call, "allocating device memory", cuMemAlloc(&memory, sizeof(par_lane_memory))));
     par_status status = par_clear(call, (void *)memory, sizeof(par_lane_memory));
     if (status == PAR_OK)
         call->lane->memory = (par_lane_memory *)memory;
@@ -116,12 +116,12 @@ par_status par_gpu_prepare_streams(par_call *call) {
     par_lane *lane = call->lane;
     for (int stream = 0; stream < PAR_STREAMS; stream++) {
         if (stream != PAR_COMPUTE && !lane->stream[stream])
-            PAR_CHECK(
+            PAR_OR_RETURN(
                 PAR_DRIVER(call, "making a stream", cuStreamCreate(&lane->stream[stream], CU_STREAM_NON_BLOCKING)));
         for (int slot = 0; slot < PAR_SLOTS; slot++)
             if (!lane->event[stream][slot])
-                PAR_CHECK(PAR_DRIVER(call, "making an event",
-                                     cuEventCreate(&lane->event[stream][slot], CU_EVENT_DISABLE_TIMING)));
+                PAR_OR_RETURN(PAR_DRIVER(call, "making an event",
+                                         cuEventCreate(&lane->event[stream][slot], CU_EVENT_DISABLE_TIMING)));
     }
     return PAR_OK;
 }

@@ -70,7 +70,7 @@ static par_status compile(const par_call *call, const par_kernel_request *reques
     if (!request->header) return *handle = NULL, PAR_OK;
     par_kernel_image image;
     CUlibrary library;
-    PAR_CHECK(par_compile_kernel(call, request, &image));
+    PAR_OR_RETURN(par_compile_kernel(call, request, &image));
     CUresult result = par_driver.cuLibraryLoadData(&library, image.code, NULL, NULL, 0, NULL, NULL, 0);
     if (result == CUDA_SUCCESS) {
         result = par_driver.cuLibraryGetKernel(handle, library, image.symbol);
@@ -110,14 +110,14 @@ static par_loaded_kernel *in_context(const known_kernel *known, const par_contex
 static par_status add_to_context(const par_call *call, known_kernel *known, const par_kernel_request *request) {
     if (in_context(known, call->lane->context)) return PAR_OK;
     CUkernel handle = known->handle;
-    if (!handle) PAR_CHECK(obtain(call, request, &handle));
+    if (!handle) PAR_OR_RETURN(obtain(call, request, &handle));
     if (!handle) return PAR_OK;
     known->handle = handle;
     CUfunction function;
-    PAR_CHECK(par_driver_check(call, load_function(handle, &function), "loading a kernel"));
+    PAR_OR_RETURN(par_driver_check(call, load_function(handle, &function), "loading a kernel"));
     int local_bytes;
-    PAR_CHECK(PAR_DRIVER(call, "loading a kernel",
-                         cuFuncGetAttribute(&local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function)));
+    PAR_OR_RETURN(PAR_DRIVER(call, "loading a kernel",
+                             cuFuncGetAttribute(&local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function)));
     par_loaded_kernel *loaded = malloc(sizeof *loaded);
     if (!loaded) return no_host_memory(call);
     *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function, local_bytes};
@@ -158,7 +158,7 @@ par_status par_load_kernel(par_call *call, par_kernel *k, const char *header) {
         pthread_mutex_lock(&known->loading);
         par_status status = add_to_context(call, known, &request);
         pthread_mutex_unlock(&known->loading);
-        PAR_CHECK(status);
+        PAR_OR_RETURN(status);
     }
     k->loaded = in_context(known, context);
     return take_room_for_words(call, k);
@@ -194,14 +194,14 @@ par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int t
     uint64_t *words = (uint64_t *)(k->parameter + PAR_MOST_JOB_BYTES);
     par_write_words(k, words);
     if (k->device_words) {
-        PAR_CHECK(par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, k->words * sizeof *words));
+        PAR_OR_RETURN(par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, k->words * sizeof *words));
         words[0] = (uintptr_t)k->device_words;
     }
     void *parameters[1 + PAR_MOST_SEALED] = {memcpy((char *)words - job_size, job, job_size)};
     for (int t = 0; t < k->sealed_count; t++) parameters[1 + t] = (void *)&k->sealed[t]->layout.base;
-    PAR_CHECK(PAR_DRIVER(call, "launching a kernel",
-                         cuLaunchKernel(k->loaded->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
-                                        call->lane->stream[PAR_COMPUTE], parameters, NULL)));
+    PAR_OR_RETURN(PAR_DRIVER(call, "launching a kernel",
+                             cuLaunchKernel(k->loaded->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
+                                            call->lane->stream[PAR_COMPUTE], parameters, NULL)));
     /* A launch that the driver refused has written nothing, so only this one counts. */
     par_enqueue_on(call, PAR_COMPUTE);
     return PAR_OK;

@@ -2,7 +2,7 @@
  *
  *     par_name_kernel(&s->kernel, call, "find<search_shape<%d>", 4);
  *     par_spell(&s->kernel, job->test);
- *     PAR_CHECK(par_load_kernel(call, &s->kernel, "search.cuh"));
+ *     PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "search.cuh"));
  *     ...
  *     return par_launch(call, &s->kernel, blocks, threads, &gpu_job, sizeof gpu_job);
  *

@@ -74,7 +74,7 @@ par_status par_gpu_alloc(par_call *call, par_place place, size_t bytes, void **m
     par_pool *pool = par_gpu_pool(call, place);
     void *made = pool->obtain(pool, bytes ? bytes : 1);
     if (!made) {
-        PAR_CHECK(par_gpu_wait(call)); /* the cause may be an earlier fault */
+        PAR_OR_RETURN(par_gpu_wait(call)); /* the cause may be an earlier fault */
         par_pool_trim(pool, 0);
         made = pool->obtain(pool, bytes ? bytes : 1);
     }

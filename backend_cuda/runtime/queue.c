@@ -32,11 +32,11 @@ static par_status enter(const par_call *call, CUcontext handle, par_visit *visit
 }
 
 static par_status equip(par_call *call, par_device_queue *queue, CUcontext handle, int device) {
-    PAR_CHECK(par_find_context(call, handle, &queue->context));
+    PAR_OR_RETURN(par_find_context(call, handle, &queue->context));
     if (device >= 0 && device != queue->context->device)
         return par_fail(call, PAR_ERROR_ARGUMENT, ".stream is on GPU %d, but .device is %d; leave .device out",
                         queue->context->device, device);
-    PAR_CHECK(PAR_DRIVER(call, "making an event", cuEventCreate(&queue->done, CU_EVENT_DISABLE_TIMING)));
+    PAR_OR_RETURN(PAR_DRIVER(call, "making an event", cuEventCreate(&queue->done, CU_EVENT_DISABLE_TIMING)));
     if (queue->stream) return PAR_OK;
     queue->owns_stream = true;
     par_status status = PAR_DRIVER(call, "making a stream", cuStreamCreate(&queue->stream, CU_STREAM_DEFAULT));
@@ -49,10 +49,10 @@ par_status par_gpu_create_queue(par_call *call, par_device_queue **queue, par_ho
     CUcontext handle;
     par_visit visit;
     if (stream && stream != CU_STREAM_LEGACY && stream != CU_STREAM_PER_THREAD)
-        PAR_CHECK(PAR_DRIVER(call, "asking for the stream's context", cuStreamGetCtx(stream, &handle)));
+        PAR_OR_RETURN(PAR_DRIVER(call, "asking for the stream's context", cuStreamGetCtx(stream, &handle)));
     else
-        PAR_CHECK(par_choose_context(call, home, &handle));
-    PAR_CHECK(enter(call, handle, &visit));
+        PAR_OR_RETURN(par_choose_context(call, home, &handle));
+    PAR_OR_RETURN(enter(call, handle, &visit));
     par_device_queue *made = malloc(sizeof *made);
     if (made) *made = (par_device_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
     par_status status = made ? equip(call, made, handle, home.device)
@@ -144,7 +144,7 @@ void par_gpu_destroy_queue(par_device_queue *queue) {
 /* Any use of the legacy stream would spoil the capture of a blocking stream, and asking about it then is an error. */
 static par_status refuse_capture(const par_call *call, CUstream stream) {
     CUstreamCaptureStatus capture;
-    PAR_CHECK(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(stream, &capture)));
+    PAR_OR_RETURN(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(stream, &capture)));
     if (capture == CU_STREAM_CAPTURE_STATUS_NONE) return PAR_OK;
     return par_fail(call, PAR_ERROR_ARGUMENT,
                     "the stream is being captured, and a call cannot be part of a CUDA graph; make it before or after "
@@ -152,10 +152,10 @@ static par_status refuse_capture(const par_call *call, CUstream stream) {
 }
 
 static par_status take_lane(par_call *call, par_device_queue *queue, CUcontext handle, par_lane **lane) {
-    if (!queue || !queue->owns_stream) PAR_CHECK(refuse_capture(call, queue ? queue->stream : CU_STREAM_LEGACY));
+    if (!queue || !queue->owns_stream) PAR_OR_RETURN(refuse_capture(call, queue ? queue->stream : CU_STREAM_LEGACY));
     if (!queue) {
         par_context *context;
-        PAR_CHECK(par_find_context(call, handle, &context));
+        PAR_OR_RETURN(par_find_context(call, handle, &context));
         return par_take_lane(call, context, lane);
     }
     par_lock();
@@ -189,8 +189,8 @@ par_status par_gpu_open(par_call *call, par_device_queue *queue, par_home home) 
     CUcontext handle = queue ? queue->context->handle : NULL;
     par_visit visit;
     par_lane *lane = NULL;
-    if (!queue) PAR_CHECK(par_choose_context(call, home, &handle));
-    PAR_CHECK(enter(call, handle, &visit));
+    if (!queue) PAR_OR_RETURN(par_choose_context(call, home, &handle));
+    PAR_OR_RETURN(enter(call, handle, &visit));
     par_status status = take_lane(call, queue, handle, &lane);
     if (!lane) {
         par_leave_context(visit);
@@ -205,7 +205,7 @@ par_status par_gpu_open(par_call *call, par_device_queue *queue, par_home home) 
     while (*end) end = &(*end)->next;
     *end = lane->scratch;
     lane->scratch = NULL;
-    if (queue) PAR_CHECK(par_driver_check(call, join(queue), "joining streams"));
+    if (queue) PAR_OR_RETURN(par_driver_check(call, join(queue), "joining streams"));
     /* A CPU backend only copies. A call that has no backend yet may still get this one. */
     return call->backend && call->backend != &par_cuda_backend ? PAR_OK : par_ready_lane(call);
 }

@@ -198,7 +198,7 @@ static par_status prepare(par_call *call, const par_extreme_along_job *job, cons
     /* A dense array needs no strip, so a batch may be more than a block. */
     if (t->value->base && t->cut.band >= PAR_ABREAST) t->cut.batch = par_max64(t->cut.batch, 2 * PAR_CHALLENGED_ROWS);
     t->partial = par_cut_for_threads(&t->cut, plan, threads);
-    if (t->partial) PAR_CHECK(prepare_second(call, t, job));
+    if (t->partial) PAR_OR_RETURN(prepare_second(call, t, job));
     t->turned = par_reserve_rows(plan, t->cut.turned ? plan->block : 0, type);
     t->leaders = par_reserve_rows(plan, plan->block, type);
     t->rows = par_reserve_rows(plan, plan->block, narrow);

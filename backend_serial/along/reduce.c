@@ -168,7 +168,7 @@ par_status par_prepare_reduce_along_task(par_call *call, const par_reduce_along_
     /* A dense array needs no strip, so only the rows that are left after the first joins must fit a block. */
     if (t->value->base) t->cut.batch *= t->sum_rows ? PAR_MOST_SUMMED_ROWS : 2;
     t->partial = par_cut_for_threads(&t->cut, plan, threads);
-    if (t->partial) PAR_CHECK(prepare_second(call, t, job, threads));
+    if (t->partial) PAR_OR_RETURN(prepare_second(call, t, job, threads));
 
     /* A last batch of an odd number of rows is only halved at first. */
     size_t level = t->cut.slabs ? plan->block : (size_t)((t->cut.batch + 1) / 2 * t->cut.band);

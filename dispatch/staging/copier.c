@@ -31,8 +31,8 @@ typedef struct {
 
 static par_status run_transfer(par_call *call, par_step *step) {
     const transfer *t = (transfer *)step;
-    PAR_CHECK(par_copy(call, &t->move, par_advance(t->to->layout, t->range.first),
-                       par_advance(t->from->layout, t->range.first), t->range.count));
+    PAR_OR_RETURN(par_copy(call, &t->move, par_advance(t->to->layout, t->range.first),
+                           par_advance(t->from->layout, t->range.first), t->range.count));
     return t->waits ? par_wait(call) : PAR_OK;
 }
 

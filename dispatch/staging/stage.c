@@ -209,31 +209,31 @@ bool par_plan_staging(par_staging *s) {
 
 static par_status copy_in(par_call *call, const par_staging *s) {
     for (const par_leaf *leaf = s->leaves; leaf; leaf = leaf->next)
-        if (leaf->source) PAR_CHECK(leaf->in.step->run(call, leaf->in.step));
+        if (leaf->source) PAR_OR_RETURN(leaf->in.step->run(call, leaf->in.step));
     return PAR_OK;
 }
 
 static par_status copy_out(par_call *call, const par_staging *s) {
     for (const par_leaf *leaf = s->leaves; leaf; leaf = leaf->next)
         if (leaf->copied && leaf->writing)
-            PAR_CHECK(par_copy(call, &leaf->out, leaf->home->layout, leaf->node->layout,
-                               leaf->writing == PAR_KEPT ? s->total : leaf->reach.length));
+            PAR_OR_RETURN(par_copy(call, &leaf->out, leaf->home->layout, leaf->node->layout,
+                                   leaf->writing == PAR_KEPT ? s->total : leaf->reach.length));
     return PAR_OK;
 }
 
 static par_status run_chunks(par_call *call, par_staging *s) {
     /* The other two streams, and the host, must come after whatever last used the scratch and the arrays. */
-    PAR_CHECK(par_wait(call));
+    PAR_OR_RETURN(par_wait(call));
     memset(s->tallies, 0, PAR_SLOTS * sizeof *s->tallies);
     while (s->issued < s->chunks) {
-        if (s->streams) PAR_CHECK(par_advance_streams(call, s));
+        if (s->streams) PAR_OR_RETURN(par_advance_streams(call, s));
         *s->range = par_chunk(s, s->issued++);
         if (s->aim) s->aim(s, s->context);
-        PAR_CHECK(s->body->run(call, s->body));
+        PAR_OR_RETURN(s->body->run(call, s->body));
     }
-    if (s->finale) PAR_CHECK(s->finale->run(call, s->finale));
-    if (s->streams) PAR_CHECK(par_advance_streams(call, s));
-    PAR_CHECK(par_wait(call));
+    if (s->finale) PAR_OR_RETURN(s->finale->run(call, s->finale));
+    if (s->streams) PAR_OR_RETURN(par_advance_streams(call, s));
+    PAR_OR_RETURN(par_wait(call));
     if (!s->streams) s->total = s->tallies[0];
     return PAR_OK;
 }
@@ -245,8 +245,8 @@ static par_status run_staged(par_call *call, par_step *step) {
     s->issued = s->computed = s->delivered = s->total = 0;
     for (par_leaf *leaf = s->leaves; leaf; leaf = leaf->next) leaf->filled = 0;
 
-    PAR_CHECK(copy_in(call, s));
-    PAR_CHECK(run_chunks(call, s));
+    PAR_OR_RETURN(copy_in(call, s));
+    PAR_OR_RETURN(run_chunks(call, s));
     *s->range = s->whole;
     return copy_out(call, s);
 }

@@ -131,7 +131,7 @@ static par_status fetch(par_call *call, const par_staging *s, const par_leaf *le
     if (!s->on_gpu) return par_copy(call, &leaf->in, to, from, elements.count);
     if (needs_packing(leaf)) {
         par_layout pinned = par_dense_layout(place_in(s, s->pinned_slots, leaf, s->issued) - lead * type.size, type);
-        PAR_CHECK(par_copy(call, &leaf->in, pinned, from, elements.count));
+        PAR_OR_RETURN(par_copy(call, &leaf->in, pinned, from, elements.count));
         from = pinned;
     }
     return call->device->copy(call, PAR_UP, to.base, from.base, (size_t)elements.count * type.size);
@@ -148,7 +148,7 @@ static par_status load(par_call *call, const par_staging *s, par_leaf *leaf) {
     }
     int64_t start = wrapped(elements.first, r->length), count = par_min64(elements.count, r->length);
     int64_t to_end = par_min64(count, r->length - start);
-    PAR_CHECK(fetch(call, s, leaf, (par_range){start, to_end}, r->before));
+    PAR_OR_RETURN(fetch(call, s, leaf, (par_range){start, to_end}, r->before));
     return fetch(call, s, leaf, (par_range){0, count - to_end}, r->before - to_end);
 }
 
@@ -163,7 +163,7 @@ static par_range destination(par_leaf *leaf, par_range chunk, int64_t tally) {
 static par_status send_home(par_call *call, par_staging *s) {
     int64_t chunk = s->computed++;
     int slot = slot_of(s, chunk);
-    if (s->on_gpu) PAR_CHECK(call->device->await(call, PAR_COMPUTE, slot));
+    if (s->on_gpu) PAR_OR_RETURN(call->device->await(call, PAR_COMPUTE, slot));
     int64_t tally = s->tallies[chunk % PAR_SLOTS];
     s->total += tally;
     EACH_STREAM(leaf, s) {
@@ -174,11 +174,11 @@ static par_status send_home(par_call *call, par_staging *s) {
         par_layout to = par_advance(leaf->home->layout, range.first);
         par_layout from = par_dense_layout(place_in(s, s->slots, leaf, chunk), type);
         if (!s->on_gpu || par_reaches(true, leaf->home->place))
-            PAR_CHECK(par_copy(call, &leaf->out, to, from, range.count));
+            PAR_OR_RETURN(par_copy(call, &leaf->out, to, from, range.count));
         else
-            PAR_CHECK(call->device->copy(call, PAR_DOWN,
-                                         needs_packing(leaf) ? place_in(s, s->pinned_slots, leaf, chunk) : to.base,
-                                         from.base, (size_t)range.count * type.size));
+            PAR_OR_RETURN(call->device->copy(call, PAR_DOWN,
+                                             needs_packing(leaf) ? place_in(s, s->pinned_slots, leaf, chunk) : to.base,
+                                             from.base, (size_t)range.count * type.size));
     }
     return s->on_gpu ? call->device->mark(call, PAR_DOWN, slot) : PAR_OK;
 }
@@ -186,13 +186,13 @@ static par_status send_home(par_call *call, par_staging *s) {
 static par_status unpack(par_call *call, par_staging *s) {
     int64_t chunk = s->delivered++;
     int slot = slot_of(s, chunk);
-    PAR_CHECK(call->device->await(call, PAR_DOWN, slot));
+    PAR_OR_RETURN(call->device->await(call, PAR_DOWN, slot));
     EACH_STREAM(leaf, s) {
         par_range range = leaf->destination[slot];
         if (leaf->writing && needs_packing(leaf))
-            PAR_CHECK(par_copy(call, &leaf->out, par_advance(leaf->home->layout, range.first),
-                               par_dense_layout(place_in(s, s->pinned_slots, leaf, chunk), leaf->home->type),
-                               range.count));
+            PAR_OR_RETURN(par_copy(call, &leaf->out, par_advance(leaf->home->layout, range.first),
+                                   par_dense_layout(place_in(s, s->pinned_slots, leaf, chunk), leaf->home->type),
+                                   range.count));
     }
     return PAR_OK;
 }
@@ -200,13 +200,13 @@ static par_status unpack(par_call *call, par_staging *s) {
 par_status par_advance_streams(par_call *call, par_staging *s) {
     bool more = s->issued < s->chunks;
     int64_t in_flight = more && s->on_gpu;
-    if (s->on_gpu && s->issued) PAR_CHECK(call->device->mark(call, PAR_COMPUTE, slot_of(s, s->issued - 1)));
-    while (s->computed < s->issued - in_flight) PAR_CHECK(send_home(call, s));
-    while (s->on_gpu && s->delivered < s->computed - in_flight) PAR_CHECK(unpack(call, s));
+    if (s->on_gpu && s->issued) PAR_OR_RETURN(call->device->mark(call, PAR_COMPUTE, slot_of(s, s->issued - 1)));
+    while (s->computed < s->issued - in_flight) PAR_OR_RETURN(send_home(call, s));
+    while (s->on_gpu && s->delivered < s->computed - in_flight) PAR_OR_RETURN(unpack(call, s));
     if (!more) return PAR_OK;
 
-    EACH_STREAM(leaf, s) PAR_CHECK(load(call, s, leaf));
+    EACH_STREAM(leaf, s) PAR_OR_RETURN(load(call, s, leaf));
     if (!s->on_gpu) return par_wait(call);
-    PAR_CHECK(call->device->mark(call, PAR_UP, slot_of(s, s->issued)));
+    PAR_OR_RETURN(call->device->mark(call, PAR_UP, slot_of(s, s->issued)));
     return call->device->follow(call, PAR_UP, slot_of(s, s->issued));
 }
