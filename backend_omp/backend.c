@@ -5,12 +5,13 @@
 <<<<<<< HEAD
 #include "backend_serial/scatter/scatter.h"
 #include "backend_serial/short_map.h"
-=======
+    =======
 #include "backend_serial/short_jobs.h"
->>>>>>> main
+    >>>>>>> main
 
-/* Gives a task that was prepared with that status another way to run. */
-static par_status run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
+    /* Gives a task that was prepared with that status another way to run. */
+    static par_status
+    run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
     if (status == PAR_OK) (*step)->run = run;
     return status;
 }

@@ -117,3 +117,30 @@ static void compile_all(any_function *const *functions) {
 
 CPU_TEST(every_kernel_compiles_for_a_small_struct) { compile_all(small_functions); }
 CPU_TEST(every_kernel_compiles_for_a_large_struct) { compile_all(large_functions); }
+
+// clang-format off
+PAR_CODE(
+    typedef struct { int x, y; } point;
+    static inline int squared_distance(const point *p, const point *to) {
+        return (p->x - to->x) * (p->x - to->x) + (p->y - to->y) * (p->y - to->y);
+    }
+);
+PAR_FUNCTION(bool, is_nearer, (point a, point b, point to), {
+    return squared_distance(&a, &to) < squared_distance(&b, &to);
+});
+// clang-format on
+
+/* NVRTC 13.0 never finishes this kernel if global() is written with __cvta_global_to_generic. */
+CPU_TEST(a_sort_by_distance_compiles) {
+    const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
+    const char *name = "sort_tiles<merge_shape<512,11,false,blob<8,4>>,"
+                       "call<f0,bool,operand<blob<8,4>,0>,operand<blob<8,4>,1>,constant<blob<8,4>>>,nothing>";
+    need_nvrtc();
+    enter_new_folder();
+    setenv("PAR_CACHE_DIR", "cache", 1);
+    par_definition *function = par_find_function((any_function *)is_nearer);
+    par_kernel_image image;
+    if (par_compile_kernel(&call, &(par_kernel_request){"sort.cuh", name, &function, 1, 90, 0}, &image))
+        FAIL("%s", par_last_error());
+    par_free_image(&image);
+}
