@@ -2,16 +2,11 @@
 #include "backend_omp/cost.h"
 #include "backend_omp/sharing.h"
 #include "backend_omp/sort/sort.h"
-<<<<<<< HEAD
 #include "backend_serial/scatter/scatter.h"
-#include "backend_serial/short_map.h"
-    =======
 #include "backend_serial/short_jobs.h"
-    >>>>>>> main
 
-    /* Gives a task that was prepared with that status another way to run. */
-    static par_status
-    run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
+/* Gives a task that was prepared with that status another way to run. */
+static par_status run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
     if (status == PAR_OK) (*step)->run = run;
     return status;
 }

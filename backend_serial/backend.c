@@ -1,17 +1,10 @@
 /* The serial backend: each task, whole, on the calling thread. */
-<<<<<<< HEAD
 #include "backend_serial/scatter/scatter.h"
-#include "backend_serial/short_map.h"
-=======
 #include "backend_serial/short_jobs.h"
-    >>>>>>> main
 #include "backend_serial/sort/sort.h"
 #include "backend_serial/tasks.h"
 
-    static const char *
-    absence(void) {
-    return NULL;
-}
+static const char *absence(void) { return NULL; }
 
 static par_status map(par_call *call, const par_map_job *job, par_step **step) {
     if (par_is_short_fill(job)) return par_prepare_short(call, job, par_run_short_fill, step);

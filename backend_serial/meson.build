@@ -27,11 +27,8 @@ library_sources += files(
   'scatter/scatter.c',
   'segmented_reduce.c',
   'select.c',
-<<<<<<< HEAD
   'sift.c',
-=======
   'short_jobs.c',
->>>>>>> main
   'sort/merge.c',
   'sort/merge_orders.c',
   'sort/set.c',
