@@ -3,7 +3,8 @@
 
 #include <stdlib.h>
 
-enum { STRETCH = 2 };
+/* A tile's side along unaligned output rows. 2^26 floats in rows of 1001 take 235 us on an H100, and 285 in squares. */
+enum { LONG_SIDE = 256, LONG_SIDE_BYTES = 1024 };
 
 typedef struct {
     par_step step;
@@ -11,7 +12,7 @@ typedef struct {
     par_kernel kernel;
     par_grid_plan plan;
     int size;
-    int stretch; /* log2 of how much longer along x than a square one a tile should be */
+    int long_axis; /* along which tiles are longer, or -1 if they are square */
 } turned_step;
 
 static int64_t tile_elements(int size) { return par_tile_elements(PAR_GRID_THREADS, PAR_TURNED_BYTES, size); }
@@ -44,13 +45,16 @@ static void stretch_along_output(void *step, const par_expr *e, const par_lattic
     int64_t stride[3];
     if (!written || e->kind != PAR_ARRAY || !par_strides_on(lattice, &e->layout, stride)) return;
     bool turned = par_is_turned(stride);
-    if (((intptr_t)e->layout.base | stride[!turned]) % PAR_SECTOR_BYTES) s->stretch = turned ? -STRETCH : STRETCH;
+    if (((intptr_t)e->layout.base | stride[!turned]) % PAR_SECTOR_BYTES) s->long_axis = turned;
 }
 
 /* A short side of the box makes the tile longer the other way. */
 static void shape_tile(const turned_step *s, par_gpu_grid_job *gpu) {
     const int total = par_log2_above(tile_elements(s->size));
-    gpu->shift[1] = total / 2 - s->stretch, gpu->shift[0] = total - gpu->shift[1];
+    const int longer = s->long_axis == 1;
+    gpu->shift[longer] =
+        s->long_axis < 0 ? total - total / 2 : par_log2_above(par_min64(LONG_SIDE, LONG_SIDE_BYTES / s->size));
+    gpu->shift[!longer] = total - gpu->shift[longer];
     for (int k = 0; k < 2; k++) {
         gpu->low[k] -= gpu->low[k] % s->plan.vector;
         int enough = par_log2_above(par_max64(gpu->high[k] - gpu->low[k], s->plan.vector));
@@ -81,6 +85,7 @@ par_status par_map_turned(par_call *call, const par_map_job *job, const par_surv
     int word = PAR_FITTING(4, s->size);
     s->plan =
         (par_grid_plan){*lattice, par_common_vector(survey, lattice, word, true) == word ? word : 1, .turns = true};
+    s->long_axis = -1;
     par_visit_stores(job->stores, lattice, stretch_along_output, s);
     par_name_kernel(&s->kernel, call, "map_turned<%d,%d", s->size, s->plan.vector);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);

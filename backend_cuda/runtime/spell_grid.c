@@ -57,7 +57,8 @@ static bool spell_read_table(speller *s, const par_expr *e, const par_lattice *l
          sealed = s->plan->seals_tables && k->sealed_count < PAR_MOST_SEALED;
     if (sealed) k->sealed[k->sealed_count++] = e;
     par_spell_text(k, "read_table<%d>", sealed ? k->sealed_count : 0);
-    take_detailed_words(k, e, 3, (par_leaf_detail){{walked ? bytes : 0, (bytes << 16) / count}, .align = 1});
+    take_detailed_words(
+        k, e, 4, (par_leaf_detail){{walked ? bytes : 0, (bytes << 16) / count, PAR_TABLE_PREFETCH_BYTES}, .align = 1});
     return true;
 }
 
