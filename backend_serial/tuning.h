@@ -24,7 +24,7 @@ enum {
     PAR_TILE_BYTES = 128 << 10,       /* of a scan or a select; it stays in the L2 cache between its phases */
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
-    PAR_STREAM_ROW_BYTES = 2048,      /* the least for a row of one */
+    PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
 };
 
 /* Scattering. The bytes are those of one worker. On a 16-core Xeon, 2^26 floats take 11 ms in copies of 256 KiB, and
@@ -42,10 +42,6 @@ enum {
     PAR_SCATTER_CACHE_ENTRIES = 1024,  /* ...or else it has this many */
     PAR_SCATTER_CACHE_HITS = 8,        /* a piece in which fewer than one element in so many hit it... */
     PAR_SCATTER_CACHE_REST = 15,       /* ...has this many bypass it */
-
-    PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
-    PAR_HISTOGRAM_CACHED_BINS = 1100, /* up to here, a worker keeps several copies of the counts */
-    PAR_HISTOGRAM_USES = 16,          /* elements for each count that a worker keeps */
 };
 
 /* Grids. These are estimates from the sizes of caches and pages, checked together by bench/peers/grids-cpu on a 16-core

@@ -18,6 +18,7 @@ typedef struct {
     bool repeats_much;         /* it repeats a row or plane that the cache would not keep from one time to the next */
     bool has_coordinates, has_tables;
     bool has_segments;                  /* whose searches wait for memory, so a thread should have several under way */
+    const par_expr *written_table;      /* any one of them */
     const par_window *window;           /* any one of them */
     int reach[3];                       /* the largest radii of all */
     int window_bytes, window_registers; /* that one element of each window takes */

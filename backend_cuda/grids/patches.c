@@ -52,17 +52,26 @@ static par_status run_patches(par_call *call, par_step *step) {
     return par_launch(call, &s->kernel, gpu.tiles, PAR_GRID_THREADS, &gpu, sizeof gpu);
 }
 
-static int most_groups(const par_survey *survey, int vector) {
-    if (vector > 1)
-        return survey->window ? PAR_PATCH_GROUPS
-                              : (int)par_min64(PAR_FITTING(PAR_PATCH_BYTES, vector * survey->size), PAR_PATCH_GROUPS);
-    return survey->window && survey->size <= 4 ? PAR_WINDOW_COLUMN_GROUPS : PAR_COLUMN_GROUPS;
+/* Warps that share a sector should write it at about the same time, so their columns are short. A written table that
+ * is just as long as the range is probably indexed as the range is; of any other, nothing is known. */
+static int column_groups(const par_survey *survey, const par_grid_plan *plan) {
+    const par_expr *table = survey->written_table;
+    if (table && (table->length != plan->count || plan->lattice.extent[0] * table->type.size % PAR_SECTOR_BYTES))
+        return PAR_SHORT_COLUMN_GROUPS;
+    int size = table ? table->type.size : survey->size;
+    return (table || survey->window) && size <= 4 ? PAR_LONG_COLUMN_GROUPS : PAR_COLUMN_GROUPS;
+}
+
+static int most_groups(const par_survey *survey, const par_grid_plan *plan) {
+    if (plan->vector == 1) return column_groups(survey, plan);
+    if (survey->window) return PAR_PATCH_GROUPS;
+    return (int)par_min64(PAR_FITTING(PAR_PATCH_BYTES, plan->vector * survey->size), PAR_PATCH_GROUPS);
 }
 
 static int groups_for(const par_survey *survey, const par_grid_plan *plan) {
     const int64_t *extent = plan->lattice.extent;
     if (survey->size > PAR_LARGEST_ON_LATTICE || extent[0] * survey->size < NARROW_ROW_BYTES) return 1;
-    int groups = most_groups(survey, plan->vector);
+    int groups = most_groups(survey, plan);
     while (groups > 1 && (groups > extent[1] || !par_windows_fit_a_thread(survey, plan->vector, groups))) groups /= 2;
     return groups;
 }
@@ -80,7 +89,7 @@ static void align_to_output(void *plan, const par_expr *e, const par_lattice *la
 typedef struct {
     par_stores stores;
     const par_expr *table; /* a written one, while the others are compared with it */
-    bool writes_a_table, may_alias;
+    bool may_alias;
 } alias_search;
 
 static void compare_with_table(void *search, const par_expr *e, const par_lattice *lattice, bool written) {
@@ -98,7 +107,6 @@ static void find_aliases(void *search, const par_expr *e, const par_lattice *lat
     (void)lattice;
     a->may_alias |= written;
     if (e->kind != PAR_TABLE || !e->writable) return;
-    a->writes_a_table = true;
     a->table = e;
     par_visit_stores(a->stores, NULL, compare_with_table, a);
 }
@@ -106,7 +114,7 @@ static void find_aliases(void *search, const par_expr *e, const par_lattice *lat
 static bool seals_tables(par_stores stores) {
     alias_search search = {.stores = stores};
     par_visit_stores(stores, NULL, find_aliases, &search);
-    return search.writes_a_table && !search.may_alias;
+    return !search.may_alias;
 }
 
 static void shape_patches(patches_step *s, const par_survey *survey) {
@@ -126,7 +134,7 @@ par_status par_map_patches(par_call *call, const par_map_job *job, const par_sur
     s->job = job;
     s->groups = 1;
     s->plan = (par_grid_plan){.lattice = par_lattice_of(survey), .vector = 1, .count = job->range.count};
-    s->plan.seals_tables = survey->has_tables && seals_tables(job->stores);
+    s->plan.seals_tables = survey->written_table && seals_tables(job->stores);
     memcpy(s->plan.reach, survey->reach, sizeof survey->reach);
     const bool full = par_fills_the_gpu(call, job->range);
     s->plan.names_edges = full;

@@ -32,6 +32,7 @@ static void note_node(void *survey, const par_expr *e, const par_lattice *of_win
     s->has_coordinates |= e->kind == PAR_COORDINATE;
     s->has_tables |= e->kind == PAR_TABLE;
     s->has_segments |= e->kind == PAR_SEGMENT;
+    if (e->kind == PAR_TABLE && e->writable) s->written_table = e;
     if (e->kind != PAR_AROUND) return;
     s->window = e->window;
     s->window_bytes += e->type.size;

@@ -19,16 +19,16 @@ template <int vector, int groups> struct patch_with_tables : patch<vector, group
 
 // A table that is only read. If it is `sealed`, it is that one of the kernel's further parameters, counting from 1.
 //
-// If it is about as long as the range, each item probably reads near its own share of it. A function's loads often come
-// one after the other, so a share further on is sent to the L2 cache meanwhile. The words are the address, the size in
-// bytes (0 for no prefetch), the bytes per item in units of 2^-16, and how many bytes ahead to prefetch.
+// If it is just as long as the range, each item probably reads near its own index. A function's loads often come one
+// after the other, so elements further on are sent to the L2 cache meanwhile. The words are the address, the size in
+// bytes (0 for no prefetch), and an element's size.
 template <int sealed> struct read_table {
     using type = void *;
-    static constexpr int words = 4;
+    static constexpr int words = 3;
 
     PAR_GET {
         PAR_EACH_ITEM(k, Items) out[k] = const_cast<void *>(sealed ? it.sealed[sealed - 1] : global<const void>(w[0]));
-        const u64 ahead = (u64(it.first) * w[2] >> 16) + w[3], row = u64(it.row) * w[2] >> 16;
+        const u64 ahead = it.first * w[2] + PAR_TABLE_PREFETCH_BYTES, row = it.row * w[2];
         if (ahead + Items::groups * row >= w[1]) return;
         u64 address = w[0] + ahead;
 #pragma unroll

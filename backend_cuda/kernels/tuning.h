@@ -52,13 +52,14 @@ enum {
     PAR_LARGEST_ON_LATTICE = 16, /* bytes; larger elements go by the flat index, one to a thread */
     PAR_WINDOW_REGISTERS = 128,  /* for the cells around a thread's patch, of which a function may use few */
     PAR_PATCH_VECTOR = 8,
-    PAR_PATCH_GROUPS = 4,          /* a 5x5 stencil takes 183 us, against 213 with 2 */
-    PAR_PATCH_BYTES = 32,          /* without windows: a box takes 301 us, against 324 with 64 */
-    PAR_COLUMN_GROUPS = 8,         /* where a patch is one element wide */
-    PAR_WINDOW_COLUMN_GROUPS = 16, /* the same for windows of up to 4 bytes: 247 us for 5x5, against 289 with 8 */
+    PAR_PATCH_GROUPS = 4,        /* a 5x5 stencil takes 183 us, against 213 with 2 */
+    PAR_PATCH_BYTES = 32,        /* without windows: a box takes 301 us, against 324 with 64 */
+    PAR_COLUMN_GROUPS = 8,       /* where a patch is one element wide */
+    PAR_LONG_COLUMN_GROUPS = 16, /* for elements of up to 4 bytes: a 5x5 stencil takes 247 us, against 289 with 8 */
+    PAR_SHORT_COLUMN_GROUPS = 4, /* where stores straddle sectors: on an H100, 501 us against 549 with 8 */
     PAR_TURNED_BYTES = 64,
     PAR_TURNED_BAND_SHIFT = 4,
-    PAR_TABLE_PREFETCH_BYTES = 8 << 20,
+    PAR_TABLE_PREFETCH_BYTES = 1 << 20, /* on an H100, 429 us against 542 with no prefetch and 565 with 8 MiB */
 
     PAR_MOVE_THREADS = 256,
 };

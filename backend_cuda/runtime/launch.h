@@ -56,7 +56,7 @@ typedef struct {
     bool names_edges;  /* each edge mode has a kernel of its own, which is quicker */
     bool turns;        /* arrays that are turned go through shared memory */
     size_t tile_cells; /* of each window's copy, if a block makes those; else 0 */
-    int64_t count;     /* for map_patches, which prefetches tables of about this length; else 0 */
+    int64_t count;     /* for map_patches, which prefetches tables of this length; else 0 */
     bool seals_tables; /* no table that is only read shares a byte with anything written */
 } par_grid_plan;
 

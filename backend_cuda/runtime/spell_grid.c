@@ -50,15 +50,13 @@ static bool spell_axis(speller *s, const par_expr *e, const par_lattice *lattice
 
 static bool spell_read_table(speller *s, const par_expr *e, const par_lattice *lattice) {
     par_kernel *k = s->kernel;
-    const int64_t count = s->plan->count, bytes = e->length * e->type.size;
     bool under_a_window = lattice != &s->plan->lattice;
-    if (!count || under_a_window || e->writable || !e->length) return false;
-    bool walked = e->length >= count && e->length <= 2 * count,
-         sealed = s->plan->seals_tables && k->sealed_count < PAR_MOST_SEALED;
+    if (!s->plan->count || under_a_window || e->writable || !e->length) return false;
+    bool sealed = s->plan->seals_tables && k->sealed_count < PAR_MOST_SEALED;
     if (sealed) k->sealed[k->sealed_count++] = e;
     par_spell_text(k, "read_table<%d>", sealed ? k->sealed_count : 0);
-    take_detailed_words(
-        k, e, 4, (par_leaf_detail){{walked ? bytes : 0, (bytes << 16) / count, PAR_TABLE_PREFETCH_BYTES}, .align = 1});
+    int64_t prefetched = e->length == s->plan->count ? e->length * e->type.size : 0;
+    take_detailed_words(k, e, 3, (par_leaf_detail){{prefetched, e->type.size}, .align = 1});
     return true;
 }
 

@@ -165,7 +165,7 @@ PAR_FUNCTION(void, label, (int64_t x, int64_t y, int64_t z, const uint32_t *in, 
 });
 
 GPU_TEST(a_loop_nest_visits_each_point_once) {
-    static const extents grids[] = {{150, 141, 103}, {3, 5, 30001}, {40001, 2, 5}};
+    static const extents grids[] = {{150, 141, 103}, {160, 67, 31}, {3, 5, 30001}, {40001, 2, 5}};
     FOR_CASES(k, LENGTH(grids)) {
         const extents e = grids[k];
         const size_t n = count_of(e);

@@ -50,6 +50,11 @@ static const struct {
     {"scatter.cuh",
      "scatter<scatter_shape<#,3>,copied,32,8192,false,convert<u32,call<f0,i32,array<@>>>,"
      "column<1,0,true,array<u32>,constant<u32>,binary<plus,operand<u32,0>,operand<u32,1>>,constant<u32>>>",
+    {"reduce_grid.cuh",
+     "reduce<grid_reduce_shape<1,1>,on_grid<call<f0,@,around<radii<0,1,0>,window<radii<0,1,0>,edge_any,array<@>>>,"
+     "neighbour_step<radii<0,1,0>,1>>>,operand<@,1>,constant<@>>",
+     ABOVE},
+    {"histogram.cuh", "histogram<histogram_shape<#>,32,binary<minus,convert<u32,call<f0,i32,array<@>>>,constant<u32>>>",
      KEY},
     {"scatter.cuh",
      "scatter<scatter_shape<#,1>,hot_or_shared,4,128,true,array<u32>,"
