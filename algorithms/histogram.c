@@ -8,7 +8,7 @@ __extension__ typedef __int128 wide_integer;
 
 /* Every value that is dropped becomes `high`, so that no sum on it can overflow. This is a function of its own because
  * GCC does not vectorise a choice that float arithmetic follows. */
-PAR_FUNCTION(double, within_bounds, (double x, double low, double high), { return (x >= low) & (x < high) ? x : high; });
+PAR_FUNCTION(double, within_bounds, (double x, double low, double high), { return ((x >= low) & (x < high)) ? x : high; });
 
 /* For whole numbers, when (high - low) * bins is small enough to be exact. */
 PAR_FUNCTION(uint32_t, bin_of_whole, (double x, double low, double high, double bins), { return (uint32_t)(int32_t)((x - low) * bins / (high - low));

@@ -55,6 +55,7 @@ static inline par_expr *par_node(par_frame *f, par_expr_kind kind, par_type type
                                  par_expr *const *child) {
     par_expr *e = par_new(f, sizeof *e + (size_t)children * sizeof(par_expr *), alignof(par_expr));
     *e = (par_expr){.kind = kind, .type = type, .children = children, .child = (par_expr **)(e + 1)};
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): the caller has set that many */
     for (int k = 0; k < children; k++) e->child[k] = child[k];
     return e;
 }

@@ -29,6 +29,7 @@ enum { WORD = sizeof(uint64_t), MOST_NUMBERS = 64 };
 
 RANK(rank_of_float, float, uint32_t)
 RANK(rank_of_double, double, uint64_t)
+/* NOLINTNEXTLINE(clang-analyzer-core.*): `lowest` is a word of the key */
 LONG_KEYS(LONG_KEY)
 
 static const struct long_key {

@@ -17,16 +17,16 @@ static inline par_stores par_new_stores(par_frame *f, int count, const par_store
 
 void par_add_map(par_frame *f, par_range range, par_stores stores);
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result);
-void par_add_extreme(par_frame *f, par_extreme_job job, par_expr *index);
+void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index);
 /* The totals are within the backend's reach. With `checked`, a slot out of range raises the call's flag. */
-void par_add_scatter(par_frame *f, par_scatter_job job, bool checked);
-void par_add_scan(par_frame *f, par_scan_job job, par_expr *runs);
-void par_add_select(par_frame *f, par_select_job job, par_expr *count);
+void par_add_scatter(par_frame *f, par_scatter_job given, bool checked);
+void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs);
+void par_add_select(par_frame *f, par_select_job given, par_expr *count);
 
 /* The arrays of these are dense, and within the backend's reach. Values may be NULL. */
-void par_add_sort(par_frame *f, par_sort_job job, const par_expr *keys, const par_expr *values);
-void par_add_merge(par_frame *f, par_merge_job job, const par_expr *keys_out, const par_expr *values_out);
-void par_add_set(par_frame *f, par_set_job job, const par_expr *out, par_expr *kept);
+void par_add_sort(par_frame *f, par_sort_job given, const par_expr *keys, const par_expr *values);
+void par_add_merge(par_frame *f, par_merge_job given, const par_expr *keys_out, const par_expr *values_out);
+void par_add_set(par_frame *f, par_set_job given, const par_expr *out, par_expr *kept);
 
 /* out[i] = value[i], converted, for i < n. `out` may be NULL. */
 void par_assign(par_frame *f, par_expr *out, par_expr *value, int64_t n);

@@ -84,7 +84,7 @@ void reduce(const Arrays &a) {
     auto call = [&](auto op) { return reduce_p(a.in, a.n, 0, op, &got, a.backend); };
     compare(job, call, "object", Larger{}, "PAR_FUNCTION", larger);
     compare(job, call, "lambda", PAR_LAMBDA((), (int x, int y), { return x < y ? y : x; }), "PAR_FUNCTION", larger);
-    wanted = static_cast<int>(std::accumulate(a.source.begin(), a.source.end(), 0U));
+    wanted = static_cast<int>(std::accumulate(a.source.begin(), a.source.end(), int64_t{0}));
     compare(job, call, "std::plus", std::plus<>(), "par_plus", par_plus);
 }
 

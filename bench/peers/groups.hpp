@@ -83,7 +83,7 @@ template <class Side, class T> void largest_case(Calls<T> calls, Order order, si
 
 template <class Side, class T>
 void add_sums(std::vector<Case> &cases, const std::string &name, SumByKey<T> call, bool has_target,
-              std::vector<Keys> kinds, std::vector<int> log2_slots) {
+              const std::vector<Keys> &kinds, const std::vector<int> &log2_slots) {
     const char *const names[] = {"uniform", "zipf", "one_slot", "sorted"};
     for (Keys kind : kinds)
         for (int log2 : log2_slots)
@@ -92,7 +92,7 @@ void add_sums(std::vector<Case> &cases, const std::string &name, SumByKey<T> cal
 }
 
 template <class Side, class T>
-void add_largest(std::vector<Case> &cases, Calls<T> calls, bool has_target, std::vector<size_t> ks) {
+void add_largest(std::vector<Case> &cases, Calls<T> calls, bool has_target, const std::vector<size_t> &ks) {
     const char *const names[] = {"random", "sorted", "equal"};
     for (Order order : {SHUFFLED, RISING, ALL_EQUAL})
         for (size_t k : ks)

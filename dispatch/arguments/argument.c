@@ -207,6 +207,7 @@ par_expr *par_read_result(par_frame *f, const par_arg *arg) {
     par_expr *e = par_read_storage(f, arg, &one, "the result");
     f->facts.device_data = device_data;
     par_require_writable(f, e && e->kind == PAR_ARRAY ? e : NULL, 1, "the result");
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): par_require_writable throws on NULL */
     e->layout = par_dense_layout(e->layout.base, e->type);
     return e;
 }

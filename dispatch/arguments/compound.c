@@ -6,6 +6,7 @@
 #include <math.h>
 
 // clang-format off
+/* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): the loops fill only the arguments that a function has */
 PAR_CODE(typedef struct { double re, im; } complex_double;);
 
 /* Dividing through by the divisor's larger part keeps the products from overflowing. */
@@ -26,6 +27,7 @@ PAR_FUNCTION(complex_double, complex_root, (complex_double z), {
     double larger = sqrt((fabs(re) + hypot(re, im)) / 2) / scale, smaller = fabs(z.im) / (2 * larger);
     return z.re >= 0 ? (complex_double){larger, copysign(smaller, z.im)} : (complex_double){smaller, copysign(larger, z.im)};
 });
+/* NOLINTEND(clang-analyzer-core.CallAndMessage) */
 // clang-format on
 
 static bool is_a(const par_frame *f, const par_expr *e, par_tuple_kind kind) {
@@ -179,6 +181,7 @@ static par_type repeated(par_frame *f, int op, const par_expr *number, par_type 
 
 /* What stands beside a zip, as a zip of as many parts. A struct takes the zip's type. */
 static par_expr *beside(par_frame *f, int op, par_expr *e, par_type zip) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): one of the two is a zip, so the other is there */
     const par_tuple *own = par_tuple_of(f, e->type);
     if (own->kind == PAR_ZIPPED && own->count == par_tuple_of(f, zip)->count) return e;
     bool is_number = e->type.id != PAR_STRUCT || own->kind == PAR_HALF || own->kind == PAR_COMPLEX;

@@ -120,6 +120,7 @@ static const par_arg *supplied(par_frame *f, const application *a, int k, bool b
     bool mapped = rank < a->mapped_count;
     const par_arg *arg = mapped ? &a->mapped[rank] : a->callee->bound[rank - a->mapped_count];
     par_count_arguments(f, 1);
+    /* NOLINTNEXTLINE(clang-analyzer-core.*): the arity has been checked */
     if ((arg->type & PAR_POINTER_) && !(mapped && by_value))
         par_throw(f, PAR_ERROR_ARGUMENT,
                   "%s gets a bare pointer; say par_each(p) for element i, par_table(p, count) for the whole array, or "

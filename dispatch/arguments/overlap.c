@@ -70,9 +70,10 @@ static bool trails(const par_expr *out, const access *input) {
 }
 
 par_growth par_growth_of(const par_frame *f, const par_expr *out) {
+    if (!out) return PAR_STAYS_CLEAR;
     const access *own = access_to(f, out);
     par_growth growth = PAR_STAYS_CLEAR;
-    for (int k = 0; out && k < par_output_children(out); k++) {
+    for (int k = 0; k < par_output_children(out); k++) {
         par_growth part = par_growth_of(f, out->child[k]);
         if (part != PAR_STAYS_CLEAR && growth != PAR_MAY_COLLIDE) growth = part;
     }

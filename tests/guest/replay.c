@@ -53,7 +53,7 @@ GPU_TEST(a_repeated_launch_sees_nothing_of_the_one_before) {
     OK(iota_p(decoy, N, -N, queue));
     OK(iota_p(wanted, N, 0, queue));
     TWICE(set_intersection_p(input, N / 4, wanted, N / 4, out, &found, queue));
-    EQUAL(found, N / 4);
+    EQUAL(found, (size_t)N >> 2);
 }
 
 GPU_TEST(look_back_stays_right_when_its_tags_come_round_again) {
