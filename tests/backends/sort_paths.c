@@ -3,6 +3,7 @@
 #include "../../backend_omp/tuning.h"
 #include "../../backend_serial/tuning.h"
 #include "support/harness.h"
+#include "support/sequence.h"
 
 enum { WIDEST_NETWORK = 256, SPREAD = 2 * PAR_OMP_RADIX_MIN + 77 };
 

@@ -18,7 +18,7 @@ targets = {
   'settings': files(root / 'core/settings.c'),
 }
 if have_cuda
-  targets += {'rewriter': [text, translator_sources]}
+  targets += {'rewriter': [text, files(root / 'core/registry.c'), translator_sources]}
 endif
 
 foreach name, sources : targets

@@ -1,10 +1,12 @@
 /* The translator. The input is a PAR_CODE, a newline, and a function named f; it is read as C and as C++. */
 #include "backend_cuda/jit/write.h"
 #include "core/registry.h"
+#include "core/vetting.h"
 #include "fuzz.h"
 
-void par_lock_registry(void) {}
-void par_unlock_registry(void) {}
+/* The registry comes for its lock and its spellings, and is asked for no function. */
+void par_vet_loops(par_definition *definition) { (void)definition; }
+void (*par_math_wrapper(void (*address)(void)))(void) { return address; }
 
 static void translate(const char *code, const char *body, uint32_t flags) {
     par_unit unit;

@@ -26,7 +26,7 @@
 #include "support/arrays.h"
 #include "support/check.h"
 #include "support/functors.h"
-#include "support/sequence.h"
+#include "support/numbers.h"
 #include "support/target.h"
 
 #include <float.h>

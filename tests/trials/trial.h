@@ -6,6 +6,7 @@
 #define TESTS_TRIAL_H
 
 #include "support/harness.h"
+#include "support/sequence.h"
 
 // clang-format off
 /* These take host arrays of any size through the GPU in chunks. */
