@@ -101,7 +101,7 @@ PAR_ALGORITHM(reduce_along) {
     par_type type = par_accumulator(f, a.op, &out, s.x->type);
     s.out[0] = out;
     par_reduce_job job = {.op = par_combiner(f, a.op, type)};
-    job.init = par_convert(f, par_read_value(f, a.init, "init"), type, "init");
+    job.init = par_read_init(f, a.init, type);
     if (s.grid.count) s.x = par_convert(f, s.x, type, "the output");
     if (out && s.grid.count)
         by_strips(f, &s, reduce_lines, &job);

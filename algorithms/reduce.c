@@ -10,7 +10,7 @@ static void reduce(par_frame *f, int64_t n, par_expr *value, const par_arg *init
         par_throw(f, PAR_ERROR_TYPE, "the function returns void; return a value, or use for_each_p");
     par_reduce_job job = {{0, n}, .op = par_combiner(f, op, type)};
     job.value = n ? par_convert(f, value, type, "the result") : NULL;
-    job.init = par_convert(f, par_read_value(f, init, "init"), type, "init");
+    job.init = par_read_init(f, init, type);
     par_add_reduce(f, job, result);
 }
 

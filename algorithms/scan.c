@@ -7,7 +7,7 @@ par_scan_job par_read_scan(par_frame *f, par_scan_mode mode, int64_t n, par_expr
     par_type type = par_accumulator(f, op, &out, value->type);
     par_scan_job job = {{0, n}, mode, .op = par_combiner(f, op, type), .out = out};
     job.value = par_convert(f, value, type, "the output");
-    if (init) job.init = par_convert(f, par_read_value(f, init, "init"), type, "init");
+    if (init) job.init = par_read_init(f, init, type);
     return job;
 }
 

@@ -2,6 +2,7 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/reduce.h"
+#include "dispatch/recordings/recording.h"
 
 par_select_job par_selection(par_frame *f, int64_t n, par_expr *x, par_expr *out, par_expr *test) {
     par_stores kept = out && !par_identical_types(out->type, x->type)
@@ -28,6 +29,17 @@ static void select_and_copy(par_frame *f, par_select_job job, par_expr *to, par_
     par_deliver(f, result, kept);
 }
 
+/* The same for the front, where the host cannot wait for the count: positions past it are stored nowhere. */
+static void select_and_scatter(par_frame *f, par_select_job job, par_expr *to, par_expr *aside, par_expr *result) {
+    int64_t n = job.range.count;
+    par_expr *kept = par_temporary(f, par_number(PAR_I64), 1), *each = par_clone(f, kept), *i = par_position(f);
+    each->layout.step = 0;
+    par_add_select(f, job, kept);
+    par_expr *place = par_choose(f, par_comparison(f, PAR_BELOW, i, each), i, par_integer(f, PAR_I64, -1));
+    par_assign(f, par_at(f, to, n, place), aside, n);
+    if (result) par_assign(f, result, par_retyped(f, kept, result->type), 1);
+}
+
 void par_select_to(par_frame *f, par_select_job job, par_expr *out, par_expr *result) {
     par_growth growth = par_growth_of(f, out);
     if (growth != PAR_MAY_COLLIDE) {
@@ -37,7 +49,10 @@ void par_select_to(par_frame *f, par_select_job job, par_expr *out, par_expr *re
     }
     par_expr *aside = job.kept.store[job.kept.count - 1].out = par_temporary_like(f, out, job.range.count);
     if (out->kind == PAR_ARRAY) {
-        select_and_copy(f, job, out, aside, false, result);
+        if (par_records_on_gpu(f))
+            select_and_scatter(f, job, out, aside, result);
+        else
+            select_and_copy(f, job, out, aside, false, result);
         return;
     }
     if (f->facts.functor_writes) par_require_room(f, out, job.range.count); /* a refusal must come before its writes */

@@ -81,6 +81,7 @@ library_sources += files(
   'runtime/context.c',
   'runtime/driver.c',
   'runtime/errors.c',
+  'runtime/graph.c',
   'runtime/lane.c',
   'runtime/lattice.c',
   'runtime/launch.c',

@@ -1,5 +1,6 @@
 /* The multi-core backend: the serial backend's tasks, cut into pieces for a team. */
 #include "backend_omp/cost.h"
+#include "backend_omp/kept_team.h"
 #include "backend_omp/sharing.h"
 #include "backend_omp/sort/sort.h"
 #include "backend_serial/scatter/scatter.h"
@@ -201,6 +202,7 @@ static par_status segmented_reduce(par_call *call, const par_segmented_reduce_jo
 const par_backend_table par_omp_backend = {
     .id = USING_MULTI_CORE,
     .absence = par_omp_absence,
+    .run_with_team = par_run_with_kept_team,
     .map = map,
     .reduce = reduce,
     .extreme = extreme,

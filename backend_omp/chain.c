@@ -16,19 +16,13 @@ static par_member *gate_of(const par_sharing *s, int64_t first) {
     return &s->member[(first - s->task->range.first) / s->grain % s->threads];
 }
 
-static inline void pause_briefly(void) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-}
-
 /* Returns true at the tile's turn, or false once another thread has linked it. */
 static bool await_turn(const par_sharing *s, par_member *self, par_chained_tile *tile, int64_t deadline) {
     par_member *gate = gate_of(s, tile->range.first);
     int64_t turn;
     while ((turn = atomic_load_explicit(&gate->turn, memory_order_acquire)) != tile->range.first) {
         if (par_ticks() < deadline) {
-            pause_briefly();
+            par_pause();
             continue;
         }
         self->tile = tile;

@@ -19,6 +19,13 @@ static inline int64_t par_ticks(void) {
 #endif
 }
 
+/* One round of a spinning wait. */
+static inline void par_pause(void) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
 static inline double par_cost_of(int64_t ticks, int64_t count) {
     return (double)par_max64(ticks, 1) * PAR_COST_SCALE / (double)count;
 }

@@ -42,7 +42,8 @@ static bool is_still_cheap(par_sharing *s) {
 
 double par_estimate_cost(par_sharing *s) {
     const par_cpu_plan *plan = &s->task->plan;
-    int64_t count = par_elements_left(s);
+    /* A team that stands ready pays for less work. */
+    int64_t count = par_elements_left(s) * (s->call->team ? PAR_OMP_KEPT_GAIN : 1);
     double guess = (double)par_max64(plan->cost, 1);
     bool is_tiled_chain = s->task->phases && s->task->unit;
     bool large_by_guess = par_takes(guess, count, is_tiled_chain ? PAR_OMP_TILED_TICKS : PAR_OMP_TEAM_TICKS);

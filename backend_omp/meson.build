@@ -10,6 +10,7 @@ library_sources += files(
   'chain.c',
   'estimate.c',
   'fork.c',
+  'kept_team.c',
   'quota.c',
   'sharing.c',
   'sort/merge.c',

@@ -1,5 +1,6 @@
 #include "backend_omp/team.h"
 
+#include "backend_omp/kept_team.h"
 #include "backend_omp/quota.h"
 #include "core/backend.h"
 
@@ -23,6 +24,7 @@ int par_default_threads(void) {
 }
 
 int par_omp_threads(const par_call *call) {
+    if (call->team) return par_kept_team_size(call->team);
     if (par_omp_absence() || omp_get_active_level() >= omp_get_max_active_levels()) return 1;
     return (int)par_min64(call->threads > 0 ? call->threads : par_default_threads(), omp_get_thread_limit());
 }
@@ -40,8 +42,14 @@ static int work_in(const fenv_t *environment, par_team_work *work, void *context
 }
 
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context) {
+    if (call->team) threads = (int)par_min64(threads, par_kept_team_size(call->team));
     if (threads <= 1 || par_omp_absence()) { /* a step may run again after a fork */
         work(context, 0, 1);
+        return;
+    }
+    if (call->team) {
+        call->spread = true;
+        par_command_team(call->team, threads, work, context);
         return;
     }
     fenv_t environment;

@@ -18,7 +18,7 @@ int par_omp_threads(const par_call *call);
 typedef void par_team_work(void *context, int member, int members);
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context);
 
-/* Within such work, waits for all of its `members`. */
+/* Within such work, waits for all of its `members`. The work must have asked for all of par_omp_threads. */
 void par_omp_barrier(int members);
 
 /* Runs task(context, index, member) for each index below `count`, on up to `threads` threads, and waits for all.

@@ -8,11 +8,12 @@ enum {
     PAR_OMP_TEAM_TICKS = 20000,   /* the least work that is worth a team... */
     PAR_OMP_TIMED_TICKS = 45000,  /* ...by the clock, which also counts fetching data from other cores' caches... */
     PAR_OMP_TILED_TICKS = 160000, /* ...and in tiles of a fixed size */
+    PAR_OMP_KEPT_GAIN = 4,        /* divides those three, for a team that is kept */
     PAR_OMP_PIECE_TICKS = 4000,   /* the least in a piece of it... */
     PAR_OMP_LINK_TICKS = 2000,    /* ...and in a tile, for each thread */
     PAR_OMP_PIECES = 64,          /* for each thread; Mandelbrot rows then run 14.4 times as fast on 16 */
     PAR_OMP_FIND_PIECE = 16384,   /* the most elements in a piece of a search */
-    PAR_OMP_SPIN_TICKS = 200000,  /* that a tile waits for its turn before its thread sleeps */
+    PAR_OMP_SPIN_TICKS = 200000,  /* that a thread waits for its tile's turn, or for its team, before it sleeps */
     PAR_OMP_JOB_BYTES = 768,      /* that a member prefetches before a task, enough for the trees of a saxpy... */
     PAR_OMP_TASK_BYTES = 2048,    /* ...and the most from its start on */
 

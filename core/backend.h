@@ -10,7 +10,9 @@
  * has decided:
  *   - the range may move, and its count may be anything from 1 to what it was when the job was prepared;
  *   - the `base` and `skip` of an array may change, by whole elements or to memory that is as well aligned;
- *   - the pointers to results and carries, and `restart`, may change.
+ *   - the pointers to results and carries may change.
+ * On CUDA, the arrays with rows in a map or a reduction keep a `skip` of 0 if they were prepared with one.
+ * On the CPU, the value of a `late` constant may change before any run of any job.
  *
  * A primitive trusts its job. Every array, table and result in it lies where the backend can reach it: dispatch has
  * staged the rest, which is why a job may be a chunk that starts past element 0. No job is empty.
@@ -260,6 +262,8 @@ typedef struct par_backend_table {
     const par_device_table *device; /* NULL for the CPU backends, and for one that was not built */
     /* NULL if the backend can run here and now, else why not. */
     const char *(*absence)(void);
+    /* Runs a step that is made of many others, with one team of threads for them all. NULL if there are no teams. */
+    par_status (*run_with_team)(par_call *, par_step *);
     par_status (*map)(par_call *, const par_map_job *, par_step **);
     par_status (*reduce)(par_call *, const par_reduce_job *, par_step **);
     par_status (*extreme)(par_call *, const par_extreme_job *, par_step **);

@@ -11,6 +11,8 @@ typedef struct par_call {
     const struct par_backend_table *backend;
     const struct par_device_table *device; /* set while the call has a lane */
     struct par_lane *lane;                 /* the stream and its belongings, when the GPU is involved */
+    uint64_t capture;                      /* the number of the program's graph capture, once the call has met one */
+    struct par_kept_team *team;            /* the multi-core backend's, while it keeps one for many steps */
     int threads;                           /* what the queue asked for, or 0 */
     bool spread;                           /* set by the multi-core backend once it has used a second thread */
     unsigned enqueued;                     /* counts the launches and copies that the device may have accepted */

@@ -15,6 +15,15 @@ typedef struct {
 /* A queue's stream, and what its unfinished calls still hold. */
 typedef struct par_device_queue par_device_queue;
 
+/* What a recording keeps on the device: a lane, and its steps in a form that one launch runs. */
+typedef struct par_device_graph par_device_graph;
+
+typedef enum {
+    PAR_AS_TRIAL,           /* to see whether a graph can hold the work */
+    PAR_AS_OWN_GRAPH,       /* for `launch` */
+    PAR_INTO_QUEUES_CAPTURE /* the one that the program has begun on the queue's stream */
+} par_capture_aim;
+
 /* A lane has three streams, so that chunks go up, are computed and come down at the same time. Primitives run on the
  * middle one. A mark is a point in a stream; there is one per stream and slot. */
 typedef enum { PAR_UP, PAR_COMPUTE, PAR_DOWN, PAR_STREAMS } par_stream_id;
@@ -56,7 +65,8 @@ typedef struct par_device_table {
     /* Whether a call on host memory would find a context that is running already, and has not faulted. */
     bool (*in_use)(void);
     /* Gives the call a lane, on the queue's stream or else on the legacy default stream, and makes its context current.
-     * Without a queue, the unfinished work of all queues is waited for. */
+     * Without a queue, the unfinished work of all queues is waited for. It fails on a stream that is being captured,
+     * and then sets call->capture. */
     par_status (*open)(par_call *call, par_device_queue *queue, par_home home);
     /* The number of the GPU that the lane is on. */
     int (*ordinal)(const par_call *call);
@@ -64,6 +74,17 @@ typedef struct par_device_table {
     /* Takes back the lane and restores the context. With `detach`, the call's work may go on, and its queue keeps the
      * scratch; otherwise the work is waited for. */
     par_status (*close)(par_call *call, bool detach);
+
+    /* ---- Graphs ---- */
+
+    /* In place of `open`: gives the call the graph's lane, which `close` leaves with it. A NULL *graph is made first. */
+    par_status (*open_graph)(par_call *call, par_device_queue *queue, par_device_graph **graph);
+    /* Runs a step on that lane, so that its work is noted and not done. A step that waits fails. */
+    par_status (*capture)(par_call *call, par_step *step, par_capture_aim aim);
+    /* Enqueues the graph's work on any call's lane. */
+    par_status (*launch)(par_call *call, const par_device_graph *graph);
+    /* Waits for queued work first. */
+    void (*destroy_graph)(par_device_graph *graph);
 
     /* ---- Transfers ---- */
 

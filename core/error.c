@@ -21,7 +21,7 @@ static struct {
     void *context;
 } handler = {print_error, NULL};
 
-void par_record_error(const par_call *call, const char *format, va_list args) {
+void par_set_error(const par_call *call, const char *format, va_list args) {
     if (call && call->site.file)
         snprintf(last.text, sizeof last.text, "%.600s:%u: %s: ", call->site.file, call->site.line, call->algorithm);
     else
@@ -38,7 +38,7 @@ void par_extend_error(const char *more) {
 par_status par_fail(const par_call *call, par_status status, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    par_record_error(call, format, args);
+    par_set_error(call, format, args);
     va_end(args);
     return status;
 }

@@ -6,7 +6,7 @@
 
 #include <stdarg.h>
 
-__attribute__((format(printf, 2, 0))) void par_record_error(const par_call *call, const char *format, va_list args);
+__attribute__((format(printf, 2, 0))) void par_set_error(const par_call *call, const char *format, va_list args);
 
 /* Appends to this thread's error. */
 void par_extend_error(const char *more);

@@ -143,6 +143,7 @@ typedef struct par_expr {
     bool writable;   /* of an array, a table or an address */
     bool temporary;  /* of an array: it is the call's scratch, and not the caller's memory */
     bool of_offsets; /* of a PAR_CHECKED */
+    bool late;       /* of a constant: an earlier step sets its value, which only a running step may read */
     par_place place;
     union {
         par_layout layout;
@@ -174,6 +175,9 @@ static inline int par_slab_axis(const par_window *w) {
     while (axis && w->extent[axis] == 1 && !(w->edge == PAR_EDGE_NONE && w->radius[axis])) axis--;
     return axis;
 }
+
+/* Whether e is a constant whose value can be read now. */
+static inline bool par_is_known(const par_expr *e) { return e->kind == PAR_CONSTANT && !e->late; }
 
 /* Whether e is an ordinary aligned C array. */
 static inline bool par_is_dense(const par_expr *e) {

@@ -151,6 +151,7 @@ void par_run_checks(par_frame *f) {
     par_checks *checks = f->facts.checks;
     checks->running = true;
     for (; checks->functions; checks->functions = checks->functions->next) compile_once(f, checks->functions->function);
+    if (f->recording) return; /* its steps would outlive the copies */
     for (noted_table *table = checks->tables; table; table = table->next) move(f, table);
 }
 

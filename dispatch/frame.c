@@ -8,6 +8,7 @@
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
 #include "dispatch/range_check.h"
+#include "dispatch/recordings/recording.h"
 #include "dispatch/segments.h"
 
 void par_rethrow(par_frame *f, par_status status) {
@@ -18,7 +19,7 @@ void par_rethrow(par_frame *f, par_status status) {
 void par_throw(par_frame *f, par_status status, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    par_record_error(&f->call, format, args);
+    par_set_error(&f->call, format, args);
     va_end(args);
     par_rethrow(f, status);
 }
@@ -45,6 +46,10 @@ void *par_take_apart(par_frame *f, par_place place, size_t bytes) {
 }
 
 void par_catch_up(par_frame *f) {
+    if (f->recording)
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "the call needs a value from its data at once, so it cannot be recorded or captured; pass counts, "
+                  "radii and bounds as plain values, and give outputs room for the whole range");
     for (; f->pending; f->pending = f->pending->next) {
         unsigned enqueued = f->call.enqueued;
         par_status status = f->pending->step->run(&f->call, f->pending->step);
@@ -59,7 +64,8 @@ void par_reach_gpu(par_frame *f) {
         par_device_queue *queue = NULL;
         f->call.device = par_device();
         if (f->queue) par_try(f, par_queue_on_gpu(&f->call, f->queue, f->facts.home, &queue));
-        par_try(f, f->call.device->open(&f->call, queue, f->facts.home));
+        par_try(f, f->recording ? f->call.device->open_graph(&f->call, queue, &f->recording->graph)
+                                : f->call.device->open(&f->call, queue, f->facts.home));
     }
     int device = f->call.device->ordinal(&f->call);
     if (f->facts.home.device >= 0 && f->facts.home.device != device)
@@ -80,7 +86,7 @@ void par_settle_backend(par_frame *f) {
     f->call.backend = par_choose_backend(f);
     if (f->call.backend->id == USING_CUDA) {
         par_reach_gpu(f);
-    } else if (involves_gpu(f)) {
+    } else if (!f->recording && involves_gpu(f)) {
         par_reach_gpu(f);
         par_try(f, par_wait(&f->call));
     }
@@ -99,6 +105,7 @@ static void begin(par_frame *f) {
     f->call.spread = false;
     f->call.arena = (par_arena){f->first_page, f->first_page + sizeof f->first_page, NULL};
     f->facts = (par_facts){.home.device = -1};
+    f->recording = NULL;
     f->apart = NULL;
     f->pending = NULL;
     f->last_pending = &f->pending;
@@ -109,16 +116,20 @@ static par_status attempt(par_frame *f, par_body *body) {
     if (_setjmp(f->exit)) return f->status;
     par_try(f, par_check_version(&f->call));
     par_read_backend(f, &f->args[f->count]);
+    if (f->queue && !f->answer && (f->queue->recorders || f->call.capture)) par_join_recording(f);
     body(f);
     if (!f->answer) par_backend_of(f); /* a call on an empty range has added no step */
     if (f->facts.range_flag) par_add_range_check(f);
-    par_catch_up(f);
+    if (!f->recording)
+        par_catch_up(f);
+    else if (!f->answer)
+        par_hand_over_steps(f);
     return PAR_OK;
 }
 
 static par_status end(par_frame *f, par_status status) {
     par_release_since(f, NULL);
-    f->call.held = f->apart;
+    if (!f->recording) f->call.held = f->apart;
     par_release_since(f, NULL);
     if (f->call.lane) {
         bool detach = status == PAR_OK && par_may_detach(f) && !f->facts.host_data && !f->staged;
@@ -126,6 +137,7 @@ static par_status end(par_frame *f, par_status status) {
         if (closed != PAR_OK) status = closed;
     }
     if (f->facts.checks) par_end_checks(f);
+    if (f->recording) par_leave_recording(f, status);
     if (f->call.arena.pages) par_arena_free(&f->call.arena);
     if (f->call.spare) par_pool_return(f->call.spare);
     f->call.spare = NULL;
@@ -134,6 +146,13 @@ static par_status end(par_frame *f, par_status status) {
     if (!f->wrote || status == PAR_OK || status == PAR_ERROR_RANGE || status == PAR_ERROR_DEVICE) return status;
     par_extend_error("; the call had begun to write, so restore its outputs before making it again");
     return PAR_ERROR_DEVICE;
+}
+
+/* A call that has met a capture runs again as a recorded one, and a recorded one stays on its backend. */
+static bool runs_again(par_frame *f, par_status status) {
+    if (status == PAR_OK || f->recording) return false;
+    if (!f->call.capture) return par_should_try_again(f, status);
+    return status == PAR_ERROR_ARGUMENT && !f->answer && par_may_detach(f);
 }
 
 par_status par_run(par_site site, const char *name, par_body *body, const par_arg *args, size_t count, void *answer) {
@@ -151,7 +170,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     do {
         begin(&f);
         status = end(&f, attempt(&f, body));
-    } while (status != PAR_OK && par_should_try_again(&f, status));
+    } while (runs_again(&f, status));
     if (f.call.backend && !answer) par_note_backend(&f);
     return par_report(status);
 }

@@ -55,6 +55,7 @@ typedef struct {
 
     par_backend wanted;
     par_queue *queue;
+    par_recording *recording; /* that keeps the steps, or NULL if they are to run */
     bool cuda_failed;  /* in an earlier run of the body */
     bool reclaimed;    /* likewise, the scratch of queued calls */
     bool ask_the_gpu;  /* whether pointers need classifying */

@@ -98,6 +98,7 @@ par_expr *par_integer(par_frame *f, par_type_id type, int64_t value) {
 bool par_constant_fits(const par_expr *e, par_type type) {
     if (e->kind != PAR_CONSTANT || e->type.id == PAR_STRUCT || type.id == PAR_STRUCT) return false;
     if (par_holds_type(type, e->type)) return true;
+    if (e->late) return false;
     par_wide x = par_load_number(e->value, e->type);
     if (x.id == PAR_F64)
         return type.id == PAR_F32 && (islessequal(fabs(x.d), FLT_MAX) || isinf(x.d)) && (double)(float)x.d == x.d;
@@ -129,7 +130,7 @@ static par_expr *narrowed(par_frame *f, const par_expr *e, par_type type) {
 par_expr *par_cast(par_frame *f, par_expr *e, par_type_id id) {
     if (e->type.id == id) return e;
     par_type type = par_number(id);
-    if (e->kind == PAR_CONSTANT) return number_constant(f, type, par_load_number(e->value, e->type));
+    if (par_is_known(e)) return number_constant(f, type, par_load_number(e->value, e->type));
     if (e->kind == PAR_CONVERT && par_holds_type(e->type, e->child[0]->type) &&
         (e->child[0]->type.id == id || par_is_float(e->type) == par_is_float(e->child[0]->type)))
         return par_cast(f, e->child[0], id);

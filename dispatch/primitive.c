@@ -47,7 +47,7 @@ void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result) {
         return;
     }
     if (!job.range.count) {
-        if (job.init->kind == PAR_CONSTANT && (!result || result->kind == PAR_ARRAY))
+        if (par_is_known(job.init) && (!result || result->kind == PAR_ARRAY))
             par_set_result(f, result, job.init->value);
         else
             par_assign(f, result, job.init, 1);

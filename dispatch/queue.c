@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/version.h"
 #include "dispatch/range_check.h"
+#include "dispatch/recordings/recording.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -98,6 +99,7 @@ par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, 
 par_status par_queue_destroy(par_queue *queue) {
     if (!queue) return PAR_OK;
     par_status status = wait_for(queue, "par_queue_destroy");
+    par_drop_recordings(queue);
     if (queue->gpu) par_device()->destroy_queue(queue->gpu);
     if (queue->range_flag) par_device()->free(queue->range_flag);
     free(queue);

@@ -7,6 +7,8 @@ struct par_queue {
     par_queue_options options;
     par_device_queue *_Atomic gpu; /* made on first need, so that a queue for the CPU never starts CUDA */
     int *_Atomic range_flag;       /* pinned, for calls that return early; made on first need too */
+    par_recording *recordings;     /* under par_lock */
+    _Atomic int recorders;         /* threads that are recording on it */
 };
 
 /* The queue's GPU side. A queue that names neither a device nor a stream settles where its first data lives. */

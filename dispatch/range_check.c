@@ -1,6 +1,7 @@
 #include "dispatch/range_check.h"
 
 #include "dispatch/queue.h"
+#include "dispatch/recordings/recording.h"
 
 #include <inttypes.h>
 
@@ -49,9 +50,11 @@ static int *new_flag(par_frame *f) {
         par_try(f, par_queue_range_flag(&f->call, f->queue, &flag));
         return flag;
     }
+    if (f->recording && f->recording->range_flag) return f->recording->range_flag;
     /* No pending step uses this memory, so it can be written now. */
     flag = par_take_apart(f, PAR_PINNED, sizeof *flag);
     *flag = 0;
+    if (f->recording) f->recording->range_flag = flag;
     return flag;
 }
 
@@ -75,7 +78,8 @@ static par_status run_check(par_call *call, par_step *step) {
 
 void par_add_range_check(par_frame *f) {
     int *flag = f->facts.range_flag;
-    if (!flag || (f->queue && flag == f->queue->range_flag)) return;
+    bool is_read_later = par_records_on_gpu(f) || (f->queue && flag == f->queue->range_flag);
+    if (!flag || is_read_later) return;
     int64_t length = f->facts.watched_length ? f->facts.watched_length : -1;
     par_add_step(f, &PAR_NEW(f, (range_check){{run_check}, flag, length})->step, false);
 }

@@ -29,7 +29,7 @@ typedef struct {
 static par_status store(par_call *call, par_step *step) {
     const delivery *d = (delivery *)step;
     const par_expr *result = d->result;
-    if (result->place == PAR_DEVICE)
+    if (result->place == PAR_DEVICE || (result->place == PAR_MANAGED && call->backend->id == USING_CUDA))
         return call->device->copy(call, PAR_COMPUTE, result->layout.base, d->value, result->type.size);
     PAR_OR_RETURN(par_wait(call));
     memcpy(result->layout.base, d->value, result->type.size);

@@ -65,7 +65,7 @@ par_type par_complex_of(par_type real) {
 par_expr *par_assemble(par_frame *f, par_type type, int count, par_expr *const *values, const uint16_t *offsets) {
     for (int k = 0; k < count; k++) {
         /* NOLINTNEXTLINE(clang-analyzer-core.*): the caller has set that many */
-        if (values[k]->kind == PAR_CONSTANT) continue;
+        if (par_is_known(values[k])) continue;
         par_expr *e = par_node(f, PAR_ZIP, type, count, values);
         e->offsets = offsets;
         return e;
@@ -87,7 +87,7 @@ par_expr *par_zip_of(par_frame *f, int count, par_expr *const *parts) {
 }
 
 par_expr *par_bytes_of(par_frame *f, par_expr *e, size_t offset, par_type type) {
-    if (e->kind == PAR_CONSTANT)
+    if (par_is_known(e))
         return par_constant(f, type,
                             memcpy(par_new(f, type.size, type.align), (const char *)e->value + offset, type.size));
     if (par_same_type(e->type, type) || (e->kind == PAR_ARRAY && e->type.size == type.size))

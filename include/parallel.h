@@ -108,6 +108,24 @@ PAR_API_ par_status par_queue_wait(par_queue *queue);
 /* Waits likewise, then frees the queue. NULL is allowed. */
 PAR_API_ par_status par_queue_destroy(par_queue *queue);
 
+/* ---- Recordings ----
+ * A loop's calls can be checked and planned once, and then replayed at little cost. Values are copied when recorded;
+ * arrays and par_scalars are read at each replay, and must lie where par_alloc(bytes, queue) would put them. */
+
+typedef struct par_recording par_recording;
+
+/* From now on, this thread's calls on the queue are checked and kept, not run. */
+#define par_record(queue) par_call_record(PAR_HERE_, queue)
+
+/* Ends that, and sets *recording. If a call failed, this gives its error again, and NULL. */
+#define par_record_end(queue, recording) par_call_record_end(PAR_HERE_, queue, recording)
+
+/* As if the calls were made again on their queue, so many times over. */
+#define par_replay(recording, times) par_call_replay(PAR_HERE_, recording, PAR_ARG_(times))
+
+/* Comes before par_queue_destroy. NULL is allowed. */
+PAR_API_ void par_recording_free(par_recording *recording);
+
 /* ---- Memory ---- */
 
 /* The memory that a backend or queue is fastest on, or NULL with an error. USING_CUDA gives device memory, which the

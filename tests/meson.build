@@ -21,7 +21,7 @@ subdir('trials')
 # room on the GPU that they cross many chunks; run-standalone has the same list.
 streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select', 'shapes', 'around', 'along']
 streamed += ['scatter_reduce', 'top_k', 'zips', 'gather', 'complex', 'halves']
-threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented']
+threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented', 'recordings']
 family_deps = [trials_dep, harness_dep]
 programs = {}
 
@@ -56,6 +56,7 @@ foreach path : [
   'api/mixed_parts',
   'api/operators',
   'api/overlap',
+  'api/recordings',
   'api/shapes',
   'api/structs',
   'api/traps',
@@ -83,6 +84,10 @@ programs += {'differential': differential}
 test('differential', differential, env: waiting + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
 test('differential-gpu', differential, args: '828', env: waiting + {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 test('differential-streamed', differential, args: '828', env: small_chunks, suite: 'gpu', timeout: 600)
+recorded = {'PAR_TEST_RECORDED': '1'}
+test('differential-recorded', differential, args: '828', env: waiting + recorded + {'PAR_TEST_TARGETS': 'cpu'}, timeout: 300)
+test('differential-recorded-gpu', differential, args: '828', env: recorded + {'PAR_TEST_TARGETS': 'cuda/device'},
+  suite: 'gpu', timeout: 600)
 
 large = executable('test-large', 'algorithms/large.c', dependencies: harness_dep, override_options: test_options)
 foreach name, settings : {

@@ -22,6 +22,12 @@ bool par_gpu_wait_for_all_queues(void);
 par_status par_gpu_open(par_call *call, par_device_queue *queue, par_home home);
 par_status par_gpu_close(par_call *call, bool detach);
 
+/* graph.c */
+par_status par_gpu_open_graph(par_call *call, par_device_queue *queue, par_device_graph **graph);
+par_status par_gpu_capture(par_call *call, par_step *step, par_capture_aim aim);
+par_status par_gpu_launch_graph(par_call *call, const par_device_graph *graph);
+void par_gpu_destroy_graph(par_device_graph *graph);
+
 /* lane.c */
 size_t par_gpu_capacity(const par_call *call);
 struct par_pool *par_gpu_pool(par_call *call, par_place place);

@@ -103,6 +103,10 @@ par_pool *par_gpu_pool(par_call *call, par_place place) {
 
 par_status par_gpu_wait(par_call *call) {
     par_lane *lane = call->lane;
+    if (lane->is_captured)
+        return par_fail(call, PAR_ERROR_ARGUMENT,
+                        "the call must wait for the GPU, so it cannot be recorded or captured; align its results, or "
+                        "make it outside");
     CUresult result = CUDA_SUCCESS;
     for (int stream = 0; stream < PAR_STREAMS; stream++) {
         CUresult waited = lane->busy[stream] ? par_driver.cuStreamSynchronize(lane->stream[stream]) : CUDA_SUCCESS;

@@ -9,6 +9,8 @@ typedef struct par_lane {
     struct par_lane *next;
     par_context *context;
     par_device_queue *queue;
+    par_device_graph *graph; /* that keeps it, or NULL */
+    bool is_captured;        /* its compute stream only notes work */
     par_visit visit;
     CUstream stream[PAR_STREAMS]; /* the compute stream is borrowed; the others are made on first need */
     bool busy[PAR_STREAMS];

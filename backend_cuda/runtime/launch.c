@@ -189,12 +189,23 @@ par_status par_check_blocks(const par_call *call, int64_t blocks) {
     return par_fail(call, PAR_ERROR_ARGUMENT, "the range is too long for one launch on the GPU; split it");
 }
 
+/* A graph reads host memory only when it is launched, and by then the kernel may have had other words. */
+static par_status send_words(par_call *call, const par_kernel *k, const uint64_t *words) {
+    size_t bytes = k->words * sizeof *words;
+    if (call->lane->is_captured) {
+        void *own = par_call_memory(call, bytes, sizeof *words);
+        if (!own) return PAR_ERROR_MEMORY;
+        words = memcpy(own, words, bytes);
+    }
+    return par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, bytes);
+}
+
 par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int threads, const void *job,
                       size_t job_size) {
     uint64_t *words = (uint64_t *)(k->parameter + PAR_MOST_JOB_BYTES);
     par_write_words(k, words);
     if (k->device_words) {
-        PAR_OR_RETURN(par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, k->words * sizeof *words));
+        PAR_OR_RETURN(send_words(call, k, words));
         words[0] = (uintptr_t)k->device_words;
     }
     void *parameters[1 + PAR_MOST_SEALED] = {memcpy((char *)words - job_size, job, job_size)};

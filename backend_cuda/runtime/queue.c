@@ -2,25 +2,12 @@
  *
  * A call that returns before its work is done parks its lane, with its scratch, on its queue. The queue's next call
  * may use both at once, since the stream keeps the order. */
-#include "backend_cuda/runtime/lane.h"
+#include "backend_cuda/runtime/queue.h"
+
 #include "core/backend.h"
 #include "core/lock.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-
-struct par_device_queue {
-    par_device_queue *next;
-    par_context *context;
-    CUstream stream;
-    bool owns_stream;
-    CUevent done; /* after the latest detached call */
-    pthread_mutex_t recording;
-    int waiters; /* in par_gpu_wait_for_all_queues */
-    par_lane *parked;
-    atomic_ullong detached, finished; /* counts of calls */
-};
 
 static par_device_queue *queues;
 static pthread_mutex_t queues_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -54,7 +41,7 @@ par_status par_gpu_create_queue(par_call *call, par_device_queue **queue, par_ho
         PAR_OR_RETURN(par_choose_context(call, home, &handle));
     PAR_OR_RETURN(enter(call, handle, &visit));
     par_device_queue *made = malloc(sizeof *made);
-    if (made) *made = (par_device_queue){.stream = stream, .recording = PTHREAD_MUTEX_INITIALIZER};
+    if (made) *made = (par_device_queue){.stream = stream, .marking = PTHREAD_MUTEX_INITIALIZER};
     par_status status = made ? equip(call, made, handle, home.device)
                              : par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a queue; free some");
     par_leave_context(visit);
@@ -142,13 +129,17 @@ void par_gpu_destroy_queue(par_device_queue *queue) {
 }
 
 /* Any use of the legacy stream would spoil the capture of a blocking stream, and asking about it then is an error. */
-static par_status refuse_capture(const par_call *call, CUstream stream) {
+static par_status refuse_capture(par_call *call, CUstream stream) {
     CUstreamCaptureStatus capture;
     PAR_OR_RETURN(PAR_DRIVER(call, "asking about the stream", cuStreamIsCapturing(stream, &capture)));
     if (capture == CU_STREAM_CAPTURE_STATUS_NONE) return PAR_OK;
+    cuuint64_t number = 0;
+    PAR_OR_RETURN(PAR_DRIVER(call, "asking about the stream",
+                             cuStreamGetCaptureInfo(stream, &capture, &number, NULL, NULL, NULL, NULL)));
+    if (capture == CU_STREAM_CAPTURE_STATUS_ACTIVE) call->capture = number + 1;
     return par_fail(call, PAR_ERROR_ARGUMENT,
-                    "the stream is being captured, and a call cannot be part of a CUDA graph; make it before or after "
-                    "the capture");
+                    "the stream is being captured, which only algorithms on an async queue can be; make the call "
+                    "before or after the capture");
 }
 
 static par_status take_lane(par_call *call, par_device_queue *queue, CUcontext handle, par_lane **lane) {
@@ -172,25 +163,38 @@ static CUresult join(const par_device_queue *queue) {
 }
 
 /* Moves `done` past this thread's work, and keeps it past that of the others. */
-static bool record(par_device_queue *queue) {
-    pthread_mutex_lock(&queue->recording);
-    bool recorded = join(queue) == CUDA_SUCCESS && par_driver.cuEventRecord(queue->done, queue->stream) == CUDA_SUCCESS;
-    pthread_mutex_unlock(&queue->recording);
-    return recorded;
+static bool mark_done(par_device_queue *queue) {
+    pthread_mutex_lock(&queue->marking);
+    bool marked = join(queue) == CUDA_SUCCESS && par_driver.cuEventRecord(queue->done, queue->stream) == CUDA_SUCCESS;
+    pthread_mutex_unlock(&queue->marking);
+    return marked;
+}
+
+static par_status require_driver(const par_call *call) {
+    const char *why = par_driver_absence();
+    return why ? par_fail(call, PAR_ERROR_UNAVAILABLE, "device memory is out of reach: %s", why) : PAR_OK;
+}
+
+par_status par_enter_queue(const par_call *call, const par_device_queue *queue, par_visit *visit) {
+    PAR_OR_RETURN(require_driver(call));
+    /* The driver does not check a context's handle, which may even be another's by now. */
+    if (par_context_exists(queue->context)) return enter(call, queue->context->handle, visit);
+    par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
+    return PAR_ERROR_ARGUMENT;
+}
+
+static par_status enter_home(const par_call *call, par_home home, CUcontext *handle, par_visit *visit) {
+    PAR_OR_RETURN(require_driver(call));
+    par_gpu_wait_for_all_queues();
+    PAR_OR_RETURN(par_choose_context(call, home, handle));
+    return enter(call, *handle, visit);
 }
 
 par_status par_gpu_open(par_call *call, par_device_queue *queue, par_home home) {
-    if (par_driver_absence())
-        return par_fail(call, PAR_ERROR_UNAVAILABLE, "device memory is out of reach: %s", par_driver_absence());
-    /* The driver does not check a context's handle, which may even be another's by now. */
-    if (queue && !par_context_exists(queue->context))
-        return par_fail(call, PAR_ERROR_ARGUMENT, "the queue's CUDA context has been destroyed; make a new queue");
-    if (!queue) par_gpu_wait_for_all_queues();
-    CUcontext handle = queue ? queue->context->handle : NULL;
+    CUcontext handle = NULL;
     par_visit visit;
     par_lane *lane = NULL;
-    if (!queue) PAR_OR_RETURN(par_choose_context(call, home, &handle));
-    PAR_OR_RETURN(enter(call, handle, &visit));
+    PAR_OR_RETURN(queue ? par_enter_queue(call, queue, &visit) : enter_home(call, home, &handle, &visit));
     par_status status = take_lane(call, queue, handle, &lane);
     if (!lane) {
         par_leave_context(visit);
@@ -214,7 +218,7 @@ par_status par_gpu_close(par_call *call, bool detach) {
     par_lane *lane = call->lane;
     par_device_queue *queue = lane->queue;
     par_visit visit = lane->visit;
-    detach = detach && record(queue);
+    detach = detach && !lane->graph && mark_done(queue);
     par_status status = detach ? PAR_OK : par_gpu_wait(call);
     call->lane = NULL;
     if (detach) {
@@ -226,7 +230,7 @@ par_status par_gpu_close(par_call *call, bool detach) {
         queue->parked = lane;
         queue->detached++;
         par_unlock();
-    } else {
+    } else if (!lane->graph) {
         par_return_lane(lane);
     }
     par_leave_context(visit);

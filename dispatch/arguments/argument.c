@@ -4,6 +4,7 @@
 #include "dispatch/arguments/columns.h"
 #include "dispatch/arguments/functor.h"
 #include "dispatch/arguments/overlap.h"
+#include "dispatch/recordings/recording.h"
 #include "dispatch/result.h"
 #include "dispatch/tuple.h"
 
@@ -52,6 +53,11 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
 
 /* The one element of an array of step 0. */
 static par_expr *read_scalar(par_frame *f, par_expr *array, bool needed_now) {
+    if (f->recording) {
+        if (!needed_now) return par_as_late_constant(f, array);
+        par_throw(f, PAR_ERROR_ARGUMENT,
+                  "a par_scalar for a count, a radius or a bound cannot be recorded or captured; pass the value itself");
+    }
     if (array->place == PAR_DEVICE && !needed_now && par_may_detach(f)) {
         f->facts.device_data = true;
         return array;
@@ -79,6 +85,10 @@ static par_expr *read_value(par_frame *f, const par_arg *arg, const char *role, 
 }
 
 par_expr *par_read_value(par_frame *f, const par_arg *arg, const char *role) { return read_value(f, arg, role, false); }
+
+par_expr *par_read_init(par_frame *f, const par_arg *arg, par_type type) {
+    return par_as_late_constant(f, par_convert(f, par_read_value(f, arg, "init"), type, "init"));
+}
 
 par_wide par_read_number(par_frame *f, const par_arg *arg, const char *role) {
     const par_expr *e = par_widen_half(f, read_value(f, arg, role, true));

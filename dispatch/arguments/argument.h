@@ -61,8 +61,15 @@ static inline par_type par_element_type(par_frame *f, par_type_code code, const 
     return type;
 }
 
-/* A plain value or a par_scalar. On an async queue, a par_scalar in device memory is left for the kernel to read. */
+/* A plain value or a par_scalar. The latter is left for the steps to read in a recording, and in device memory on an
+ * async queue. */
 par_expr *par_read_value(par_frame *f, const par_arg *arg, const char *role);
+
+/* Such a value, as a job's `init` of that type. */
+par_expr *par_read_init(par_frame *f, const par_arg *arg, par_type type);
+
+/* A deep copy, which lasts as long as the frame's arena. */
+const par_arg *par_copy_arguments(par_frame *f, const par_arg *args, size_t count);
 
 /* A number that dispatch itself needs. */
 par_wide par_read_number(par_frame *f, const par_arg *arg, const char *role);

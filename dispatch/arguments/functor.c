@@ -6,6 +6,7 @@
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/check.h"
+#include "dispatch/recordings/recording.h"
 #include "dispatch/packed_key.h"
 
 #include <stdio.h>
@@ -206,9 +207,10 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
     par_type type = par_element_type(f, code, "a parameter of the function");
     if (!(code & PAR_POINTER_)) {
         par_expr *e = value_argument(f, a, k);
-        if (par_identical_types(e->type, type)) return e;
-        bool numbers = e->type.id != PAR_STRUCT && type.id != PAR_STRUCT;
-        return numbers ? par_cast(f, e, type.id) : par_convert(f, e, type, role_of(f, a, k));
+        bool is_one_value = f->recording && !walks(e), numbers = e->type.id != PAR_STRUCT && type.id != PAR_STRUCT;
+        if (!par_identical_types(e->type, type))
+            e = numbers ? par_cast(f, e, type.id) : par_convert(f, e, type, role_of(f, a, k));
+        return is_one_value ? par_as_late_constant(f, e) : e;
     }
     bool written = !(code & PAR_CONST_);
     par_expr *e = k < a->own_count ? own_pointer(f, a, k, written) : supplied_pointer(f, a, k, written);
@@ -280,7 +282,7 @@ par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_exp
     par_expr *e = apply(f, &(application){&callee, PAR_NO_WALKING, .own_count = count, .own = arguments});
     void *values[PAR_MAX_PARAMETERS];
     for (int k = 0; k < count; k++) {
-        if (e->child[k]->kind != PAR_CONSTANT) return e;
+        if (!par_is_known(e->child[k])) return e;
         values[k] = (void *)e->child[k]->value;
     }
     void *result = par_new(f, e->type.size, e->type.align);

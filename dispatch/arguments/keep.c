@@ -1,4 +1,4 @@
-/* par_keep: a deep copy of a map's or a binding's arguments, in one allocation. */
+/* Deep copies of arguments, each in one allocation: for par_keep, and for a call that is recorded. */
 #include "core/error.h"
 #include "core/version.h"
 #include "dispatch/arguments/argument.h"
@@ -45,29 +45,36 @@ static void copy_arg(heap *h, par_arg *to, const par_arg *from) {
     for (size_t k = 0; k < list->count && !too_many(h); k++) copy_arg(h, to ? &args[k] : NULL, &list->args[k]);
 }
 
-static par_arg *copy_tree(heap *h, const par_arg *arg) {
-    par_arg *root = place(h, sizeof *root, alignof(par_arg));
-    copy_arg(h, root, arg);
-    return root;
+static par_arg *copy_all(heap *h, const par_arg *args, size_t count) {
+    par_arg *copies = place(h, count * sizeof *copies, alignof(par_arg));
+    for (size_t k = 0; k < count; k++) copy_arg(h, copies ? &copies[k] : NULL, &args[k]);
+    return copies;
+}
+
+static par_status measure(const par_call *call, heap *h, const par_arg *args, size_t count) {
+    copy_all(h, args, count);
+    if (too_many(h))
+        return par_fail(call, PAR_ERROR_ARGUMENT, "the maps and bindings have more than %d arguments in all; keep less",
+                        PAR_MAX_ARGUMENTS);
+    if (!h->uncopyable) return PAR_OK;
+    return par_fail(call, PAR_ERROR_ARGUMENT,
+                    "the function object is not trivially copyable, so it cannot be kept or recorded; hold it in an "
+                    "`auto` variable instead, or let it hold pointers to its containers");
+}
+
+const par_arg *par_copy_arguments(par_frame *f, const par_arg *args, size_t count) {
+    heap h = {0};
+    par_try(f, measure(&f->call, &h, args, count));
+    return copy_all(&(heap){.memory = par_new(f, h.used, h.align)}, args, count);
 }
 
 static par_arg *keep(par_site site, const par_arg *arg) {
     const par_call call = {.site = site, .algorithm = "par_keep"};
-    if (par_report(par_check_version(&call)) != PAR_OK) return NULL;
     heap h = {0};
-    copy_tree(&h, arg);
     void *memory;
-    if (too_many(&h))
-        par_report(par_fail(&call, PAR_ERROR_ARGUMENT,
-                            "the maps and bindings have more than %d arguments in all; keep less", PAR_MAX_ARGUMENTS));
-    else if (h.uncopyable)
-        par_report(par_fail(&call, PAR_ERROR_ARGUMENT,
-                            "the function object is not trivially copyable; keep it in an `auto` variable instead, or "
-                            "let it hold pointers to its containers"));
-    else if (posix_memalign(&memory, h.align, h.used))
-        par_report(par_fail(&call, PAR_ERROR_MEMORY, "there is no host memory left for the copy; free some"));
-    else
-        return copy_tree(&(heap){.memory = memory}, arg);
+    if (par_report(par_check_version(&call)) != PAR_OK || par_report(measure(&call, &h, arg, 1)) != PAR_OK) return NULL;
+    if (!posix_memalign(&memory, h.align, h.used)) return copy_all(&(heap){.memory = memory}, arg, 1);
+    par_report(par_fail(&call, PAR_ERROR_MEMORY, "there is no host memory left for the copy; free some"));
     return NULL;
 }
 

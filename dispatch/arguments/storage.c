@@ -1,6 +1,7 @@
 /* Reading the extent of a range, and the pointers and views that say where its elements lie. */
 #include "dispatch/arguments/argument.h"
 #include "dispatch/arguments/footprint.h"
+#include "dispatch/recordings/recording.h"
 
 #include <inttypes.h>
 
@@ -138,8 +139,9 @@ PAR_INLINE_ par_type type_at(par_frame *f, const void *data, par_type_code code,
     return par_class_of(code) == PAR_CLASS_VOID_ ? par_number(PAR_I64) : par_element_type(f, code, role);
 }
 
-PAR_INLINE_ par_expr *callers_array(par_frame *f, par_type type, par_layout layout, int64_t n) {
+PAR_INLINE_ par_expr *callers_array(par_frame *f, par_type type, par_layout layout, int64_t n, const char *role) {
     par_expr *e = par_array(f, type, layout, n && f->ask_the_gpu ? locate(f, layout.base) : PAR_HOST);
+    if (f->recording && n) par_require_in_place(f, e, role);
     if (n && !par_stands_still(&layout))
         *(par_reaches(true, e->place) ? &f->facts.device_data : &f->facts.host_data) = true;
     return e;
@@ -159,7 +161,7 @@ __attribute__((noinline)) static par_expr *read_view(par_frame *f, const par_vie
     bytes_of(f, n, layout.width ? type.size : layout.step, role);
     if (layout.width && !layout.height) bytes_of(f, n / layout.width, layout.pitch, role);
 
-    par_expr *e = callers_array(f, type, layout, n);
+    par_expr *e = callers_array(f, type, layout, n, role);
     /* Strides of 0 are refused later, as an overlap. */
     e->writable =
         !(view->type_ & PAR_CONST_) && (!par_stands_still(&layout) || par_view_kind_(view) == PAR_VIEW_STRIDES_);
@@ -172,7 +174,7 @@ par_expr *par_read_storage(par_frame *f, const par_arg *arg, const par_grid *gri
     const char *data = par_pointer_in(arg);
     par_type type = type_at(f, data, arg->type, grid->count, role);
     bytes_of(f, grid->count, type.size, role);
-    par_expr *e = callers_array(f, type, par_dense_layout(data, type), grid->count);
+    par_expr *e = callers_array(f, type, par_dense_layout(data, type), grid->count, role);
     e->writable = !(arg->type & PAR_CONST_);
     return e;
 }

@@ -36,12 +36,12 @@ static par_status run_transfer(par_call *call, par_step *step) {
     return t->waits ? par_wait(call) : PAR_OK;
 }
 
-/* Whether the driver can do a copy alone, at full speed. */
-static bool is_direct(const par_expr *to, const par_expr *from, int64_t count) {
+/* Whether the driver can do a copy alone, at full speed or else `at_any_speed`. */
+static bool is_direct(const par_expr *to, const par_expr *from, int64_t count, bool at_any_speed) {
     const par_expr *host = par_reaches(true, to->place) ? from : to;
     return par_reaches(true, to->place) != par_reaches(true, from->place) && par_is_contiguous(&to->layout, to->type) &&
            par_is_contiguous(&from->layout, from->type) &&
-           (host->place == PAR_PINNED || count * to->type.size <= PAR_DIRECT_COPY_BYTES);
+           (at_any_speed || host->place == PAR_PINNED || count * to->type.size <= PAR_DIRECT_COPY_BYTES);
 }
 
 par_copier par_any_copier(par_frame *f, const par_expr *to, const par_expr *from, int64_t count) {
@@ -55,13 +55,13 @@ par_copier par_any_copier(par_frame *f, const par_expr *to, const par_expr *from
                                         .waits = false});
     par_copier c = {NULL, &t->to->layout, &t->from->layout, &t->range.count};
     par_staging *s = par_begin_staging(f, true, &t->range);
-    bool direct = is_direct(to, from, count);
+    bool direct = is_direct(to, from, count, f->recording);
     if (!direct) {
         par_stage_input(s, &t->from);
         par_stage_output(s, &t->to, PAR_IN_STEP);
     }
-    /* A staged step waits by itself. */
-    t->waits = !par_plan_staging(s) && (direct || !par_on_gpu(f));
+    /* A staged step waits by itself. The only host memory in a recording is its own, which lasts. */
+    t->waits = !par_plan_staging(s) && (direct || !par_on_gpu(f)) && !f->recording;
     t->move = par_device_copier(f, t->to->layout, t->from->layout, to->type, t->range.count);
     c.step = par_staged_step(s, &t->step);
     return c;

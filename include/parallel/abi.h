@@ -277,6 +277,7 @@ typedef struct par_definition {
 
 struct par_queue_options;
 struct par_queue;
+struct par_recording;
 
 PAR_API_ void par_register(par_definition *definition);
 PAR_API_ void par_unregister(par_unit *unit);
@@ -286,6 +287,9 @@ PAR_API_ par_definition *par_define(par_definition **made, par_definition *(*des
 PAR_API_ void *par_call_alloc(par_site site, size_t bytes, par_arg where);
 PAR_API_ int par_call_compile_check(par_site site, par_arg functor);
 PAR_API_ int par_call_queue_create(par_site site, struct par_queue **queue, const struct par_queue_options *options);
+PAR_API_ int par_call_record(par_site site, struct par_queue *queue);
+PAR_API_ int par_call_record_end(par_site site, struct par_queue *queue, struct par_recording **recording);
+PAR_API_ int par_call_replay(par_site site, struct par_recording *recording, par_arg times);
 PAR_API_ par_view par_call_keep_view(par_site site, par_arg view);
 PAR_API_ par_functor par_call_keep_functor(par_site site, par_arg functor);
 PAR_API_ void par_call_release(par_arg kept);

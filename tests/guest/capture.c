@@ -78,13 +78,14 @@ static void use_plain_enums(int member) {
 
 static void be_refused(int member) {
     par_queue *legacy;
-    (void)member;
     OK(par_queue_create(&legacy, .backend = USING_CUDA, .stream = LEGACY_STREAM));
     EQUAL(fill_p(marked, 1, 1, USING_CUDA), PAR_ERROR_ARGUMENT);
     CHECK(strstr(par_last_error(), "captured"));
     EQUAL(fill_p(marked, 1, 1, USING_SERIAL), PAR_ERROR_ARGUMENT);
     EQUAL(fill_p(marked, 1, 1, legacy), PAR_ERROR_ARGUMENT);
-    EQUAL(fill_p(marked, 1, 1, behind), PAR_ERROR_ARGUMENT);
+    EQUAL(reverse_p(marked, 1, behind), PAR_ERROR_ARGUMENT);
+    EQUAL(copy_p(marked, 1, &member, behind), PAR_ERROR_ARGUMENT);
+    CHECK(!par_alloc(1, behind));
     OK(par_queue_destroy(legacy));
 }
 
@@ -100,6 +101,36 @@ GPU_TEST(calls_succeed_beside_this_threads_capture) {
     use_plain_enums(0);
     use_queues(0);
     check_that_the_capture_is_whole();
+}
+
+PAR_FUNCTION(int, plus_scalar, (int x, int more), { return x + more; });
+
+/* Each kernel is first used, and CUB first sorts, within the capture. */
+GPU_TEST(calls_on_an_async_queue_join_the_capture) {
+    int *x = par_alloc(N * sizeof *x, USING_CUDA), *total = par_alloc(sizeof *total, USING_CUDA), ends[2] = {0};
+    void *graph, *runnable;
+    CHECK(x && total);
+    OK(fill_p(x, N, 0, USING_CUDA));
+    begin_capture(BLOCKING);
+    OK(transform_p(x, N, x, par_bind(plus_scalar, par_scalar(marked)), behind));
+    OK(inclusive_scan_p(x, N, x, par_bit_xor, behind));
+    OK(sort_p(x, N, par_greater, behind));
+    OK(reduce_p(x, N, 0, par_plus, total, behind));
+    CU(StreamEndCapture(captured, &graph));
+    CU(GraphInstantiateWithFlags(&runnable, graph, 0));
+    OK(copy_p(x, 1, ends, behind));
+    EQUAL(ends[0], 0);
+
+    for (int round = 0; round < 2; round++) {
+        OK(fill_p(x, N, round, behind));
+        par_trim();
+        CU(GraphLaunch(runnable, captured));
+        OK(copy_p(x, 1, &ends[0], behind));
+        OK(copy_p(total, 1, &ends[1], behind));
+        EQUAL(ends[0], MARK + round);
+        EQUAL(ends[1], (MARK + round) * (N >> 1));
+    }
+    OK(par_queue_destroy(behind));
 }
 
 GPU_TEST(calls_that_would_wait_for_a_capture_are_refused) {

@@ -48,6 +48,8 @@ MOCK(cuDevicePrimaryCtxGetState, *active = 1, int device, const unsigned *flags,
 MOCK(cuCtxGetCurrent, *context = NULL, void **context)
 MOCK(cuCtxGetId, *id = 1, void *context, uint64_t *id)
 MOCK(cuStreamIsCapturing, *status = 0, void *stream, int *status)
+MOCK(cuStreamGetCaptureInfo_v3, *status = 0, void *stream, int *status)
+MOCK(cuStreamEndCapture, *graph = &mock_failure, void *stream, void **graph)
 MOCK(cuMemAlloc_v2, *memory = malloc(bytes), void **memory, size_t bytes)
 MOCK(cuMemHostAlloc, *memory = malloc(bytes), void **memory, size_t bytes)
 MOCK(cuMemFree_v2, (free(memory), 0), void *memory)
@@ -59,9 +61,11 @@ MOCK(cuOccupancyMaxActiveBlocksPerMultiprocessor, *blocks = 2, int *blocks)
 
 MAKES_A_HANDLE(cuDevicePrimaryCtxRetain) MAKES_A_HANDLE(cuStreamCreate) MAKES_A_HANDLE(cuEventCreate)
 MAKES_A_HANDLE(cuLibraryLoadData) MAKES_A_HANDLE(cuLibraryGetKernel) MAKES_A_HANDLE(cuKernelGetFunction)
+MAKES_A_HANDLE(cuGraphInstantiateWithFlags)
 
 IDLE(cuInit) IDLE(cuDeviceGetName) IDLE(cuCtxPushCurrent_v2) IDLE(cuCtxPopCurrent_v2) IDLE(cuPointerGetAttributes)
 IDLE(cuStreamDestroy_v2) IDLE(cuStreamSynchronize) IDLE(cuStreamQuery) IDLE(cuStreamWaitEvent) IDLE(cuStreamGetCtx)
 IDLE(cuThreadExchangeStreamCaptureMode) IDLE(cuEventDestroy_v2) IDLE(cuEventRecord) IDLE(cuEventSynchronize)
 IDLE(cuLibraryUnload) IDLE(cuFuncLoad) IDLE(cuLaunchKernel)
+IDLE(cuStreamBeginCapture_v2) IDLE(cuGraphLaunch) IDLE(cuGraphDestroy) IDLE(cuGraphExecDestroy)
     // clang-format on

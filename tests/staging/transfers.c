@@ -3,6 +3,7 @@
  * It serves one thread. */
 #include "core/pool.h"
 #include "core/settings.h"
+#include "dispatch/recordings/recording.h"
 #include "staging/device.h"
 #include "staging/require.h"
 
@@ -33,6 +34,7 @@ struct par_lane {
 
 static block *blocks;
 static struct par_lane lane;
+static bool in_a_graph;
 
 static block **link_to(const void *pointer) {
     block **link = &blocks;
@@ -141,7 +143,10 @@ static par_status open_lane(par_call *call, par_device_queue *queue, par_home ho
 }
 
 /* Primitives and moves have finished already. */
-static par_status wait_for_call(par_call *call) { return PAR_OK; }
+static par_status wait_for_call(par_call *call) {
+    REQUIRE(!in_a_graph);
+    return PAR_OK;
+}
 
 static par_status close_lane(par_call *call, bool detach) {
     for (stream *s = lane.streams; s < lane.streams + PAR_STREAMS; s++) run_until(s, s->issued);
@@ -177,6 +182,35 @@ static par_status wait_for_queue(par_call *call, par_device_queue *queue) { retu
 static void destroy_queue(par_device_queue *queue) {}
 static bool wait_for_all_queues(void) { return false; }
 
+/* A graph is the step that was captured, which is then run as it stands. */
+struct par_device_graph {
+    par_playback playback;
+};
+
+static par_device_graph *open_one;
+
+static par_status open_graph(par_call *call, par_device_queue *queue, par_device_graph **graph) {
+    if (!*graph) *graph = calloc(1, sizeof **graph);
+    REQUIRE(*graph);
+    open_one = *graph;
+    return open_lane(call, queue, (par_home){NULL, 0});
+}
+
+static par_status capture(par_call *call, par_step *step, par_capture_aim aim) {
+    if (aim == PAR_AS_OWN_GRAPH) open_one->playback = *(par_playback *)step;
+    return PAR_OK;
+}
+
+static par_status launch(par_call *call, const par_device_graph *graph) {
+    par_playback playback = graph->playback;
+    in_a_graph = true;
+    par_status status = playback.step.run(call, &playback.step);
+    in_a_graph = false;
+    return status;
+}
+
+static void destroy_graph(par_device_graph *graph) { free(graph); }
+
 static bool can_compile(void) { return true; }
 
 static par_status compile_check(par_call *call, par_definition *function) {
@@ -205,6 +239,10 @@ const par_device_table stand_in_device = {
     .wait_for_queue = wait_for_queue,
     .destroy_queue = destroy_queue,
     .wait_for_all_queues = wait_for_all_queues,
+    .open_graph = open_graph,
+    .capture = capture,
+    .launch = launch,
+    .destroy_graph = destroy_graph,
     .compile_check = compile_check,
     .can_compile = can_compile,
     .prepare_move = prepare_move,

@@ -35,6 +35,38 @@ void check_ok(const char *file, int line, par_status status) {
     if (status != PAR_OK) fail_at(file, line, "%s: %s", par_status_name(status), par_last_error());
 }
 
+static bool is_recording;
+
+void begin_run(void) {
+    is_recording = number_from_environment("PAR_TEST_RECORDED", 0);
+    if (is_recording)
+        OK(par_record(queue));
+    else
+        upload_arrays();
+}
+
+/* The refusals that the manual lists. */
+static bool cannot_be_recorded(const char *message) {
+    return strstr(message, "this algorithm cannot") || strstr(message, "with a comparator cannot") ||
+           strstr(message, "for a count, a radius") || strstr(message, "cannot copy it");
+}
+
+/* The twins get their contents only after the recording, and then twice. */
+bool end_run(par_status *outcome) {
+    if (!is_recording) return true;
+    is_recording = false;
+    par_recording *recording;
+    *outcome = par_record_end(queue, &recording);
+    for (int round = 0; round < 2 && *outcome == PAR_OK; round++) {
+        upload_arrays();
+        *outcome = par_replay(recording, 1);
+    }
+    par_recording_free(recording);
+    if (*outcome != PAR_ERROR_ARGUMENT || !cannot_be_recorded(par_last_error())) return true;
+    upload_arrays();
+    return false;
+}
+
 void check_ran(const char *file, int line, par_status status) {
     check_ok(file, line, status);
     if (target.backend != USING_AUTO && par_last_backend() != target.backend)

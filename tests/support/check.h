@@ -14,7 +14,15 @@
 #define OK(call) check_ok(__FILE__, __LINE__, call)
 
 /* The twins get the mirrors' contents, and then a call succeeds on the target's backend. */
-#define RUN(call) (upload_arrays(), check_ran(__FILE__, __LINE__, call))
+#define RUN(call)                                \
+    __extension__({                              \
+        par_status outcome_;                     \
+        begin_run();                             \
+        do {                                     \
+            outcome_ = call;                     \
+        } while (!end_run(&outcome_));           \
+        check_ran(__FILE__, __LINE__, outcome_); \
+    })
 
 /* Likewise, but the call gives `status`, writes nothing, and leaves a message with its own file, line and name,
  * `words`, and a remedy. */
@@ -29,6 +37,9 @@
 _Noreturn void fail_at(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void check_equal(const char *file, int line, const char *text, long double got, long double wanted);
 void check_ok(const char *file, int line, par_status status);
+/* Under PAR_TEST_RECORDED, these record the call and replay it. False if it must be made again, directly. */
+void begin_run(void);
+bool end_run(par_status *outcome);
 void check_ran(const char *file, int line, par_status status);
 void check_refused(const char *file, int line, const char *call, par_status status, par_status wanted,
                    const char *words);
