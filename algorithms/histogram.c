@@ -99,8 +99,7 @@ static par_expr *bins_by_search(par_frame *f, par_expr *x, wide_integer low, wid
     if (!length) return par_integer(f, PAR_U32, bins);
     par_expr *table = par_ready(f, par_array(f, type, par_dense_layout(edges, type), PAR_HOST), length);
     par_expr *passed =
-        PAR_NODE(f, PAR_SEARCH, par_number(PAR_I64), table,
-                 par_cast(f, x, type.id),
+        PAR_NODE(f, PAR_SEARCH, par_number(PAR_I64), table, par_cast(f, x, type.id),
                  par_comparison(f, PAR_BELOW | PAR_EQUAL, par_operand(f, type, 0), par_operand(f, type, 1)));
     passed->length = length;
     return par_cast(f, par_arithmetic(f, PAR_OP_MINUS_, passed, par_integer(f, PAR_I64, 1)), PAR_U32);

@@ -77,7 +77,8 @@ typedef struct par_device_table {
 
     /* ---- Graphs ---- */
 
-    /* In place of `open`: gives the call the graph's lane, which `close` leaves with it. A NULL *graph is made first. */
+    /* In place of `open`: gives the call the graph's lane, which `close` leaves with it. A NULL *graph is made first.
+     */
     par_status (*open_graph)(par_call *call, par_device_queue *queue, par_device_graph **graph);
     /* Runs a step on that lane, so that its work is noted and not done. A step that waits fails. */
     par_status (*capture)(par_call *call, par_step *step, par_capture_aim aim);

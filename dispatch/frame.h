@@ -56,13 +56,13 @@ typedef struct {
     par_backend wanted;
     par_queue *queue;
     par_recording *recording; /* that keeps the steps, or NULL if they are to run */
-    bool cuda_failed;  /* in an earlier run of the body */
-    bool reclaimed;    /* likewise, the scratch of queued calls */
-    bool ask_the_gpu;  /* whether pointers need classifying */
-    bool staged;       /* the GPU's work involves host memory, so the call must wait for it */
-    bool wrote;        /* a step may have written the caller's memory */
-    par_status status; /* of the throw */
-    void *answer;      /* for bodies that are not algorithms */
+    bool cuda_failed;         /* in an earlier run of the body */
+    bool reclaimed;           /* likewise, the scratch of queued calls */
+    bool ask_the_gpu;         /* whether pointers need classifying */
+    bool staged;              /* the GPU's work involves host memory, so the call must wait for it */
+    bool wrote;               /* a step may have written the caller's memory */
+    par_status status;        /* of the throw */
+    void *answer;             /* for bodies that are not algorithms */
 
     jmp_buf exit;
     alignas(16) char first_page[16 << 10]; /* of the arena, so that a small call allocates nothing */

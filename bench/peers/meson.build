@@ -56,6 +56,18 @@ segment_calls = static_library('segment-calls', 'segment_calls.c',
 march = '-march=' + get_option('peers_march')
 native_args = [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
 if cxx.has_argument(march)
+  replay_calls = static_library('replay-calls', 'replay_calls.c',
+    dependencies: parallel_dep,
+    override_options: 'optimization=2',
+    build_by_default: false,
+  )
+  executable('replays', 'replays.cpp',
+    cpp_args: native_args,
+    dependencies: [parallel_dep, peers_openmp],
+    link_with: [peers_common, peers_ours, replay_calls],
+    override_options: 'optimization=3',
+    build_by_default: false,
+  )
   executable('segments-cpu', 'segments_cpu.cpp',
     cpp_args: native_args,
     dependencies: [parallel_dep, peers_openmp],

@@ -55,8 +55,9 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
 static par_expr *read_scalar(par_frame *f, par_expr *array, bool needed_now) {
     if (f->recording) {
         if (!needed_now) return par_as_late_constant(f, array);
-        par_throw(f, PAR_ERROR_ARGUMENT,
-                  "a par_scalar for a count, a radius or a bound cannot be recorded or captured; pass the value itself");
+        par_throw(
+            f, PAR_ERROR_ARGUMENT,
+            "a par_scalar for a count, a radius or a bound cannot be recorded or captured; pass the value itself");
     }
     if (array->place == PAR_DEVICE && !needed_now && par_may_detach(f)) {
         f->facts.device_data = true;

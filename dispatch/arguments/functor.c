@@ -6,8 +6,8 @@
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/check.h"
-#include "dispatch/recordings/recording.h"
 #include "dispatch/packed_key.h"
+#include "dispatch/recordings/recording.h"
 
 #include <stdio.h>
 #include <string.h>

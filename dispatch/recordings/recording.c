@@ -38,8 +38,15 @@ static par_recording *find_or_add(par_frame *f, uint64_t recorder, uint64_t capt
     par_lock();
     par_recording *r = find(queue, recorder, capture);
     if (!r && (r = malloc(sizeof *r))) {
-        *r = (par_recording){queue, queue->recordings, recorder, capture, forks, PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP,
-                             .on_gpu = on_gpu, .threads = threads, .last_call = &r->calls};
+        *r = (par_recording){queue,
+                             queue->recordings,
+                             recorder,
+                             capture,
+                             forks,
+                             PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP,
+                             .on_gpu = on_gpu,
+                             .threads = threads,
+                             .last_call = &r->calls};
         queue->recordings = r;
     }
     par_unlock();

@@ -84,7 +84,8 @@ int par_call_replay(par_site site, par_recording *recording, par_arg times) {
     const par_call call = {.site = site, .algorithm = "par_replay"};
     const char *why = misuse(recording);
     if (why) return par_report(par_fail(&call, PAR_ERROR_ARGUMENT, "%s", why));
-    par_status status = par_run(site, call.algorithm, replay, (par_arg[]){times, PAR_ARG_(recording->queue)}, 2, recording);
+    par_status status =
+        par_run(site, call.algorithm, replay, (par_arg[]){times, PAR_ARG_(recording->queue)}, 2, recording);
     pthread_mutex_unlock(&recording->in_use);
     return status;
 }

@@ -48,7 +48,7 @@ BACKEND_TEST(a_replayed_iteration_has_the_bits_of_the_direct_one) {
         upload_arrays();
         OK(fill_p(TWIN(x), n, 1e-6F, on));
         OK(par_record(on));
-    OK(iterate(TWIN(x), n, TWIN(total), on));
+        OK(iterate(TWIN(x), n, TWIN(total), on));
         OK(par_record_end(on, &recording));
         OK(par_replay(recording, STEPS - 3));
         par_trim();
@@ -111,7 +111,7 @@ BACKEND_TEST(a_bad_index_is_reported_and_later_calls_still_run) {
         *index = 2, slots[0] = slots[1] = 0;
         upload_arrays();
         OK(par_record(on));
-    OK(scatter_reduce_p(1, 1, TWIN(index), TWIN(slots), 2, par_plus, on));
+        OK(scatter_reduce_p(1, 1, TWIN(index), TWIN(slots), 2, par_plus, on));
         OK(for_each_p(TWIN(index), 1, par_bind(par_minus, 1), on));
         OK(par_record_end(on, &recording));
         par_status at_once = par_replay(recording, 2);

@@ -277,6 +277,11 @@ class Examples(unittest.TestCase):
             x for cluster, centre in zip(clusters, centres)
             for x in (len(cluster), *centre)])
 
+    def test_solver(self):
+        # By symmetry a square of side 3 has three unknowns: the corners sag by
+        # 11/16, the edges by 14/16 and the middle by 18/16.
+        self.expect_numbers("solver", 3, [20, 18 / 16])
+
     def test_sparse(self):
         n, entries, y = 1500, 0, []
         x = [uniform(i, 3) for i in range(n)]
