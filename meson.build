@@ -1,5 +1,5 @@
 project('parallel', 'c',
-  version: '0.1.0',
+  version: '0.2.0',
   meson_version: '>=0.61',
   default_options: ['c_std=gnu11', 'cpp_std=c++17', 'buildtype=release', 'optimization=2', 'warning_level=2'],
 )
@@ -14,6 +14,7 @@ library_sources = []
 library_dependencies = [libm, dependency('threads'), cc.find_library('dl', required: false)]
 library_args = ['-D_GNU_SOURCE', '-Wconversion', '-Wshadow', '-ffp-contract=off', '-fno-math-errno']
 library_parts = []
+archive_link_args = ['-pthread', '-ldl'] # what a program needs beside libparallel.a and libm
 
 subdir('core')
 subdir('dispatch')
@@ -45,7 +46,7 @@ internals_dep = declare_dependency(
 
 # Never unloaded: OpenMP's threads and CUDA's exit handlers outlive a dlclose.
 exports = meson.current_source_dir() / 'core' / 'exports.map'
-libparallel = shared_library('parallel',
+libparallel = library('parallel',
   dependencies: library_dependencies,
   link_whole: internals,
   link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],

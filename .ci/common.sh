@@ -58,13 +58,13 @@ run_tests() {
     NINJA_STATUS='[ninja] ' meson test --print-errorlogs -C "$@" | grep -Ev '^\[ninja\] |^ *[0-9]+/[0-9]+ .* (OK|SKIP) '
 }
 
-# Builds tests/packaging/app.c with pkg-config against the library under a prefix, and runs it.
+# run_with_pkg_config PREFIX [OPTION...]: builds tests/packaging/app.c against the library under a prefix, and runs it.
 run_with_pkg_config() {
     local -x PKG_CONFIG_PATH LD_LIBRARY_PATH
     PKG_CONFIG_PATH=$(dirname "$(find "$1" -name parallel.pc)")
     LD_LIBRARY_PATH=$(dirname "$PKG_CONFIG_PATH")
     local flags
-    read -ra flags < <(pkg-config --define-variable=prefix="$1" --cflags --libs parallel)
+    read -ra flags < <(pkg-config --define-variable=prefix="$1" "${@:2}" --cflags --libs parallel)
     cp tests/packaging/app.c "$scratch"
     (cd "$scratch" && cc -O2 app.c "${flags[@]}" -o app && ./app "$(pkg-config --modversion parallel)")
 }

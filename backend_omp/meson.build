@@ -5,6 +5,7 @@ if not openmp.found()
 endif
 
 library_dependencies += openmp
+archive_link_args += '-fopenmp'
 library_sources += files(
   'backend.c',
   'chain.c',

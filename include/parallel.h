@@ -22,9 +22,9 @@
 #endif
 
 #define PAR_VERSION_MAJOR 0
-#define PAR_VERSION_MINOR 1
+#define PAR_VERSION_MINOR 2
 #define PAR_VERSION_PATCH 0
-#define PAR_VERSION_STRING "0.1.0"
+#define PAR_VERSION_STRING "0.2.0"
 
 #ifdef __cplusplus
 extern "C" {

@@ -21,10 +21,14 @@ par_embed = find_program(configure_file(
 ))
 meson.override_find_program('par-embed', par_embed)
 
+install_data('../NOTICES.md', install_dir: get_option('datadir') / 'doc' / 'parallel')
+
+only_static = get_option('default_library') == 'static'
 import('pkgconfig').generate(
   name: 'parallel',
   description: 'STL-style algorithms for C, on one core, all cores or the GPU',
-  libraries: ['-L${libdir}', '-lparallel', '-lm'],
+  libraries: ['-L${libdir}', '-lparallel', '-lm', only_static ? archive_link_args : []],
+  libraries_private: only_static ? [] : archive_link_args,
 )
 
 # Meson's cmake module could write these, but only where CMake is installed.
@@ -35,6 +39,9 @@ foreach name : ['parallel-config.cmake', 'parallel-config-version.cmake']
     configuration: {
       'version': meson.project_version(),
       'major': version_numbers[0],
+      'kind': only_static ? 'STATIC' : 'SHARED',
+      'file': only_static ? 'libparallel.a' : 'libparallel.so.' + meson.project_version(),
+      'link': ';'.join(['m'] + (only_static ? archive_link_args : [])),
       'libdir': get_option('prefix') / get_option('libdir'),
       'bindir': get_option('prefix') / get_option('bindir'),
       'includedir': get_option('prefix') / get_option('includedir'),

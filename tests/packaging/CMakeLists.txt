@@ -7,3 +7,4 @@ target_link_libraries(app PRIVATE parallel::parallel)
 
 enable_testing()
 add_test(NAME app COMMAND app ${parallel_VERSION})
+add_subdirectory(cxx)
