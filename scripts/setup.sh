@@ -43,6 +43,12 @@ require() {
 # shellcheck disable=SC2034 # the scripts use it
 build_tools=(gcc g++ libc6-dev meson ninja-build pkg-config dpkg-dev)
 
+# The architectures of this machine's GPUs, such as 86,90; nothing if it has none.
+gpus_here() {
+    { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null || true; } |
+        sed -n 's/^\([0-9]*\)\.\([0-9]\)$/\1\2/p' | sort -nu | paste -sd,
+}
+
 # configure DIRECTORY [OPTION...]: sets up a Meson build directory, or changes the options of one that exists.
 configure() {
     if [ ! -f "$1/build.ninja" ]; then
