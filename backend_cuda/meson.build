@@ -1,5 +1,10 @@
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 have_cuda = nvcc.found()
+if have_cuda and meson.is_cross_build() and get_option('cuda').auto()
+  have_cuda = false
+  warning('Building without the CUDA backend: this is a cross build, and nvcc compiles for the build machine;',
+          'name an nvcc for the target in the cross file, and pass -Dcuda=enabled')
+endif
 if have_cuda
   toolkit = run_command(find_program('find_toolkit.py'), nvcc.full_path(), check: false)
   have_cuda = toolkit.returncode() == 0
@@ -14,11 +19,31 @@ if not have_cuda
   subdir_done()
 endif
 
-cuda_folders = toolkit.stdout().split('\n')
-cuda_headers = declare_dependency(compile_args: ['-isystem', cuda_folders[0]])
-cuda_libraries = cuda_folders[1]
+toolkit = toolkit.stdout().split('\n')
+cuda_headers = declare_dependency(compile_args: ['-isystem', toolkit[0]])
+cuda_libraries = toolkit[1]
+cuda_version = toolkit[2]
+
+gpu_architectures = get_option('gpu_architectures')
+if gpu_architectures == ['auto']
+  gpu_architectures = []
+  foreach architecture : ['70', '75', '80', '90', '100', '120']
+    gpu_architectures += architecture in toolkit[3].split() ? [architecture] : []
+  endforeach
+endif
+oldest_gpu = 1000
+foreach architecture : gpu_architectures
+  number = architecture.strip('af').to_int()
+  oldest_gpu = number < oldest_gpu ? number : oldest_gpu
+endforeach
+
 cuda_runtime = [cc.find_library('cudart_static', dirs: cuda_libraries), cc.find_library('rt', required: false)]
 library_dependencies += [cuda_headers, cuda_runtime, cc.find_library('stdc++')]
+archive_link_args += ['-L' + cuda_libraries, '-lcudart_static', '-lrt', '-lstdc++']
+configure_file(output: 'build_facts.h', configuration: {
+  'PAR_BUILD_TOOLKIT': '"@0@"'.format(cuda_libraries),
+  'PAR_OLDEST_GPU': oldest_gpu,
+})
 
 # The kernels, which both nvcc and NVRTC read.
 kernel_headers = files(
@@ -102,9 +127,10 @@ library_sources += files(
 )
 
 # Meson's own CUDA support cannot link the runtime statically, and tracks no headers.
-nvcc_args = ['-std=c++20', '-O2', '--fmad=false', '--compress-mode=size', '-Xcompiler=-fPIC,-fvisibility=hidden']
+nvcc_args = ['-std=c++20', '-O2', '--fmad=false', '--threads=0', '-Xcompiler=-fPIC,-fvisibility=hidden']
+nvcc_compression = cuda_version.version_compare('>=12.8') ? '--compress-mode=size' : '-Xfatbin=-compress-all'
+nvcc_args += [nvcc_compression, '-Wno-deprecated-gpu-targets']
 nvcc_args += get_option('werror') ? ['--Werror=all-warnings'] : []
-gpu_architectures = get_option('gpu_architectures')
 foreach architecture : gpu_architectures
   nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
 endforeach

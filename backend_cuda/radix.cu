@@ -1,14 +1,24 @@
 /* CUB sorts by a key's bits, so it would part the NaNs by sign, and each type and direction would cost kernels of its
- * own. Here it moves keys untouched and asks an order for their digits, so six orders serve every built-in sort. */
+ * own. Here it moves keys untouched and asks an order for their digits, so six orders serve every built-in sort.
+ *
+ * That takes one of CUB's private traits, and so only the versions that it is known to fit. Others get CUB's public
+ * calls: the radix sort for integers, between two passes that flip their bits, and the merge sort for floats. */
 #include "backend_cuda/radix.h"
 
+#include <cub/version.cuh>
+
+#ifndef PAR_PRIVATE_CUB
+#define PAR_PRIVATE_CUB (CUB_VERSION >= 200300 && CUB_VERSION < 300300)
+#endif
+
 #include <cub/device/device_radix_sort.cuh>
+#if !PAR_PRIVATE_CUB
+#include <cub/device/device_merge_sort.cuh>
+#endif
 
 namespace {
 
 template <class Bits> constexpr Bits sign_bit = Bits(Bits(1) << (8 * sizeof(Bits) - 1));
-
-template <class Order> struct Key { typename Order::Bits bits; };
 
 /* An order maps a key to its rank, an unsigned number. CUB pads tiles with last(), whose rank is the highest. */
 template <class B> struct IntegerOrder {
@@ -28,12 +38,20 @@ template <class Float, class B> struct FloatOrder {
     explicit FloatOrder(const par_radix_task &task) : direction(task.descending ? -1 : 1) {}
     __device__ Bits rank(Bits key) const {
         /* Adding +0.0 turns -0.0 into it. */
-        const Float x = fma(cuda::std::bit_cast<Float>(key), direction, Float(0));
-        const Bits bits = cuda::std::bit_cast<Bits>(x);
+        const Float x = fma(__builtin_bit_cast(Float, key), direction, Float(0));
+        const Bits bits = __builtin_bit_cast(Bits, x);
         return isnan(x) ? ~Bits(0) : bits ^ (sign_bit<Bits> | -(bits >> (8 * sizeof(Bits) - 1)));
     }
     __host__ __device__ Bits last() const { return ~Bits(0); }
 };
+
+template <class T> cub::DoubleBuffer<T> buffers(void *const (&arrays)[2]) {
+    return {static_cast<T *>(arrays[0]), static_cast<T *>(arrays[1])};
+}
+
+#if PAR_PRIVATE_CUB
+
+template <class Order> struct Key { typename Order::Bits bits; };
 
 /* CUB hands its decomposer to the traits below, which is how the order reaches them. It only checks the call. */
 template <class Order> struct Decomposer : Order {
@@ -73,11 +91,7 @@ template <class Order> struct cub::detail::radix::traits_t<Key<Order>, false> {
 
 namespace {
 
-template <class T> cub::DoubleBuffer<T> buffers(void *const (&arrays)[2]) {
-    return {static_cast<T *>(arrays[0]), static_cast<T *>(arrays[1])};
-}
-
-template <class Order, class Value> cudaError_t sort(par_radix_task &task) {
+template <class Value, class Order> cudaError_t sort(par_radix_task &task, Order) {
     auto keys = buffers<Key<Order>>(task.keys);
     auto values = buffers<Value>(task.values);
     const cudaError_t error = cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values,
@@ -86,11 +100,52 @@ template <class Order, class Value> cudaError_t sort(par_radix_task &task) {
     return error;
 }
 
+#else
+
+template <class Bits> __global__ void flip_bits(Bits *keys, int64_t count, Bits flip) {
+    const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    if (i < count) keys[i] ^= flip;
+}
+
+template <class Bits> cudaError_t flip_keys(const par_radix_task &task, Bits *keys, Bits flip) {
+    constexpr int threads = 256;
+    if (task.workspace && flip)
+        flip_bits<<<unsigned((task.count - 1) / threads + 1), threads, 0, task.stream>>>(keys, task.count, flip);
+    return cudaGetLastError();
+}
+
+template <class Value, class Bits> cudaError_t sort(par_radix_task &task, IntegerOrder<Bits> order) {
+    auto keys = buffers<Bits>(task.keys);
+    auto values = buffers<Value>(task.values);
+    cudaError_t error = flip_keys(task, keys.Current(), order.flip);
+    if (error == cudaSuccess)
+        error = cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, task.count, 0,
+                                                8 * sizeof(Bits), task.stream);
+    task.in_spare = keys.selector != 0;
+    return error == cudaSuccess ? flip_keys(task, keys.Current(), order.flip) : error;
+}
+
+template <class Order> struct ByRank {
+    Order order;
+    __device__ bool operator()(typename Order::Bits a, typename Order::Bits b) const {
+        return order.rank(a) < order.rank(b);
+    }
+};
+
+template <class Value, class Float, class Bits> cudaError_t sort(par_radix_task &task, FloatOrder<Float, Bits> order) {
+    task.in_spare = false;
+    return cub::DeviceMergeSort::StableSortPairs(task.workspace, task.workspace_size, static_cast<Bits *>(task.keys[0]),
+                                                 static_cast<Value *>(task.values[0]), task.count,
+                                                 ByRank<decltype(order)>{order}, task.stream);
+}
+
+#endif
+
 template <class Order> cudaError_t sort_any_values(par_radix_task &task) {
     switch (task.value_size) {
-    case 4: return sort<Order, uint32_t>(task);
-    case 8: return sort<Order, uint64_t>(task);
-    default: return sort<Order, cub::NullType>(task);
+    case 4: return sort<uint32_t>(task, Order(task));
+    case 8: return sort<uint64_t>(task, Order(task));
+    default: return sort<cub::NullType>(task, Order(task));
     }
 }
 

@@ -44,7 +44,6 @@ translator_sources = files(
   'write.c',
 )
 
-library_args += '-DPAR_BUILD_TOOLKIT="@0@"'.format(cuda_libraries)
 library_sources += [bundle, translator_sources, files(
   'cache.c',
   'compile.c',

@@ -1,8 +1,10 @@
 #include "backend_cuda/jit/nvrtc.h"
 
+#include "backend_cuda/build_facts.h"
 #include "backend_cuda/jit/bundle.h"
 #include "backend_cuda/jit/large_stack.h"
 #include "backend_cuda/jit/nvrtc_guard.h"
+#include "backend_cuda/runtime/driver.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
@@ -23,7 +25,7 @@
 // clang-format on
 
 /* Versions are written as the driver writes them: 12040 is 12.4. */
-enum { OLDEST_VERSION = 12000, FIRST_WITH_MINIMAL = 12040, FIRST_WITH_OWN_CACHE = 12090 };
+enum { OLDEST_VERSION = 12040, FIRST_WITH_OWN_CACHE = 12090 };
 enum { OLDEST_GPU = 75, MAX_ARCHITECTURES = 128 };
 
 const char *const par_nvrtc_options[] = {"-std=c++20", "-default-device", "--device-int128",
@@ -43,6 +45,7 @@ static int minor_of(int version) { return version % 1000 / 10; }
 
 static void note_place(const char *place, const char *remark) {
     size_t used = strlen(nvrtc.tried);
+    if (!place || strstr(nvrtc.tried, place)) return;
     snprintf(nvrtc.tried + used, sizeof nvrtc.tried - used, "%s%.200s%s", used ? ", " : "", place, remark);
 }
 
@@ -63,12 +66,12 @@ static bool try_file(const char *path) {
     int major = 0, minor = 0;
 #define RESOLVE(name) usable &= (*(void **)&nvrtc.name = dlsym(library, "nvrtc" #name)) != NULL;
     FUNCTIONS(RESOLVE)
-    usable = usable && nvrtc.Version(&major, &minor) == NVRTC_SUCCESS && major * 1000 >= OLDEST_VERSION &&
+    usable = usable && nvrtc.Version(&major, &minor) == NVRTC_SUCCESS && major * 1000 + minor * 10 >= OLDEST_VERSION &&
              nvrtc.GetNumSupportedArchs(&nvrtc.architecture_count) == NVRTC_SUCCESS &&
              nvrtc.architecture_count <= MAX_ARCHITECTURES &&
              nvrtc.GetSupportedArchs(nvrtc.architectures) == NVRTC_SUCCESS;
     if (!usable) {
-        note_place(path, " (not NVRTC 12 or later)");
+        note_place(path, " (not NVRTC 12.4 or later)");
         dlclose(library);
         return false;
     }
@@ -79,36 +82,38 @@ static bool try_file(const char *path) {
     return true;
 }
 
-static bool try_names(const char *folder, const char *below) {
-    static const char *const names[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
+/* A place is a toolkit's root, a folder of libraries, or "" for the loader's path. */
+static bool try_place(const char *place, const char *name) {
+    static const char *const below[] = {"/", "/lib64/", "/lib/"};
     char path[PATH_MAX];
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-        if (snprintf(path, sizeof path, "%s%s%s", folder, below, names[i]) < PATH_MAX && try_file(path)) return true;
+    if (!*place) return try_file(name);
+    for (size_t k = 0; k < sizeof below / sizeof *below; k++)
+        if (snprintf(path, sizeof path, "%s%s%s", place, below[k], name) < PATH_MAX && try_file(path)) return true;
     return false;
 }
 
-/* A toolkit's root, a folder of libraries, or the library itself. */
-static bool try_place(const char *place) {
-    struct stat status;
-    char path[PATH_MAX];
-    if (!place || !*place) return false;
-    if (realpath(place, path) && stat(path, &status) == 0 && S_ISREG(status.st_mode)) {
-        if (try_file(path)) return true;
-    } else if (try_names(place, "/") || try_names(place, "/lib64/") || try_names(place, "/lib/")) {
-        return true;
-    }
-    if (!strstr(nvrtc.tried, place)) note_place(place, "");
-    return false;
+/* The newest major version wins, wherever it is, unless the driver may be too old for its code. */
+static void search(const char *const *places, size_t count) {
+    bool takes_13 = (par_driver_version() ? par_driver_version() : CUDA_VERSION) >= 13000;
+    const char *const names[] = {takes_13 ? "libnvrtc.so.13" : "libnvrtc.so.12",
+                                 takes_13 ? "libnvrtc.so.12" : "libnvrtc.so.13", "libnvrtc.so"};
+    for (size_t n = 0; n < sizeof names / sizeof *names; n++)
+        for (size_t p = 0; p < count; p++)
+            if (places[p] && try_place(places[p], names[n])) return;
+    for (size_t p = 0; p < count; p++) note_place(places[p] && !*places[p] ? "the loader's path" : places[p], "");
 }
 
 static void load(void) {
     const char *chosen = secure_getenv("PAR_NVRTC");
-    if (chosen && *chosen) {
-        try_place(chosen);
-    } else if (!try_names("", "")) {
-        note_place("the loader's path", "");
-        (void)(try_place(secure_getenv("CUDA_HOME")) || try_place(PAR_BUILD_TOOLKIT) || try_place("/usr/local/cuda"));
-    }
+    const char *const usual[] = {"", secure_getenv("CUDA_HOME"), PAR_BUILD_TOOLKIT, "/usr/local/cuda"};
+    struct stat status;
+    char path[PATH_MAX];
+    if (!chosen || !*chosen)
+        search(usual, sizeof usual / sizeof *usual);
+    else if (!realpath(chosen, path) || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        search(&chosen, 1);
+    else if (!try_file(path))
+        note_place(chosen, "");
     (void)dlerror(); /* clears the errors of the files that were tried, which are not the caller's */
 }
 
@@ -184,7 +189,7 @@ static nvrtcResult compile(nvrtcProgram program, const par_nvrtc_job *job, const
     c.options[c.count++] = architecture;
     c.options[c.count++] = job->contract ? "--fmad=true" : "--fmad=false";
     /* Leaving out the declarations of textures and of the CUDA runtime saves a sixth of an empty compilation. */
-    if (nvrtc.version >= FIRST_WITH_MINIMAL) c.options[c.count++] = "--minimal";
+    c.options[c.count++] = "--minimal";
     /* NVRTC's own cache would start the CUDA driver. */
     if (nvrtc.version >= FIRST_WITH_OWN_CACHE) c.options[c.count++] = "--no-cache";
     c.result = nvrtc.AddNameExpression(program, job->kernel);

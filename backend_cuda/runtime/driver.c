@@ -1,5 +1,7 @@
 #include "backend_cuda/runtime/driver.h"
 
+#include "backend_cuda/build_facts.h"
+#include "core/call.h"
 #include "core/lock.h"
 
 #include <dlfcn.h>
@@ -16,7 +18,7 @@ par_driver_table par_driver;
 
 static atomic_bool bound, starting, running, forked;
 static const char *_Atomic lost;
-static int version;
+static atomic_int version;
 static char problem[320];
 
 static const char lost_to_fork[] =
@@ -85,15 +87,30 @@ int par_driver_version(void) { return version; }
         return;                                               \
     } while (0)
 
+/* A driver serves every toolkit of its own major version. */
+enum { OLDEST_DRIVER = CUDA_VERSION < 13000 ? 12040 : CUDA_VERSION / 1000 * 1000 };
+
+static int newest_architecture(int devices) {
+    int newest = 0;
+    for (CUdevice device = 0; device < devices; device++) {
+        int major = 0, minor = 0;
+        par_driver.cuDeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+        par_driver.cuDeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+        newest = (int)par_max64(newest, 10 * major + minor);
+    }
+    return newest;
+}
+
 static void load_and_start(void) {
     void *library = dlopen(LIBRARY, RTLD_LAZY);
     if (!library) GIVE_UP("there is no NVIDIA driver (" LIBRARY " was not found); install one to use a GPU");
     const char *missing = bind_functions(library);
-    if (missing) GIVE_UP("the NVIDIA driver has no %s; install one for CUDA %d", missing, CUDA_VERSION / 1000);
-    if (par_driver.cuDriverGetVersion(&version) == CUDA_SUCCESS && version / 1000 < CUDA_VERSION / 1000)
-        GIVE_UP("the NVIDIA driver is for CUDA %d.%d, but libparallel was built with CUDA %d; upgrade the driver",
-                version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
-    int devices = 0;
+    int devices = 0, found = 0;
+    if (!missing) par_driver.cuDriverGetVersion(&found);
+    if (found < OLDEST_DRIVER)
+        GIVE_UP("the NVIDIA driver is too old for this build of libparallel; upgrade to one for CUDA %d.%d or later",
+                OLDEST_DRIVER / 1000, OLDEST_DRIVER % 1000 / 10);
+    version = found;
     CUresult result = par_driver.cuInit(0);
     if (result == CUDA_SUCCESS) result = par_driver.cuDeviceGetCount(&devices);
     if (result == CUDA_ERROR_NOT_INITIALIZED && forked) GIVE_UP("%s", lost_to_fork);
@@ -103,6 +120,12 @@ static void load_and_start(void) {
         GIVE_UP("the NVIDIA driver did not start (%s); check nvidia-smi", par_driver_error_text(result));
     running = true;
     par_driver_watch_exit();
+    int newest = newest_architecture(devices);
+    if (newest < PAR_OLDEST_GPU)
+        GIVE_UP("the GPU is an sm_%d, and this build of libparallel needs sm_%d or later; %s", newest, PAR_OLDEST_GPU,
+                newest < 70   ? "use a later GPU"
+                : newest < 75 ? "build it with CUDA 12"
+                              : "add the GPU to -Dgpu_architectures");
 }
 
 static void start(void) {

@@ -4,6 +4,10 @@
 
 #include "backend_cuda/runtime/errors.h"
 
+/* This form is in every toolkit and driver that the library takes, and the only one from CUDA 13 on. */
+#undef cuStreamGetCaptureInfo
+#define cuStreamGetCaptureInfo cuStreamGetCaptureInfo_v3
+
 // clang-format off
 #define PAR_DRIVER_FUNCTIONS(X)                                                                                        \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString)                                              \
@@ -41,6 +45,7 @@ bool par_driver_lost(void);
 /* Takes CUDA for lost once the exit handlers that are registered so far have their turn. */
 void par_driver_watch_exit(void);
 
+/* Such as 12040 for CUDA 12.4, or 0 until the driver has been loaded. */
 int par_driver_version(void);
 
 /* PAR_DRIVER(call, "copying to the GPU", cuMemcpyAsync(...)) */

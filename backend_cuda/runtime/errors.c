@@ -6,6 +6,9 @@
 
 typedef enum { REFUSAL, FAULT, ASSERTION, NO_ROOM, NO_CODE, NO_JIT, OLD_DRIVER, BUSY, MPS, BAD_HANDLE, CAPTURE } cause;
 
+/* Faults that a driver may report though the toolkit of the build has no name for them. */
+enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 };
+
 static const struct {
     par_status status;
     const char *remedy;
@@ -38,7 +41,6 @@ static cause cause_of(int code) {
     switch (code) {
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_NVLINK_UNCORRECTABLE:
-    case CUDA_ERROR_CONTAINED:
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_LAUNCH_TIMEOUT:
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
@@ -47,7 +49,8 @@ static cause cause_of(int code) {
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
-    case CUDA_ERROR_TENSOR_MEMORY_LEAK:
+    case CONTAINED:
+    case TENSOR_MEMORY_LEAK:
     case CUDA_ERROR_MPS_CLIENT_TERMINATED:
     case CUDA_ERROR_EXTERNAL_DEVICE:
     case CUDA_ERROR_UNKNOWN: return FAULT;

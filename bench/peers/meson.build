@@ -110,6 +110,8 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
 endif
 
 if have_cuda
+  # With its PTX, Hopper's code serves the later GPUs too.
+  architecture = get_option('gpu_architectures') == ['auto'] ? '90' : gpu_architectures[-1]
   objects = {}
   foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu', 'segments_gpu']
     object = custom_target(name + '.o',
@@ -118,7 +120,7 @@ if have_cuda
       depfile: name + '.d',
       command: [
         nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-std=c++17', '-O3', '-DNDEBUG',
-        '-arch=sm_' + get_option('gpu_architectures')[-1], '--extended-lambda', '--compress-mode=size',
+        '-arch=sm_' + architecture, '--extended-lambda', nvcc_compression,
         '-Xcompiler=-fopenmp,-fPIC', '-I' + meson.project_source_root() / 'include',
       ],
     )

@@ -44,8 +44,22 @@ static void check_absence(par_status (*call)(void), const char *cause, const cha
 static void check_error(const char *function, CUresult error, const char *remedy) {
     char name[32];
     snprintf(name, sizeof name, "driver error %d", error);
-    *failure = (driver_failure){function, (int)error};
+    *failure = (driver_failure){function, .error = (int)error};
     check_absence(transform, name, remedy, 6);
+}
+
+CPU_TEST(an_old_driver_is_absent) {
+    use_the_mock();
+    failure->old_version = 12020;
+    CHECK(!par_backend_available(USING_CUDA));
+    check_absence(transform, "driver is too old", CUDA_VERSION < 13000 ? "CUDA 12.4" : ".0 or later", 6);
+}
+
+CPU_TEST(an_old_gpu_is_absent) {
+    use_the_mock();
+    failure->old_gpu = true;
+    CHECK(!par_backend_available(USING_CUDA));
+    check_absence(transform, "is an sm_60", "needs sm_", 6);
 }
 
 CPU_TEST(a_gpu_that_refuses_a_context_is_absent) {
@@ -77,7 +91,7 @@ CPU_TEST(the_runtimes_own_errors_are_named) {
 CPU_TEST(a_fault_does_not_fall_back) {
     use_the_mock();
     need_nvrtc();
-    *failure = (driver_failure){"cuStreamSynchronize", CUDA_ERROR_ILLEGAL_ADDRESS};
+    *failure = (driver_failure){"cuStreamSynchronize", .error = CUDA_ERROR_ILLEGAL_ADDRESS};
     EQUAL(transform(), PAR_ERROR_DEVICE);
     check_message("index out of range");
 }

@@ -38,11 +38,11 @@ static const char *name_of(int error) {
 // clang-format off
 MOCK(cuGetErrorName, *name = name_of(code), int code, const char **name)
 MOCK(cuGetErrorString, *text = "mocked", int code, const char **text)
-MOCK(cuDriverGetVersion, *version = LATEST_VERSION, int *version)
+MOCK(cuDriverGetVersion, *version = mock_failure.old_version ? mock_failure.old_version : LATEST_VERSION, int *version)
 MOCK(cuDeviceGetCount, *count = 1, int *count)
 MOCK(cuDeviceGet, *device = 0, int *device)
 MOCK(cuCtxGetDevice, *device = 0, int *device)
-MOCK(cuDeviceGetAttribute, *value = name == MAJOR ? 9 : name == MULTIPROCESSORS ? 4 : 0, int *value, int name)
+MOCK(cuDeviceGetAttribute, *value = name == MAJOR ? (mock_failure.old_gpu ? 6 : 9) : name == MULTIPROCESSORS ? 4 : 0, int *value, int name)
 MOCK(cuDeviceTotalMem_v2, *bytes = 1 << 30, size_t *bytes)
 MOCK(cuDevicePrimaryCtxGetState, *active = 1, int device, const unsigned *flags, int *active)
 MOCK(cuCtxGetCurrent, *context = NULL, void **context)

@@ -6,6 +6,8 @@
 typedef struct {
     const char *function;
     int error;
+    int old_version; /* of the driver, if set */
+    int old_gpu;     /* if set, it is an sm_60 */
 } driver_failure;
 
 #endif

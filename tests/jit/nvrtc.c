@@ -6,8 +6,8 @@ CPU_TEST(a_file_that_is_not_nvrtc_is_named) {
     write_file("libnvrtc.so", "text", 4);
     EQUAL(run_child("NO_NVRTC=libnvrtc.so"), PAR_ERROR_UNAVAILABLE);
     CHECK_OUTPUT("libnvrtc.so");
-    EQUAL(run_child("MOCK_VERSION=11080"), PAR_ERROR_UNAVAILABLE);
-    CHECK_OUTPUT("not NVRTC 12 or later");
+    EQUAL(run_child("MOCK_VERSION=12020"), PAR_ERROR_UNAVAILABLE);
+    CHECK_OUTPUT("not NVRTC 12.4 or later");
 }
 
 CPU_TEST(a_newer_nvrtc_gives_native_code) {
