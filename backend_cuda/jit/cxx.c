@@ -4,6 +4,8 @@
 #include "backend_cuda/jit/scope.h"
 #include "core/registry.h"
 
+#include <strings.h>
+
 /* Whether the declaration at `at` makes an object that is not const. In a block, parentheses initialise. */
 static bool declares_variable(const par_token *at, bool in_block) {
     bool is_const = false;
@@ -42,16 +44,30 @@ static void check(par_translation *t, const par_declaration *d, const par_token 
                    "with par_bind or par_table");
     bool in_std = at - d->first >= 2 && par_is(at - 1, "::") && par_is(at - 2, "std");
     if (in_std || strncmp(at->name->text, "__", 2) == 0) par_check_atomics(t, at->name);
+    if (par_is_any(at, " _Complex __complex__ __real__ __imag__ "))
+        par_refuse(t, "the GPU has no %s in C++; use std::complex", at->name->text);
     if (par_is_any(at, " struct class union ")) par_check_packing(t);
     if (at > d->first && par_is_any(at, " packed __packed__ ") && par_is_any(at - 1, " ( , :: ") &&
         par_is_any(at + 1, " ) , ] ") && par_is_any(d->first, " struct class union typedef "))
         check_packed(t, d);
 }
 
+/* The literals of <complex>: `digits` and then i, if or il. */
+static const char *spell_imaginary(par_translation *t, const char *digits, const char *suffix) {
+    if (strchr(suffix, 'l')) c_refuse_long_double(t);
+    t->uses_complex = true;
+    return par_format(t, "file::std::complex<%s>(0, %.*s)", suffix[1] ? "float" : "double", (int)(suffix - digits),
+                      digits);
+}
+
 /* <float.h> writes a double's limits as long doubles, inside a cast. */
 static const char *spell_number(par_translation *t, const par_declaration *d, const par_token *at) {
     const char *text = at->name->text;
+    const char *unit = strchr(text, '_') ? NULL : strchr(text, 'i');
+    if (unit) return spell_imaginary(t, text, unit);
     bool real = strpbrk(text, (text[1] | 32) == 'x' ? "pP" : ".eE");
+    if (real && strcasecmp(text + strlen(text) - strnlen(text, 3), "f16") == 0)
+        return par_format(t, "builtin::float16(%s)", c_number(t, text).code);
     if (!real || (text[strlen(text) - 1] | 32) != 'l') return text;
     if (at - d->first < 2 || !par_is(at - 2, "double") || !par_is(at + 1, ")")) c_refuse_long_double(t);
     return c_real(t, c_basic(C_DOUBLE), c_number(t, text).real).code;
@@ -73,6 +89,7 @@ static const char *spell(par_translation *t, const par_declaration *d, const par
     if (at->kind == TOKEN_NUMBER) return spell_number(t, d, at);
     if (is_global_scope(t, d, at)) return " file::";
     if (par_is(at, "__builtin_offsetof")) return "PAR_OFFSETOF";
+    if (par_is(at, "_Float16")) return t->uses_half = true, "builtin::float16";
     if (par_is(at, "__null")) return "nullptr";
     if (par_is(at, "__extension__")) return "";
     /* A kernel instantiated with a static function would be static too, and the driver could not find it. */
@@ -91,6 +108,7 @@ const char *par_write_cxx(par_translation *t, const par_declaration *declaration
         par_append(t, out, "%s", par_line_directive(t, d->source));
         for (const par_token *at = d->first; at < d->end; at++) {
             check(t, d, at);
+            t->uses_complex |= par_is_any(at, " complex polar complex_literals ");
             uses_char |= par_is(at, "char") || at->kind == TOKEN_CHARACTER;
             par_append(t, out, "%s%s", at->spaced ? " " : "", spell(t, d, at));
         }

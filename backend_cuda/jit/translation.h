@@ -14,6 +14,7 @@ typedef struct {
     jmp_buf *way_out;         /* where par_give_up jumps, with `status` and `refusal` set */
     par_status status;
     par_refusal refusal;
+    bool uses_complex, uses_half; /* what has been written needs those parts of the prelude */
     par_arena arena;
     size_t allocated;
     struct par_name *names[PAR_NAME_BUCKETS];

@@ -28,12 +28,16 @@ static void open_namespace(par_translation *t, const par_declaration *declaratio
         par_append(t, out, "#include \"prelude_builtin.cuh\"\n");
     if (mentions(declarations, "par_atomic_", " ")) par_append(t, out, "#include \"prelude_atomic.cuh\"\n");
     if (mentions(declarations, "par_random_", " ")) par_append(t, out, "#include \"prelude_random.cuh\"\n");
+    if (t->uses_complex) par_append(t, out, "#include \"prelude_complex.cuh\"\n");
+    if (t->uses_half) par_append(t, out, "#include \"prelude_half.cuh\"\n");
+    if (cxx && t->uses_half) par_append(t, out, "#include \"prelude_cxx_half.cuh\"\n");
     if (cxx) par_append(t, out, "#include \"prelude_cxx_call.cuh\"\n");
     if (arrays) par_append(t, out, "#include \"prelude_cxx_bindings.cuh\"\n");
 
     par_append(t, out, "namespace par_user::unit%d {\n", index);
     if (cxx) par_append(t, out, "#include \"prelude_cxx.cuh\"\n");
     if (arrays) par_append(t, out, "#include \"prelude_cxx_array.cuh\"\n");
+    if (cxx && t->uses_complex) par_append(t, out, "#include \"prelude_cxx_complex.cuh\"\n");
     if (cxx && mentions(declarations, NULL, standard_operators))
         par_append(t, out, "#include \"prelude_cxx_functional.cuh\"\n");
     if (cxx && mentions(declarations, NULL, " numeric_limits "))
@@ -62,13 +66,14 @@ static void write_function(par_translation *t, int index, par_text *text) {
     const par_definition *function = t->function;
     const bool cxx = function->source.flags & PAR_DEFINED_IN_CXX_;
     const par_declaration *declarations = par_reach(t);
-    par_text out = {0};
+    par_text out = {0}, code = {0};
     if (has_embedded_text(declarations)) par_check_fingerprints(t);
+    const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &code);
     open_namespace(t, declarations, index, &out);
-    const char *name = (cxx ? par_write_cxx : par_write_c)(t, declarations, &out);
     const char *address = par_format(t, "&par_user::unit%d::%s", index, name);
     if (cxx) address = par_format(t, "par_user::for_kernels<%s>(%s)", address, address);
-    par_append(t, &out, "}\nnamespace par { constexpr auto f%d() { return %s; } }\n", index, address);
+    par_append(t, &out, "%s}\nnamespace par { constexpr auto f%d() { return %s; } }\n", par_contents(&code), index,
+               address);
     for (unsigned k = 0; k <= function->arity; k++)
         write_layout_check(t, index, k, k ? function->parameters[k - 1] : function->result, &out);
     par_text_add(text, out.data, out.length);

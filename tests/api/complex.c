@@ -148,6 +148,59 @@ TEST(scans_sums_and_products) {
     VERIFY();
 }
 
+// clang-format off
+#define FUNCTIONS 20
+#define ALL_FUNCTIONS(name, Complex, f) \
+    PAR_FUNCTION(Complex, name, (Complex z, int k), { \
+        const Complex all[FUNCTIONS] = {cacos##f(z), cacosh##f(z), casin##f(z), casinh##f(z), catan##f(z), catanh##f(z), \
+            ccos##f(z), ccosh##f(z), cexp##f(z), clog##f(z), csin##f(z), csinh##f(z), csqrt##f(z), ctan##f(z), \
+            ctanh##f(z), cabs##f(z), carg##f(z), cpow##f(z, conj##f(z) / 64), cproj##f(z), (z + 1) / conj##f(z)}; \
+        return all[k]; \
+    })
+ALL_FUNCTIONS(function_of_float, float complex, f);
+ALL_FUNCTIONS(function_of_double, double complex, );
+// clang-format on
+
+/* The points include both sides of each branch cut. */
+TEST(a_body_has_the_functions_of_complex_h) {
+    static const double parts[] = {0.0, -0.0, 1e-5, -0.3, 0.9, 1.0625, -2, 25};
+    const size_t n = FUNCTIONS * LENGTH(parts) * LENGTH(parts);
+    double complex *z = NEW(double complex, n), *wide = NEW(double complex, n);
+    float complex *narrow = NEW(float complex, n);
+    int *which = NEW(int, n);
+    for (size_t i = 0; i < n; i++) {
+        size_t point = i / FUNCTIONS;
+        z[i] = from_parts(parts[point % LENGTH(parts)], parts[point / LENGTH(parts)]);
+        if (z[i] == 0) z[i] = 0.5;
+        which[i] = (int)(i % FUNCTIONS);
+    }
+    RUN(transform_p(TWIN(z), n, TWIN(which), TWIN(wide), function_of_double, queue));
+    OK(transform_p(TWIN(z), n, TWIN(which), TWIN(narrow), function_of_float, queue));
+    FETCH(wide, n), FETCH(narrow, n);
+    for (size_t i = 0; i < n; i++) {
+        double complex wanted = function_of_double(z[i], which[i]);
+        if (!(cabs(wide[i] - wanted) <= 16 * DBL_EPSILON * cabs(wanted) &&
+              cabs(narrow[i] - wanted) <= 16 * FLT_EPSILON * cabs(wanted)))
+            FAIL("function %d is wrong at %g%+gi", which[i], creal(z[i]), cimag(z[i]));
+    }
+    VERIFY();
+}
+
+PAR_FUNCTION(float complex, times, (float complex a, float complex b), { return a * b; });
+PAR_FUNCTION(void, add_scaled, (double complex *z, float complex by, const double complex *table), { *z += by * table[1]; });
+
+TEST(is_a_parameter_and_a_result) {
+    size_t n = fit(5001);
+    float complex *a = random_floats(n), *turns = NEW(float complex, n), product, wanted = 1;
+    double complex *z = random_doubles(n), *table = random_doubles(2);
+    for (size_t i = 0; i < n; i++) turns[i] = (float complex)from_parts(0, random_below(2) ? 1 : -1);
+    RUN(for_each_p(TWIN(z), n, par_bind(add_scaled, par_each(TWIN(a)), par_table(TWIN(table), 2)), queue));
+    OK(reduce_p(TWIN(turns), n, 1, times, &product, queue));
+    for (size_t i = 0; i < n; i++) z[i] += a[i] * table[1], wanted *= turns[i];
+    CHECK(product == wanted);
+    VERIFY();
+}
+
 TEST(has_no_order_and_no_bits) {
     float complex *z = random_floats(4), *out = NEW(float complex, 4);
     size_t where;

@@ -154,6 +154,20 @@ BACKEND_TEST(sorts_every_half) {
     VERIFY();
 }
 
+PAR_FUNCTION(_Float16, multiply_add, (_Float16 a, _Float16 b, _Float16 *sum), {
+    _Float16 product = a * b;
+    *sum += product;
+    return product;
+});
+
+TEST(is_a_parameter_and_a_result) {
+    half *a = every_half(), *b = random_halves(HALVES), *sums = random_halves(HALVES), *products = NEW(half, HALVES);
+    RUN(transform_p(TWIN(a), HALVES, TWIN(b), TWIN(products), par_bind(multiply_add, par_each(TWIN(sums))), queue));
+    for (size_t i = 0; i < HALVES; i++) products[i] = multiply_add(a[i], b[i], &sums[i]);
+    accept_nans(products, HALVES), accept_nans(sums, HALVES);
+    VERIFY();
+}
+
 TEST(has_no_bits) {
     half *x = random_halves(4), *out = NEW(half, 4);
     REFUSED(PAR_ERROR_TYPE, "par_bit_xor", transform_p(TWIN(x), 4, TWIN(x), TWIN(out), par_bit_xor, queue));

@@ -28,6 +28,17 @@ TEST(scans_a_gather_from_an_init) {
     CHECK(out == ints{31, 41, 51, 71});
 }
 
+PAR_FUNCTION(std::complex<float>, turn, (std::complex<float> z, const std::complex<float> &by), { return z * by + conj(z); });
+
+TEST(a_function_takes_and_gives_std_complex) {
+    using complex = std::complex<float>;
+    std::vector<complex> z{{1, 2}, {3, -1}};
+    OK(for_each_p(ALL(z), par_bind(turn, complex(0, 1)), queue));
+    CHECK(z == std::vector<complex>{{-1, -1}, {4, 4}});
+    OK(for_each_p(ALL(z), PAR_LAMBDA((), (complex w), { return w * w; }), queue));
+    CHECK(z == std::vector<complex>{{0, 2}, {0, 32}});
+}
+
 TEST(computes_with_std_complex) {
     using complex = std::complex<float>;
     std::vector<complex> z{{1, 2}, {3, -1}};

@@ -30,6 +30,7 @@ REFUSAL(cxx_namespace_variable, "not const", { return x * tuning::gain; });
 REFUSAL(cxx_static_variable, "not const", { static int calls(0); return x + calls++; });
 REFUSAL(cxx_packed_array, "packed", { wire w{1, {2, 3}}; return w.v[x & 1]; });
 REFUSAL(cxx_long_double, "long double", { return x * 0.1L; });
+REFUSAL(cxx_complex_of_c, "use std::complex", { __complex__ float z = x; return __real__ z; });
 REFUSAL(cxx_container, "vector", { return std::vector<int>(1, x)[0]; });
 REFUSAL(cxx_exception, "exception", { if (x < 0) throw x; return x; });
 REFUSAL(cxx_compiler_atomic, "par_atomic_", { return __atomic_fetch_or(&x, 1, __ATOMIC_RELAXED); });

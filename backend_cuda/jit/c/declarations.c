@@ -53,7 +53,7 @@ static void declare_local(c_parser *p, const c_specifiers *s, par_name *name, co
     if (type && c_is_variable(type)) c_refuse_variable_length(p->t);
     if (!type) {
         c_expect(p, "=");
-        initial = c_rvalue(p, c_read_assignment(p));
+        initial = c_settle(p, c_read_assignment(p));
         initial = c_convert(p, initial, initial.type);
         type = c_qualify(p->t, initial.type, s->qualifiers);
     }

@@ -58,7 +58,8 @@ static c_value read_member(c_parser *p, c_value v, size_t *offset) {
         if (!member) c_unexpected(p);
         v = (c_value){.code = par_format(p->t, "%s.%s", v.code, member->code),
                       .type = c_qualify(p->t, member->type, v.type->qualifiers),
-                      .bits = member->bits};
+                      .bits = member->bits,
+                      .packed = v.packed || v.type->record->has_packed_members};
         *offset += member->offset;
         if (member->name) return v;
     }
@@ -84,12 +85,23 @@ static c_value read_offsetof(c_parser *p) {
     return c_integer(p->t, c_basic(C_ULONG), offset);
 }
 
+/* What CMPLX expands to. */
+static c_value read_complex(c_parser *p) {
+    c_expect(p, "(");
+    c_value re = c_settle(p, c_read_assignment(p));
+    c_expect(p, ",");
+    c_value im = c_convert(p, c_read_assignment(p), re.type);
+    c_expect(p, ")");
+    return c_make_complex(p->t, re, im);
+}
+
 static c_value read_primary(c_parser *p) {
     if (p->at->kind == TOKEN_NUMBER) return c_number(p->t, p->at++->name->text);
     if (p->at->kind == TOKEN_CHARACTER) return c_read_character(p);
     if (p->at->kind == TOKEN_STRING) return c_read_string(p);
     if (c_accept(p, "_Generic")) return read_generic(p);
     if (c_accept(p, "__builtin_offsetof")) return read_offsetof(p);
+    if (c_accept(p, "__builtin_complex")) return read_complex(p);
     if (p->at->kind == TOKEN_WORD) return read_identifier(p);
     c_expect(p, "(");
     c_value v = par_is(p->at, "{") ? c_read_statement_expression(p) : c_read_expression(p);
@@ -141,7 +153,9 @@ static c_value read_subscript(c_parser *p, c_value array) {
     if (pointer->kind != C_POINTER) c_unexpected(p);
     c_expect(p, "]");
     if (c_is_variable(pointer->target)) return c_unary(p, "*", c_binary(p, "+", a, b));
-    return c_make(par_format(p->t, "%s[(%s)]", a.code, b.code), pointer->target);
+    return (c_value){.code = par_format(p->t, "%s[(%s)]", a.code, b.code),
+                     .type = pointer->target,
+                     .packed = array.packed && array.type->kind == C_ARRAY};
 }
 
 static c_value read_suffixes(c_parser *p, c_value v) {
@@ -176,6 +190,7 @@ const c_type *c_read_type_of(c_parser *p, c_value (*read)(c_parser *), bool (*ma
     p->unevaluated++;
     c_value v = read(p);
     p->unevaluated--;
+    if (v.is_half) return c_basic(C_HALF);
     if (p->unevaluated || !matters || !matters(v.type)) return v.type;
     p->at = start;
     v = read(p);
@@ -198,6 +213,7 @@ static c_value read_prefixed(c_parser *p) {
     if (p->at->kind == TOKEN_NUMBER) return read_suffixes(p, read_primary(p));
     if (c_accept_any(p, " ++ -- ")) return c_step(p, op, read_unary(p), false);
     if (c_accept_any(p, " & * + - ~ ! ")) return c_unary(p, op, read_unary(p));
+    if (c_accept_any(p, " __real__ __real __imag__ __imag ")) return c_complex_part(p, read_unary(p), op[2] == 'i');
     if (c_accept(p, "sizeof")) return read_size(p, false);
     if (c_accept_any(p, " _Alignof alignof __alignof__ __alignof ")) return read_size(p, true);
     if (c_accept(p, "__extension__")) return read_unary(p);
@@ -264,7 +280,7 @@ c_value c_read_assignment(c_parser *p) {
 c_value c_read_expression(c_parser *p) {
     c_value v = c_read_assignment(p);
     while (c_accept(p, ",")) {
-        c_value next = c_rvalue(p, c_read_assignment(p));
+        c_value next = c_settle(p, c_read_assignment(p));
         v = (c_value){
             .code = par_format(p->t, "(void)(%s), %s", v.code, next.code), .type = next.type, .bits = next.bits};
     }

@@ -37,7 +37,8 @@ const c_type *c_library_type(const par_token *token) {
 }
 
 /* A signature is the result and then the parameters, a letter each. A '*' makes a pointer to the next, and a '.' leaves
- * the rest as they come. T is double, or float under the name with an f; for an atomic, what its suffix says. */
+ * the rest as they come. T is double, or float under the name with an f; for an atomic, what its suffix says. Z is the
+ * complex type of T. */
 typedef struct {
     const char *signature, *names;
 } family;
@@ -60,6 +61,15 @@ static const family real_functions[] = {
     {"qT", " llrint llround "},
     {NULL, NULL},
 };
+
+/* These are in prelude_complex.cuh, as templates of T. */
+static const family complex_functions[] = {
+    {"ZZ", " cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj cproj csin csinh csqrt ctan ctanh "},
+    {"TZ", " cabs carg cimag creal "},
+    {"ZZZ", " cpow "},
+    {NULL, NULL},
+};
+
 static const family other_functions[] = {
     {"ii", " abs "},        {"ll", " labs "},
     {"qq", " llabs "},      {"*v*v*cL", " memcpy "},
@@ -108,6 +118,7 @@ static const c_type *read_letter(par_translation *t, const char **at, c_kind gen
     char letter = *(*at)++;
     if (letter == '*') return c_pointer_to(t, read_letter(t, at, generic));
     if (letter == 'T') return c_basic(generic);
+    if (letter == 'Z') return c_complex_of(t, c_basic(generic));
     return c_qualify(t, c_basic(kinds[strchr(letters, letter) - letters]), letter == 'c' ? C_CONST : 0);
 }
 
@@ -124,6 +135,24 @@ static const c_type *find(par_translation *t, const family *f, const char *name,
         (*link)->type = read_letter(t, &at, generic);
     }
     return c_function_of(t, result, first, *at == '.');
+}
+
+/* Likewise for a family whose names end in f for floats, and in l for long doubles. */
+static const c_type *find_by_suffix(par_translation *t, const family *f, const char *name) {
+    size_t length = strlen(name);
+    const c_type *type = find(t, f, name, length, C_DOUBLE);
+    if (type || !length) return type;
+    if (name[length - 1] == 'l' && find(t, f, name, length - 1, C_DOUBLE)) c_refuse_long_double(t);
+    return name[length - 1] == 'f' ? find(t, f, name, length - 1, C_FLOAT) : NULL;
+}
+
+static bool find_complex(par_translation *t, const char *name, c_value *function) {
+    const c_type *type = find_by_suffix(t, complex_functions, name);
+    if (!type) return false;
+    const c_type *real = c_part_type(type->target);
+    int length = (int)strlen(name) - (real->kind == C_FLOAT);
+    *function = c_make(par_format(t, "builtin::%.*s<%s>", length, name, c_spell(t, real)), type);
+    return t->uses_complex = true;
 }
 
 static bool find_atomic(par_translation *t, const char *name, c_value *function) {
@@ -145,10 +174,7 @@ bool c_library_function(par_translation *t, const par_token *token, c_value *fun
     if (builtin) name += sizeof prefix - 1;
     size_t length = strlen(name);
 
-    const c_type *type = find(t, real_functions, name, length, C_DOUBLE);
-    if (!type && length && name[length - 1] == 'f') type = find(t, real_functions, name, length - 1, C_FLOAT);
-    if (!type && length && name[length - 1] == 'l' && find(t, real_functions, name, length - 1, C_DOUBLE))
-        c_refuse_long_double(t);
+    const c_type *type = find_by_suffix(t, real_functions, name);
     if (par_is_any(token, " nexttoward nexttowardf nexttowardl nanl ")) c_refuse_long_double(t);
     if (!type) type = find(t, other_functions, name, length, C_VOID);
     if (type) return *function = c_make(par_format(t, "::%s", name), type), true;
@@ -157,5 +183,5 @@ bool c_library_function(par_translation *t, const par_token *token, c_value *fun
     if (type) return *function = c_make(par_format(t, "builtin::%s", name), type), true;
 
     *function = c_make(name, find(t, own_functions, name, length, C_VOID));
-    return function->type || find_atomic(t, name, function);
+    return function->type || find_atomic(t, name, function) || find_complex(t, name, function);
 }

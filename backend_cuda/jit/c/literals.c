@@ -28,11 +28,23 @@ static const char *spell_magnitude(par_translation *t, double x, const char *suf
     return par_format(t, "0x%lxp%d%s", digits, digits ? exponent : 0, suffix);
 }
 
+/* A half has 11 binary digits, the last of which is worth 2^-24 or more. */
+static long double nearest_half(long double x) {
+    int exponent;
+    if (!isfinite(x)) return x;
+    frexpl(x, &exponent);
+    int last_digit = exponent - 11 < -24 ? -24 : exponent - 11;
+    x = ldexpl(rintl(ldexpl(x, -last_digit)), last_digit);
+    return fabsl(x) < 0x1p16L ? x : x * INFINITY;
+}
+
 c_value c_real(par_translation *t, const c_type *type, long double real) {
+    if (type->kind == C_HALF) real = nearest_half(real);
     if (type->kind == C_FLOAT) real = (float)real;
     if (type->kind == C_DOUBLE) real = (double)real;
     const char *code = spell_magnitude(t, (double)real, type->kind == C_FLOAT ? "f" : "");
     if (signbit(real) && !isnan(real)) code = par_format(t, "(-%s)", code);
+    if (type->kind == C_HALF) code = par_format(t, "builtin::to_half(%s)", code), t->uses_half = true;
     return (c_value){.code = code, .type = type, .constant = true, .real = real};
 }
 
@@ -40,17 +52,30 @@ static _Noreturn void refuse_number(par_translation *t, const char *text) {
     par_refuse(t, "the GPU has no type for the number %.40s; use an integer, a float or a double", text);
 }
 
-static c_value read_real(par_translation *t, const char *text) {
-    char *end, last = text[strlen(text) - 1];
-    c_kind kind = strchr("fF", last) ? C_FLOAT : strchr("lL", last) ? C_LONG_DOUBLE : C_DOUBLE;
+static long double read_magnitude(par_translation *t, const char *text, c_kind kind, char **end) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) par_give_up(t, PAR_ERROR_MEMORY);
-    long double real = kind == C_FLOAT    ? strtof_l(text, &end, plain)
-                       : kind == C_DOUBLE ? strtod_l(text, &end, plain)
-                                          : strtold_l(text, &end, plain);
+    long double real = kind == C_FLOAT    ? strtof_l(text, end, plain)
+                       : kind == C_DOUBLE ? strtod_l(text, end, plain)
+                                          : strtold_l(text, end, plain);
     freelocale(plain);
-    if (strlen(end) != (kind != C_DOUBLE)) refuse_number(t, text);
-    return c_real(t, c_basic(kind), real);
+    return real;
+}
+
+/* An i or a j, before or after the suffix, makes the number imaginary. */
+static c_value read_real(par_translation *t, const char *text) {
+    char *end;
+    read_magnitude(t, text, C_DOUBLE, &end);
+    const char *unit = strpbrk(end, "iIjJ");
+    const char *rest = unit ? par_format(t, "%.*s%s", (int)(unit - end), end, unit + 1) : end;
+    const par_token suffix = {.name = par_intern(t, rest, strlen(rest))};
+    c_kind kind = par_is_any(&suffix, " f F ")       ? C_FLOAT
+                  : par_is_any(&suffix, " l L ")     ? C_LONG_DOUBLE
+                  : par_is_any(&suffix, " f16 F16 ") ? C_HALF
+                                                     : C_DOUBLE;
+    if (*rest && kind == C_DOUBLE) refuse_number(t, text);
+    c_value v = c_real(t, c_basic(kind), read_magnitude(t, text, kind, &end));
+    return unit ? c_make_complex(t, c_real(t, v.type, 0), v) : v;
 }
 
 /* Reads at most `most` digits. */

@@ -12,6 +12,8 @@ typedef struct {
     const char *code; /* binds as tightly as the C expression did */
     const c_type *type;
     int bits;      /* a bit-field's width, else 0 */
+    bool packed;   /* it lies in a packed struct, and so may be misaligned */
+    bool is_half;  /* a _Float16 to C. As GCC and Clang do, its expression is worked out in float */
     bool constant; /* then it is `integer`, sign-extended, or `real` */
     uint64_t integer;
     long double real;
@@ -144,6 +146,8 @@ c_value c_read_call(c_parser *p, c_value function);
 /* ---- operators.c ---- */
 
 c_value c_rvalue(c_parser *p, c_value v);
+/* The rvalue in the type that C gives it: a float that stands for a half is rounded. */
+c_value c_settle(c_parser *p, c_value v);
 c_value c_promote(c_parser *p, c_value v);
 c_value c_convert(c_parser *p, c_value v, const c_type *type);
 c_value c_unary(c_parser *p, const char *op, c_value v);
@@ -151,6 +155,17 @@ c_value c_binary(c_parser *p, const char *op, c_value a, c_value b);
 c_value c_choose(c_parser *p, c_value condition, c_value a, c_value b);
 c_value c_assign(c_parser *p, const char *op, c_value a, c_value b);
 c_value c_step(c_parser *p, const char *op, c_value v, bool postfix);
+
+/* ---- complex.c ---- */
+
+/* The real part `re` and the imaginary part `im` have one real type. */
+c_value c_make_complex(par_translation *t, c_value re, c_value im);
+/* GNU C's __real__ and __imag__, of any number. */
+c_value c_complex_part(c_parser *p, c_value v, bool imaginary);
+/* These take promoted values. In each, some value or the type is complex. */
+c_value c_convert_complex(c_parser *p, c_value v, const c_type *type);
+const c_type *c_common_complex(c_parser *p, const c_type *a, const c_type *b);
+c_value c_complex_binary(c_parser *p, const char *op, c_value a, c_value b);
 
 /* ---- variable_length.c ---- */
 

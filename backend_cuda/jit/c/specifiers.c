@@ -10,10 +10,9 @@ static const char ignored_words[] = " auto register inline __inline __inline__ _
 static const char other_words[] = " struct union enum __auto_type _Static_assert static_assert ";
 static const char storage_words[] = " typedef static extern _Alignas alignas ";
 static const char missing_words[] =
-    " _Complex __complex__ _Imaginary _Atomic _Thread_local __thread _Float16 _Float128 "
-    "__float128 __fp16 _BitInt ";
+    " _Imaginary _Atomic _Thread_local __thread _Float128 __float128 __fp16 __bf16 _BitInt ";
 static const char number_words[] = " void _Bool char short int long float double signed __signed __signed__ unsigned "
-                                   "__int128 ";
+                                   "__int128 _Float16 _Complex __complex__ ";
 
 /* Those that cannot change a result. */
 static const char harmless_attributes[] =
@@ -107,7 +106,8 @@ unsigned c_read_qualifiers(c_parser *p) {
 }
 
 typedef struct {
-    bool any, is_signed, is_unsigned;
+    bool is_signed, is_unsigned, is_complex;
+    int words;
     int longs;
     c_kind kind;
 } number_name;
@@ -116,20 +116,22 @@ static void add_number_word(c_parser *p, number_name *n) {
     static const struct {
         const char *word;
         c_kind kind;
-    } kinds[] = {{"void", C_VOID},   {"_Bool", C_BOOL},    {"char", C_SCHAR},     {"short", C_SHORT},
-                 {"float", C_FLOAT}, {"double", C_DOUBLE}, {"__int128", C_INT128}};
+    } kinds[] = {{"void", C_VOID},   {"_Bool", C_BOOL},    {"char", C_SCHAR},      {"short", C_SHORT},
+                 {"float", C_FLOAT}, {"double", C_DOUBLE}, {"__int128", C_INT128}, {"_Float16", C_HALF}};
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++)
         if (par_is(p->at, kinds[i].word)) n->kind = kinds[i].kind;
     n->is_signed |= par_is_any(p->at, " signed __signed __signed__ ");
     n->is_unsigned |= par_is(p->at, "unsigned");
     n->longs += par_is(p->at, "long");
-    n->any = true;
+    n->is_complex |= par_is_any(p->at, " _Complex __complex__ ");
+    n->words++;
     p->at++;
 }
 
 static const c_type *number_type(c_parser *p, number_name n) {
-    if (n.kind == C_SCHAR && !n.is_signed && !n.is_unsigned) return c_plain_char(p->t);
     if (n.longs) n.kind = n.kind == C_DOUBLE ? C_LONG_DOUBLE : n.longs == 1 ? C_LONG : C_LLONG;
+    if (n.is_complex) return c_complex_of(p->t, c_basic(n.words == 1 ? C_DOUBLE : n.kind));
+    if (n.kind == C_SCHAR && !n.is_signed && !n.is_unsigned) return c_plain_char(p->t);
     return c_basic(n.is_unsigned && c_is_signed(c_basic(n.kind)) ? n.kind + 1 : n.kind);
 }
 
@@ -178,7 +180,7 @@ c_specifiers c_read_specifiers(c_parser *p) {
             s.type = c_read_tagged_type(p);
         } else if (c_accept_any(p, " _Alignas alignas ")) {
             align(p, &s.attributes, read_alignas(p));
-        } else if (s.type || number.any || deduced) {
+        } else if (s.type || number.words || deduced) {
             continue;
         } else if ((s.type = named_type(p->at))) {
             p->at++;
@@ -186,7 +188,7 @@ c_specifiers c_read_specifiers(c_parser *p) {
             s.type = read_typeof(p);
         }
     }
-    if (number.any) s.type = number_type(p, number);
+    if (number.words) s.type = number_type(p, number);
     if (!s.type && has_auto && !(p->t->source->flags & PAR_DEFINED_IN_C23_))
         par_refuse(p->t, "`auto` without a type means int to this compiler; name the type, or compile as C23");
     if (!s.type && !deduced && !has_auto) c_undefined(p, c_expect_name(p));

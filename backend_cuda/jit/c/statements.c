@@ -31,9 +31,10 @@ static c_value read_condition(c_parser *p) {
 
 /* An expression that may be left out, and the token after it. */
 static const char *read_clause(c_parser *p, const char *end) {
-    const char *code = par_is(p->at, end) ? "" : c_rvalue(p, c_read_expression(p)).code;
+    if (c_accept(p, end)) return "";
+    c_value v = c_read_expression(p);
     c_expect(p, end);
-    return code;
+    return (v.type->kind == C_HALF ? c_promote : c_rvalue)(p, v).code;
 }
 
 static void read_if(c_parser *p, par_text *out) {
@@ -140,7 +141,7 @@ static void read_simple_statement(c_parser *p, par_text *out, c_value *last) {
     c_value value = c_read_expression(p);
     c_expect(p, ";");
     bool returned = last && par_is(p->at, "}");
-    if (returned) value = *last = c_rvalue(p, value);
+    if (returned) value = *last = c_settle(p, value);
     par_append(p->t, out, returned ? "return %s; " : "(void)(%s); ", value.code);
 }
 

@@ -24,9 +24,13 @@ static const struct {
     BASIC(C_ULLONG, 8, "unsigned long long"),
     BASIC(C_INT128, 16, "__int128"),
     BASIC(C_UINT128, 16, "unsigned __int128"),
+    BASIC(C_HALF, 2, "builtin::half"),
     BASIC(C_FLOAT, 4, "float"),
     BASIC(C_DOUBLE, 8, "double"),
     BASIC(C_LONG_DOUBLE, 16, NULL),
+    BASIC(C_FLOAT_COMPLEX, 8, "builtin::complex<float>"),
+    BASIC(C_DOUBLE_COMPLEX, 16, "builtin::complex<double>"),
+    BASIC(C_LONG_DOUBLE_COMPLEX, 32, NULL),
 };
 
 void c_refuse_undefined(par_translation *t, const char *name) {
@@ -54,6 +58,16 @@ const c_type *c_basic(c_kind kind) { return &basics[kind].type; }
 
 const c_type *c_plain_char(const par_translation *t) {
     return c_basic(t->function->source.flags & PAR_DEFINED_UNSIGNED_CHAR_ ? C_PLAIN_UCHAR : C_PLAIN_SCHAR);
+}
+
+const c_type *c_complex_of(par_translation *t, const c_type *real) {
+    if (!c_is_real(real) || real->kind == C_HALF)
+        par_refuse(t, "the GPU has no complex integers or halves; use float _Complex, or a struct");
+    return c_basic(C_FLOAT_COMPLEX + (real->kind - C_FLOAT));
+}
+
+const c_type *c_part_type(const c_type *type) {
+    return c_is_complex(type) ? c_basic(C_FLOAT + (type->kind - C_FLOAT_COMPLEX)) : type;
 }
 
 static const c_type *make(par_translation *t, c_type type) {
@@ -144,7 +158,7 @@ size_t c_size(par_translation *t, const c_type *type) {
 
 size_t c_alignment(par_translation *t, const c_type *type) {
     while (type->kind == C_ARRAY) type = type->target;
-    return type->kind == C_RECORD ? complete(t, type->record)->alignment : c_size(t, type);
+    return type->kind == C_RECORD ? complete(t, type->record)->alignment : c_size(t, c_part_type(type));
 }
 
 const c_field *c_find_member(const c_record *record, const par_name *name) {
@@ -163,8 +177,11 @@ static const char *spell_function(par_translation *t, const c_type *type) {
 }
 
 static const char *spell_unqualified(par_translation *t, const c_type *type) {
+    t->uses_half |= type->kind == C_HALF;
+    t->uses_complex |= c_is_complex(type);
     switch (type->kind) {
-    case C_LONG_DOUBLE: c_refuse_long_double(t);
+    case C_LONG_DOUBLE:
+    case C_LONG_DOUBLE_COMPLEX: c_refuse_long_double(t);
     case C_POINTER: return par_format(t, "%s *", c_spell(t, type->target));
     case C_FUNCTION: return spell_function(t, type);
     case C_RECORD: return type->record->code;

@@ -22,9 +22,13 @@ typedef enum {
     C_ULLONG,
     C_INT128,
     C_UINT128,
+    C_HALF,
     C_FLOAT,
     C_DOUBLE,
     C_LONG_DOUBLE,
+    C_FLOAT_COMPLEX,
+    C_DOUBLE_COMPLEX,
+    C_LONG_DOUBLE_COMPLEX,
     C_POINTER,
     C_ARRAY,
     C_FUNCTION,
@@ -70,7 +74,11 @@ typedef struct c_type {
 } c_type;
 
 static inline bool c_is_integer(const c_type *type) { return type->kind >= C_BOOL && type->kind <= C_UINT128; }
-static inline bool c_is_real(const c_type *type) { return type->kind >= C_FLOAT && type->kind <= C_LONG_DOUBLE; }
+static inline bool c_is_real(const c_type *type) { return type->kind >= C_HALF && type->kind <= C_LONG_DOUBLE; }
+static inline bool c_is_complex(const c_type *type) {
+    return type->kind >= C_FLOAT_COMPLEX && type->kind <= C_LONG_DOUBLE_COMPLEX;
+}
+/* A complex number is not counted, since little of what holds for the others holds for it. */
 static inline bool c_is_number(const c_type *type) { return c_is_integer(type) || c_is_real(type); }
 static inline bool c_is_signed(const c_type *type) { return c_is_integer(type) && type->kind % 2 == 0; }
 static inline bool c_is_aggregate(const c_type *type) { return type->kind == C_ARRAY || type->kind == C_RECORD; }
@@ -81,6 +89,9 @@ bool c_is_variably_modified(const c_type *type);
 
 const c_type *c_basic(c_kind kind);
 const c_type *c_plain_char(const par_translation *t);
+/* The complex type whose parts are `real`; and the type of those parts, which for any other type is that type. */
+const c_type *c_complex_of(par_translation *t, const c_type *real);
+const c_type *c_part_type(const c_type *type);
 const c_type *c_pointer_to(par_translation *t, const c_type *target);
 const c_type *c_array_of(par_translation *t, const c_type *element, int64_t length);
 const c_type *c_variable_array_of(par_translation *t, const c_type *element, const char *extent);
