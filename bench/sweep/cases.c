@@ -1,6 +1,7 @@
 /* The cases for the type ELEMENT, whose short name is ELEMENT_NAME. */
 #include "case.h"
 
+#include <complex.h>
 #include <string.h>
 
 #define PASTE(a, b) a##b
@@ -13,6 +14,7 @@
 
 PAR_CODE(
     typedef ELEMENT T;
+    typedef struct { T first, second; } pair;
 
     static T level(uint64_t i, uint64_t seed) { return (T)(par_random_bits(i, seed) % 256); }
 );
@@ -38,6 +40,7 @@ PAR_FUNCTION(T, box_sum, (const T *at, ptrdiff_t row), {
 PAR_FUNCTION(void, mirror, (size_t x, size_t y, T *to, const T *from, size_t width), { to[y * width + x] = from[y * width + width - 1 - x];
 });
 PAR_FUNCTION(bool, is_low, (T x), { return x < HALF; });
+PAR_FUNCTION(bool, starts_low, (pair p), { return p.first < HALF; });
 PAR_FUNCTION(bool, before, (T a, T b), { return a < b; });
 
 static par_status generate_indices(uint32_t *x, const bench_data *shape, array_content content, uint64_t seed) {
@@ -100,6 +103,12 @@ static uint64_t hash(T x) {
 static bool same_elements(const T *a, const T *b, size_t n) {
     uint64_t difference = 0;
     FOR_ALL(i, n) difference += hash(a[i]) - hash(b[i]);
+    return difference == 0;
+}
+
+static bool same_pairs(const T *a, const T *b, const T *new_a, const T *new_b, size_t n) {
+    uint64_t difference = 0;
+    FOR_ALL(i, n) difference += hash(a[i]) * (hash(b[i]) >> 9) - hash(new_a[i]) * (hash(new_b[i]) >> 9);
     return difference == 0;
 }
 
@@ -193,9 +202,7 @@ CASE(sort, sort_p(x, n, backend),
 CASE(sort_comparator, sort_p(x, n, before, backend),
      EXPECT(is_sorted_copy(new_x, x, n));)
 CASE(sort_by_key, sort_by_key_p(x, n, y, backend),
-     uint64_t pairs = 0;
-     FOR_ALL(i, n) pairs += hash(x[i]) * (hash(y[i]) >> 9) - hash(new_x[i]) * (hash(new_y[i]) >> 9);
-     EXPECT(pairs == 0 && is_sorted_copy(new_x, x, n));)
+     EXPECT(same_pairs(x, y, new_x, new_y, n) && is_sorted_copy(new_x, x, n));)
 CASE(nth_element, nth_element_p(x, n, n / 2, backend),
      FOR_ALL(i, n) EXPECT(i < n / 2 ? new_x[i] <= new_x[n / 2] : new_x[i] >= new_x[n / 2]);
      EXPECT(same_elements(new_x, x, n));)
@@ -233,6 +240,27 @@ CASE(segment, copy_p(par_gather(x, data->segments, par_segment(index, data->segm
      FOR_ALL(s, data->segments) FOR_ALL(k, index[s + 1] - index[s]) EXPECT(out[index[s] + k] == x[s]);)
 CASE(segmented_sort, segmented_sort_p(x, n, index, data->segments, backend),
      FOR_ALL(s, data->segments) EXPECT(is_sorted_copy(new_x + index[s], x + index[s], index[s + 1] - index[s]));)
+
+CASE(scan_from, inclusive_scan_p(x, n, out, par_plus, 7, backend),
+     FOR_ALL(i, n) EXPECT(out[i] == (i ? out[i - 1] : 7) + x[i]);)
+CASE(gather_sum, reduce_p(par_gather(x, n, index), n, 0, par_plus, value, backend),
+     EXPECT(*value == sum_of(x, n));)
+CASE(zip_partition, partition_p(par_zip(x, y), n, starts_low, count, backend),
+     size_t next[] = {count, 0};
+     FOR_ALL(i, n) {
+         size_t at = next[x[i] < HALF]++;
+         EXPECT(at < n && new_x[at] == x[i] && new_y[at] == y[i]);
+     }
+     EXPECT(next[1] == count);)
+CASE(zip_sort, sort_p(par_zip(x, y), n, backend),
+     FOR_ALL(i, n - 1) EXPECT(new_x[i] < new_x[i + 1] || new_y[i] <= new_y[i + 1]);
+     EXPECT(same_pairs(x, y, new_x, new_y, n) && is_sorted_copy(new_x, x, n));)
+CASE(complex_square, transform_p(par_map(par_plus, x, 1 + I), n, out, par_square, backend),
+     FOR_ALL(i, n) EXPECT(out[i] == x[i] * (x[i] + 2));)
+#ifdef __FLT16_MAX__
+CASE(to_halves, copy_p(x, n, (_Float16 *)index, backend),
+     FOR_ALL(i, n) EXPECT((T)((const _Float16 *)new_index)[i] == x[i]);)
+#endif
 
 #define MATRIX par_shape(n / data->height, data->height)
 #define SIDES size_t height = data->height, width = n / height
@@ -304,6 +332,7 @@ static const bench_case cases[] = {
     ROW(is_sorted_until,       "search",      1,      0,     SORTED),
     ROW(lower_bound,           "search",      2 + IX, 0,     SORTED, RANDOM, WRITTEN),
     ROW(inclusive_scan,        "scan",        2,      0,     STEPS, [OUT] = WRITTEN),
+    ROW(scan_from,             "scan",        2,      0,     STEPS, [OUT] = WRITTEN),
     ROW(exclusive_scan,        "scan",        2,      0,     STEPS, [OUT] = WRITTEN),
     ROW(copy_if,               "select",      1.5,    0,     RANDOM, [OUT] = WRITTEN),
     ROW(unique_copy,           "select",      1.0625, 0,     RUNS, [OUT] = WRITTEN),
@@ -320,6 +349,13 @@ static const bench_case cases[] = {
     ROW(segmented_reduce,      "by_segment",  1,      0,     STEPS, [INDEX] = OFFSETS, WRITTEN),
     ROW(segment,               "by_segment",  1,      0,     RANDOM, [INDEX] = OFFSETS, WRITTEN),
     ROW(segmented_sort,        "by_segment",  2,      X,     RANDOM, [INDEX] = OFFSETS),
+    ROW(gather_sum,            "columns",     1 + IX, 0,     SIGNS, [INDEX] = PERMUTATION),
+    ROW(zip_partition,         "columns",     4,      X | Y, RANDOM, RANDOM),
+    ROW(zip_sort,              "columns",     4,      X | Y, LEVELS, RANDOM),
+    ROW(complex_square,        "columns",     2,      0,     LEVELS, [OUT] = WRITTEN),
+#ifdef __FLT16_MAX__
+    ROW(to_halves,             "columns",     1 + IX / 2, 0, LEVELS, [INDEX] = WRITTEN),
+#endif
     ROW(transpose,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),
     ROW(loop_nest,             "grid",        2,      0,     RANDOM, [OUT] = WRITTEN),
     ROW(around_reduce,         "grid",        1,      0,     LEVELS),

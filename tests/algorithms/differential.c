@@ -23,7 +23,7 @@ static const struct algorithm {
     bool streams;
 } algorithms[] = {STREAMING_ALGORITHMS(STREAMING) OTHER_ALGORITHMS(OTHER)};
 
-_Static_assert(LENGTH(algorithms) == 83, "every algorithm has a trial");
+_Static_assert(LENGTH(algorithms) == 91 WITH_HALVES(+1), "every algorithm has a trial");
 
 static jmp_buf after_failure;
 static char verdict[100];

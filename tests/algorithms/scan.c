@@ -1,6 +1,7 @@
 #include "trials/trial.h"
 
 SWEEP(inclusive_scan)
+SWEEP(inclusive_scan_from)
 SWEEP(exclusive_scan)
 
 TEST(known_answers) {

@@ -22,6 +22,15 @@ void try_inclusive_scan(size_t n) {
     scan_inclusively(NULL, x, out, f);
 }
 
+void try_inclusive_scan_from(size_t n) {
+    fold f = draw_fold();
+    sequence x = with_operands(blank_input(form.type, n), f), out = draw_scan_output(x, f);
+    number total = draw_init(f);
+    par_view v = scalar(total);
+    RUN(inclusive_scan_p(view_of(x), last_of(x), view_of(out), f.functor, v, queue));
+    for (size_t i = 0; i < n; i++) put(out, i, total = combine(f, total, get(x, i)));
+}
+
 void try_exclusive_scan(size_t n) {
     fold f = draw_fold();
     sequence x = with_operands(blank_input(form.type, n), f), out = draw_scan_output(x, f);
@@ -67,16 +76,32 @@ void try_reduce_by_key(size_t n) {
     }
 }
 
-void try_segmented_reduce(size_t n) {
-    fold f = draw_fold();
-    sequence x = with_operands(blank_input(form.type, n), f), offsets = draw_offsets(n);
-    sequence out = flat_output(f.type, offsets.n - 1);
+/* `terms` are the elements of the range. */
+static void reduce_segments(par_view range, sequence shaped_like, const number *terms, fold f) {
+    sequence offsets = draw_offsets(shaped_like.n), out = flat_output(f.type, offsets.n - 1);
     number init = draw_init(f);
     par_view v = scalar(init);
-    RUN(segmented_reduce_p(view_of(x), last_of(x), view_of(offsets), out.n, view_of(out), v, f.functor, queue));
+    RUN(segmented_reduce_p(range, last_of(shaped_like), view_of(offsets), out.n, view_of(out), v, f.functor, queue));
     for (size_t s = 0; s < out.n; s++) {
         number total = init;
-        for (size_t i = get_index(offsets, s); i < get_index(offsets, s + 1); i++) total = combine(f, total, get(x, i));
+        for (size_t i = get_index(offsets, s); i < get_index(offsets, s + 1); i++) total = combine(f, total, terms[i]);
         put(out, s, total);
     }
+}
+
+void try_segmented_reduce(size_t n) {
+    fold f = draw_fold();
+    sequence x = with_operands(blank_input(form.type, n), f);
+    reduce_segments(view_of(x), x, values_of(x), f);
+}
+
+/* No element is gathered twice, which could make a product round. */
+void try_segmented_reduce_gather(size_t n) {
+    fold f = draw_fold();
+    sequence indices = blank_input(index_type(), n);
+    sequence source = with_operands(grid_input(form.type, GRID(n + 1 + random_size(n))), f);
+    const int *places = shuffled_ints(source.n);
+    number *terms = SCRATCH(number, n);
+    for (size_t i = 0; i < n; i++) put(indices, i, integer(places[i])), terms[i] = get(source, (size_t)places[i]);
+    reduce_segments(case_view(par_keep(par_gather(view_of(source), source.n, view_of(indices)))), indices, terms, f);
 }
