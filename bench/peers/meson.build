@@ -1,4 +1,4 @@
-# No program here is built by default: ninja bench/peers/{peers,grids,groups,segments}-{cpu,gpu} bench/peers/functors
+# No program here is built by default: ninja bench/peers/{peers,grids,groups,segments,zips}-{cpu,gpu} bench/peers/functors
 if not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
@@ -53,6 +53,12 @@ segment_calls = static_library('segment-calls', 'segment_calls.c',
   build_by_default: false,
 )
 
+zip_calls = static_library('zip-calls', 'zip_calls.c',
+  dependencies: parallel_dep,
+  override_options: 'optimization=2',
+  build_by_default: false,
+)
+
 march = '-march=' + get_option('peers_march')
 native_args = [march, '-ffp-contract=fast', '-DPEERS_MARCH="@0@"'.format(get_option('peers_march'))]
 if cxx.has_argument(march)
@@ -82,13 +88,15 @@ if cxx.has_argument(march)
     override_options: 'optimization=3',
     build_by_default: false,
   )
-  executable('groups-cpu', 'groups_cpu.cpp',
-    cpp_args: native_args,
-    dependencies: [parallel_dep, peers_openmp],
-    link_with: [peers_common, group_calls],
-    override_options: 'optimization=3',
-    build_by_default: false,
-  )
+  foreach name, calls : {'groups': group_calls, 'zips': zip_calls}
+    executable(name + '-cpu', name + '_cpu.cpp',
+      cpp_args: native_args,
+      dependencies: [parallel_dep, peers_openmp],
+      link_with: [peers_common, calls],
+      override_options: 'optimization=3',
+      build_by_default: false,
+    )
+  endforeach
 endif
 
 tbb = dependency('tbb', required: false, include_type: 'system')
@@ -113,7 +121,7 @@ if have_cuda
   # With its PTX, Hopper's code serves the later GPUs too.
   architecture = get_option('gpu_architectures') == ['auto'] ? '90' : gpu_architectures[-1]
   objects = {}
-  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu', 'segments_gpu']
+  foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu', 'segments_gpu', 'zips_gpu']
     object = custom_target(name + '.o',
       input: name + '.cu',
       output: name + '.o',
@@ -132,12 +140,14 @@ if have_cuda
     link_with: [peers_common, peers_ours],
     build_by_default: false,
   )
-  executable('groups-gpu', objects['groups_gpu'],
-    dependencies: gpu_dependencies,
-    link_with: [peers_common, group_calls],
-    link_language: 'cpp',
-    build_by_default: false,
-  )
+  foreach name, calls : {'groups': group_calls, 'zips': zip_calls}
+    executable(name + '-gpu', objects[name + '_gpu'],
+      dependencies: gpu_dependencies,
+      link_with: [peers_common, calls],
+      link_language: 'cpp',
+      build_by_default: false,
+    )
+  endforeach
   executable('segments-gpu', objects['segments_gpu'],
     dependencies: gpu_dependencies,
     link_with: [peers_common, peers_ours, segment_calls],
