@@ -76,8 +76,23 @@ static void finish(par_task *task) {
     if (t->job->count) *t->job->count = t->kept;
 }
 
+/* Whether both are zips of one layout, and the value's members cost nothing to read again. */
+static bool goes_by_columns(const par_expr *out, const par_expr *value) {
+    bool alike = out->kind == PAR_ZIP && value->kind == PAR_ZIP && out->children == value->children;
+    for (int k = 0; alike && k < out->children; k++)
+        alike = value->child[k]->kind == PAR_ARRAY && out->offsets[k] == value->offsets[k] &&
+                out->child[k]->type.size == value->child[k]->type.size;
+    return alike;
+}
+
+static size_t most_outputs_for(const par_expr *out) { return out && out->kind == PAR_ZIP ? (size_t)out->children : 1; }
+
 static void add_output(par_select_task *t, const par_expr *out, const par_term *value, bool passes) {
     par_cpu_plan *plan = &t->task.plan;
+    if (value && goes_by_columns(out, value->expr)) {
+        for (int k = 0; k < out->children; k++) add_output(t, out->child[k], value->child[k], passes);
+        return;
+    }
     t->output[t->outputs++] = (par_select_output){par_add_output(plan, out, t->streaming), value, .passes = passes};
     plan->cost += 2 * out->type.size * PAR_COST_BYTE;
 }
@@ -85,7 +100,8 @@ static void add_output(par_select_task *t, const par_expr *out, const par_term *
 par_status par_prepare_select_task(par_call *call, const par_select_job *job, bool for_team, par_step **step) {
     static const par_task_parts parts = {begin, select_piece, finish};
     par_select_task *t = PAR_NEW_TASK(par_select_task, call, &parts, &job->range);
-    size_t most_outputs = (size_t)job->kept.count + 1;
+    size_t most_outputs = most_outputs_for(job->rejected);
+    for (int k = 0; k < job->kept.count; k++) most_outputs += most_outputs_for(job->kept.store[k].out);
     par_select_output *output = par_call_memory(call, most_outputs * sizeof *output, alignof(par_select_output));
     if (!t || !output) return PAR_ERROR_MEMORY;
     par_cpu_plan *plan = &t->task.plan;

@@ -52,6 +52,8 @@ typedef struct {
     int64_t step, pitch;
 } par_box;
 
+enum { PAR_MOST_WOVEN = 4 };
+
 /* These take elements of any size and alignment. Steps are in bytes. */
 typedef struct {
     void (*fill)(size_t n, size_t size, char *out, const char *value);
@@ -67,6 +69,14 @@ typedef struct {
     /* Packs the elements whose flag is `wanted`, and counts them. It may spoil the next element, or PAR_LINE bytes. */
     size_t (*compress)(size_t n, size_t size, char *out, const char *in, const bool *flags, bool wanted);
     size_t (*count)(size_t n, const bool *flags);
+
+    /* Between structs of 2 to PAR_MOST_WOVEN words of 4 or 8 bytes, and a dense column for each word. */
+    void (*weave)(size_t n, size_t word, size_t words, char *out, char *const *columns);
+    void (*unweave)(size_t n, size_t word, size_t words, const char *in, char *const *columns);
+    /* Between such a column and a dense one of narrower members, which lie at `offset` in the words. The first deposit
+     * clears the rest of each word. */
+    void (*deposit)(size_t n, size_t word, size_t size, size_t offset, char *column, const char *in, bool is_first);
+    void (*withdraw)(size_t n, size_t word, size_t size, size_t offset, const char *column, char *out);
 
     /* Fills the dense rows of `out` with the addresses of the elements of `in`, as int64_t. */
     void (*count_box)(int64_t width, int64_t height, par_box out, par_box in);

@@ -70,6 +70,8 @@ static bool copy_words(size_t n, size_t size, char *out, int64_t out_step, const
 
 #include "backend_serial/kernels/move_box.h"
 
+#include "backend_serial/kernels/move_weave.h"
+
 static void gather(size_t n, size_t size, char *out, const char *in, int64_t step) {
     copy_row(n, size, out, (int64_t)size, in, step);
 }
@@ -214,6 +216,10 @@ const par_move_kernels PAR_ISA_NAME(par_move_kernels) = {
     .copy_box = copy_box,
     .gather_at = gather_at,
     .scatter_at = scatter_at,
+    .weave = weave,
+    .unweave = unweave,
+    .deposit = deposit,
+    .withdraw = withdraw,
     .choose = choose,
     .stream = stream,
     .compress = compress,

@@ -6,6 +6,7 @@
 
 /* For a PAR_ZIP, a PAR_PART or a PAR_LET whose children have their terms. */
 void par_plan_parts(par_cpu_plan *plan, par_term *term);
+void par_plan_zip_output(par_cpu_plan *plan, par_term *term);
 const void *par_compute_parts(const par_term *term, const par_worker *w, const par_batch *batch, void *out);
 
 /* par_store_batch, for a PAR_ZIP or a PAR_CONVERTING. */

@@ -111,7 +111,7 @@ static par_term *add_output(par_cpu_plan *plan, const par_expr *out, bool stream
         for (int k = 0; k < out->children; k++)
             term->child[k] = k < par_output_children(out) ? add_output(plan, out->child[k], streaming, indexed)
                                                           : add(plan, out->child[k], false);
-        if (out->kind == PAR_ZIP) term->spare = par_reserve_strip(plan, out->type);
+        if (out->kind == PAR_ZIP) par_plan_zip_output(plan, term);
         term->streaming = streaming;
         plan->cost += out->children * PAR_COST_SCALAR;
         return term;

@@ -32,6 +32,7 @@ typedef struct par_term {
         par_compare_kernel *compare;
         const par_vector_loops *loops; /* NULL if none suits the call */
         struct par_term *next;         /* constant, or PAR_AROUND */
+        size_t word;                   /* of a PAR_ZIP that is woven from words of this size; else 0 */
     };
     uint64_t walks;
     union {

@@ -115,6 +115,41 @@ TEST(copies_columns_to_records_and_back) {
     }
 }
 
+/* The CPU goes by words where a struct has up to four of its widest member's size, and else member by member. */
+// NOLINTBEGIN(bugprone-macro-parentheses): these are types
+#define LAYOUT_TEST(name, A, B, C, D)                                                        \
+    CPU_TEST(copies_records_of_##name) {                                                     \
+        typedef struct {                                                                     \
+            A a;                                                                             \
+            B b;                                                                             \
+            C c;                                                                             \
+            D d;                                                                             \
+        } record;                                                                            \
+        const size_t n = 1003;                                                               \
+        record *from = NEW(record, n), *to = NEW(record, n);                                 \
+        A *a = NEW(A, n);                                                                    \
+        B *b = NEW(B, n);                                                                    \
+        C *c = NEW(C, n);                                                                    \
+        D *d = NEW(D, n);                                                                    \
+        random_bytes(from, n * sizeof *from);                                                \
+        RUN(copy_p(TWIN(from), n, par_zip(TWIN(a), TWIN(b), TWIN(c), TWIN(d)), queue));      \
+        OK(copy_p(par_zip(TWIN(a), TWIN(b), TWIN(c), TWIN(d)), n, TWIN(to), queue));         \
+        FETCH(to, n);                                                                        \
+        for (size_t i = 0; i < n; i++) {                                                     \
+            a[i] = from[i].a, b[i] = from[i].b, c[i] = from[i].c, d[i] = from[i].d;          \
+            CHECK(to[i].a == a[i] && to[i].b == b[i] && to[i].c == c[i] && to[i].d == d[i]); \
+        }                                                                                    \
+        VERIFY();                                                                            \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+LAYOUT_TEST(two_short_words, int8_t, int8_t, int16_t, int32_t)
+LAYOUT_TEST(three_short_words, int32_t, int8_t, int16_t, int32_t)
+LAYOUT_TEST(four_short_words, int32_t, int32_t, int32_t, int16_t)
+LAYOUT_TEST(three_long_words, int16_t, int32_t, int64_t, int8_t)
+LAYOUT_TEST(four_long_words, int64_t, int64_t, int32_t, int64_t)
+LAYOUT_TEST(no_words, int8_t, int16_t, int8_t, int8_t)
+
 TEST(parts_may_be_views_values_and_zips) {
     int *x = ARRAY(int, 3, -4, 5), *squares = NEW(int, 3), *reversed = NEW(int, 3), *sevens = NEW(int, 3);
     int64_t *index = NEW(int64_t, 3);
