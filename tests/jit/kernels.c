@@ -134,6 +134,37 @@ PAR_FUNCTION(bool, is_nearer, (point a, point b, point to), {
 });
 // clang-format on
 
+PAR_FUNCTION(float _Complex, scaled, (float _Complex z, const double _Complex *by), { return z * (float _Complex) * by; });
+#ifdef __FLT16_MAX__
+PAR_FUNCTION(_Float16, squared, (_Float16 h), { return h * h; });
+#endif
+
+static void compile_map(any_function *address, const char *name, const char *instruction) {
+    enum { FUTURE_GPU = 9990 }; /* for which NVRTC gives PTX */
+    const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
+    par_definition *function = par_find_function(address);
+    par_kernel_image image;
+    if (par_compile_kernel(&call, &(par_kernel_request){"map.cuh", name, &function, 1, FUTURE_GPU, 0}, &image))
+        FAIL("%s", par_last_error());
+    CHECK(memmem(image.code, image.size, instruction, strlen(instruction)) &&
+          !memmem(image.code, image.size, "fma.", 4));
+    par_free_image(&image);
+}
+
+CPU_TEST(a_kernel_passes_complex_numbers_and_halves) {
+    need_nvrtc();
+    enter_new_folder();
+    setenv("PAR_CACHE_DIR", "cache", 1);
+    compile_map((any_function *)scaled,
+                "map<dense_map<8>,stores<array<blob<8,4>>,"
+                "call<f0,blob<8,4>,array<blob<8,4>>,address_of<array<blob<16,8>>>>>>",
+                "mul.rn.f32");
+#ifdef __FLT16_MAX__
+    compile_map((any_function *)squared,
+                "map<dense_map<2>,stores<array<blob<2,2>>,call<f0,blob<2,2>,array<blob<2,2>>>>>", "cvt.rn.f16.f32");
+#endif
+}
+
 /* NVRTC 13.0 never finishes this kernel if global() is written with __cvta_global_to_generic. */
 CPU_TEST(a_sort_by_distance_compiles) {
     const par_call call = {.site = PAR_HERE_, .algorithm = "test"};
