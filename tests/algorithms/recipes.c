@@ -109,16 +109,12 @@ TEST(welding_vertices) {
     VERIFY();
 }
 
-PAR_FUNCTION(int, entry_at, (int index, const int *column), { return column[index]; });
-
-/* Orders the rows of three columns by stable sorts of a permutation, from the last column to the first. */
+/* The order of the rows of three columns. */
 TEST(lexicographic_sort) {
     size_t n = RECIPE_SIZE;
     int *columns[] = {random_ints(n, 10), random_ints(n, 10), random_ints(n, 10)}, *order = NEW(int, n);
 
-    RUN(iota_p(TWIN(order), n, 0, queue));
-    for (int c = 2; c >= 0; c--)
-        OK(sort_on_p(TWIN(order), n, par_map(entry_at, TWIN(order), par_table(TWIN(columns[c]), n)), queue));
+    RUN(argsort_p(par_zip(TWIN(columns[0]), TWIN(columns[1]), TWIN(columns[2])), n, TWIN(order), queue));
 
     for (int digits = 0, *next = order; digits < 1000; digits++)
         for (int i = 0; i < (int)n; i++)

@@ -39,6 +39,16 @@ TEST(a_function_takes_and_gives_std_complex) {
     CHECK(z == std::vector<complex>{{0, 2}, {0, 32}});
 }
 
+#ifdef __FLT16_MAX__
+TEST(computes_with_halves) {
+    std::vector<_Float16> h(3000, 2);
+    _Float16 sum = 0;
+    OK(for_each_p(ALL(h), PAR_LAMBDA((), (_Float16 x), { return x * x - 3; }), queue));
+    OK(reduce_p(ALL(h), 0, par_plus, &sum, queue));
+    CHECK(sum == 3000);
+}
+#endif
+
 TEST(computes_with_std_complex) {
     using complex = std::complex<float>;
     std::vector<complex> z{{1, 2}, {3, -1}};
