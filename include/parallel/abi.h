@@ -238,7 +238,8 @@ enum {
     PAR_DEFINED_EMBEDDED_ = 1 << 8,      /* text that par-embed took from a file */
     PAR_DEFINED_FINGERPRINT_ = 1 << 9,   /* no code: `text` is the hash of `file` */
     PAR_DEFINED_IN_C23_ = 1 << 10,       /* `auto` deduces a type */
-    PAR_DEFINED_WIDE_ENUMS_ = 1 << 11    /* if one enumerator fits no int, all have the enum's type */
+    PAR_DEFINED_WIDE_ENUMS_ = 1 << 11,   /* if one enumerator fits no int, all have the enum's type */
+    PAR_DEFINED_ZERO_IMAG_ = 1 << 12     /* an integer beside a complex number gets an imaginary part of 0 */
 };
 
 typedef struct par_source {

@@ -14,7 +14,8 @@
 #endif
 #define PAR_LANGUAGE_FLAGS_                                                                                            \
     ((PAR_COMPILER_SINCE_(13, 18) && __STDC_VERSION__ > 201710L ? PAR_DEFINED_IN_C23_ : 0) |                           \
-     (PAR_COMPILER_SINCE_(13, 20) ? PAR_DEFINED_WIDE_ENUMS_ : 0))
+     (PAR_COMPILER_SINCE_(13, 20) ? PAR_DEFINED_WIDE_ENUMS_ : 0) |                                                     \
+     (PAR_COMPILER_SINCE_(4, 19) ? 0 : PAR_DEFINED_ZERO_IMAG_))
 #define PAR_ASSERT_ _Static_assert
 #define PAR_IF_ __builtin_choose_expr
 #define PAR_SAME_ __builtin_types_compatible_p
