@@ -33,12 +33,17 @@ const c_type *c_common_complex(c_parser *p, const c_type *a, const c_type *b) {
     return c_complex_of(p->t, a->kind > b->kind ? a : b);
 }
 
-/* As in Annex G, a real operand stays real. An imaginary part of 0 would change the signs of zeros, and cost time. */
+/* As in Annex G, a real operand stays real, since an imaginary part of 0 would change the signs of zeros. The user's
+ * compiler may make an exception of integers. */
+static bool stays_real(const c_parser *p, const c_type *type) {
+    return c_is_real(type) || (c_is_integer(type) && !(p->t->source->flags & PAR_DEFINED_ZERO_IMAG_));
+}
+
 c_value c_complex_binary(c_parser *p, const char *op, c_value a, c_value b) {
     const c_type *type = c_common_complex(p, a.type, b.type);
     bool compares = strchr("=!", *op);
     if (!compares && !strchr("+-*/", *op)) c_unexpected(p);
-    a = c_convert(p, a, compares || c_is_complex(a.type) ? type : c_part_type(type));
-    b = c_convert(p, b, compares || c_is_complex(b.type) ? type : c_part_type(type));
+    a = c_convert(p, a, compares || !stays_real(p, a.type) ? type : c_part_type(type));
+    b = c_convert(p, b, compares || !stays_real(p, b.type) ? type : c_part_type(type));
     return c_make(par_format(p->t, "%s %s %s", a.code, op, b.code), compares ? c_basic(C_INT) : type);
 }

@@ -269,9 +269,9 @@ c_value c_assign(c_parser *p, const char *op, c_value a, c_value b) {
 
 c_value c_step(c_parser *p, const char *op, c_value v, bool postfix) {
     const char *code;
-    const c_value one = c_integer(p->t, c_basic(C_INT), 1);
-    if (!is_native(v.type)) return update(p, *op, v, one, postfix);
+    if (!is_native(v.type)) return update(p, *op, v, c_real(p->t, c_basic(C_FLOAT), 1), postfix);
     if (c_points_to_variable(&v)) {
+        c_value one = c_integer(p->t, c_basic(C_INT), 1);
         v = c_move_by_arrays(p, *op == '+' ? "+=" : "-=", v, one);
         return postfix ? c_move_by_arrays(p, *op == '+' ? "-" : "+", v, one) : v;
     }

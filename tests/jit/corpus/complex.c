@@ -18,6 +18,7 @@ PAR_CODE(
 CASE(complex_arithmetic, { float complex z = made(x / 3, a), w = made(0.1f * b, x); return mix(both(z * w), both(z + w)) + mix(both(z - w), both(-z * z)); });
 CASE(complex_beside_a_real, { float complex z = made(a, -0.0f); return mix(both(z + x), both(x - z)) + mix(both(z * x), both(x * z)) + mix(both(z - x), both(x + z)) + both(z / 7.0f); });
 CASE(complex_beside_an_integer, { double complex z = made(0.25f + a, 0.1f); return mix(both(z * u + 1), both(b - z)) + both((a < b) + z); });
+CASE(complex_zeros_beside_an_integer, { float complex z = made(x, -0.0f), w = z, v = z; w += a, v++; return mix(both(1 - conjf(z)), both(z * b)) + mix(both(w), both(v)); });
 CASE(complex_precisions, { float complex z = made(x, 0.3f); return mix(both(z * 0.1), both(z * (0.1 + 0.7 * I))) + sizeof(z * 0.1) + 32 * sizeof(z * u) + 1024 * _Alignof(float complex); });
 CASE(complex_types, { _Complex plain = x; __complex__ float f = x; return _Generic(f + 1, float complex: 1, default: 2) + _Generic(plain, long double complex: 4, double complex: 8) + 16 * sizeof(f == f); });
 CASE(complex_literals, { return mix(both(x + 2.5i), both(0.1fi + a)) + both(1e-2jF * I) + both(_Complex_I * x); });
