@@ -5,6 +5,12 @@
 #include "core/arena.h"
 #include "core/expr.h"
 
+/* Device memory that is handed out piece by piece, and taken back all at once. Both are multiples of 256. */
+typedef struct {
+    char *next;
+    size_t bytes;
+} par_workspace;
+
 typedef struct par_call {
     par_site site;
     const char *algorithm;
@@ -19,6 +25,7 @@ typedef struct par_call {
     par_arena arena;                       /* holds the call's expressions, jobs and steps */
     struct par_block *held;                /* scratch in use, newest first */
     struct par_block *spare;               /* scratch that a later step may use too */
+    par_workspace workspace;               /* if it has room, device scratch comes from here and not from a pool */
 } par_call;
 
 /* A job that is ready to run. It is the first member of a struct of the backend's own, in the call's arena. */

@@ -113,6 +113,13 @@ void par_pool_return(par_block *blocks) {
 }
 
 void *par_scratch(par_call *call, par_place place, size_t bytes) {
+    if (place == PAR_DEVICE && bytes < call->workspace.bytes) {
+        par_workspace *w = &call->workspace;
+        char *memory = w->next;
+        bytes = par_round_up(bytes, ALIGNMENT);
+        *w = (par_workspace){memory + bytes, w->bytes - bytes};
+        return memory;
+    }
     par_pool *pool = place == PAR_HOST ? &par_host_pool : call->device->pool(call, place);
     par_block *block = best_fit(&call->spare, pool, bytes, 2 * bytes + ALIGNMENT);
     if (!block) block = par_pool_take(pool, bytes);

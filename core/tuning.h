@@ -14,6 +14,16 @@ enum {
     PAR_LEAST_CHUNK_BYTES = 2 << 20,
     PAR_MOST_CHUNK_BYTES = 16 << 20,
 
+    /* A call in portions takes half of the device's scratch up to PAR_PORTION_BLOCK_BYTES, or one PAR_PORTION_SHARE of
+     * it if that is more, and as much pinned memory. Some of it is set aside for scratch that has a fixed size. */
+    PAR_PORTION_BLOCK_BYTES = 128 << 20,
+    PAR_PORTION_SHARE = 128,
+    PAR_PORTION_FIXED_BYTES = 1 << 20,
+    PAR_LEAST_PORTION = 16,      /* elements */
+    PAR_MOST_SHRINKS = 4,        /* times that a call runs again with less of the device's memory */
+    PAR_SAMPLES_PER_RUN = 4,     /* and bucket of an external sort: buckets are three quarters full on average */
+    PAR_PARCEL_BYTES = 16 << 10, /* that a thread copies at once when the host collects a bucket */
+
     /* Up to here, the driver copies pageable memory sooner than the pipeline can start. */
     PAR_DIRECT_COPY_BYTES = 256 << 10,
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/settings.h"
+#include "core/tuning.h"
 #include "dispatch/check.h"
 #include "dispatch/node.h"
 #include "dispatch/queue.h"
@@ -114,6 +115,7 @@ static bool retreat_to_cpu(par_frame *f, par_status status) {
 bool par_should_try_again(par_frame *f, par_status status) {
     if (status == PAR_ERROR_MEMORY && !f->reclaimed && par_device() && par_device()->wait_for_all_queues())
         return f->reclaimed = true;
+    if (status == PAR_ERROR_MEMORY && f->facts.can_shrink && f->shrunk < PAR_MOST_SHRINKS) return ++f->shrunk;
     return retreat_to_cpu(f, status);
 }
 

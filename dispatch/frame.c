@@ -103,6 +103,7 @@ bool par_may_detach(const par_frame *f) {
 static void begin(par_frame *f) {
     f->call.backend = NULL;
     f->call.spread = false;
+    f->call.workspace.bytes = 0;
     f->call.arena = (par_arena){f->first_page, f->first_page + sizeof f->first_page, NULL};
     f->facts = (par_facts){.home.device = -1};
     f->recording = NULL;
@@ -163,6 +164,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     f.wanted = USING_AUTO;
     f.queue = NULL;
     f.cuda_failed = f.reclaimed = false;
+    f.shrunk = 0;
     f.ask_the_gpu = par_device() && par_device()->memory_exists();
     f.answer = answer;
 

@@ -37,6 +37,7 @@ typedef struct {
     bool may_look_around; /* they may take a par_around */
     bool range_at_once;   /* PAR_ERROR_RANGE is not left to par_queue_wait */
     bool gpu_pays;        /* USING_AUTO should take host memory to a running GPU */
+    bool can_shrink;      /* it could do with less of the GPU's memory; see staging/portions.h */
 } par_facts;
 
 typedef struct par_pending {
@@ -58,6 +59,7 @@ typedef struct {
     par_recording *recording; /* that keeps the steps, or NULL if they are to run */
     bool cuda_failed;         /* in an earlier run of the body */
     bool reclaimed;           /* likewise, the scratch of queued calls */
+    int shrunk;               /* how often the call has settled for less of the GPU's memory */
     bool ask_the_gpu;         /* whether pointers need classifying */
     bool staged;              /* the GPU's work involves host memory, so the call must wait for it */
     bool wrote;               /* a step may have written the caller's memory */
