@@ -14,8 +14,10 @@ par_expr *par_temporary(par_frame *f, par_type type, int64_t n) {
     return temporary_in(f, par_on_gpu(f) ? PAR_DEVICE : PAR_HOST, type, n);
 }
 
+par_expr *par_host_temporary(par_frame *f, par_type type, int64_t n) { return temporary_in(f, PAR_HOST, type, n); }
+
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n) {
-    return par_staged_bytes(f, e) ? temporary_in(f, PAR_HOST, type, n) : par_temporary(f, type, n);
+    return par_staged_bytes(f, e) ? par_host_temporary(f, type, n) : par_temporary(f, type, n);
 }
 
 par_expr *par_temporary_like(par_frame *f, const par_expr *out, int64_t n) {

@@ -7,6 +7,9 @@
 /* n uninitialised elements, where the backend is. */
 par_expr *par_temporary(par_frame *f, par_type type, int64_t n);
 
+/* The same in plain host memory. */
+par_expr *par_host_temporary(par_frame *f, par_type type, int64_t n);
+
 /* The same, but on the host if e is streamed from there, since it may then be larger than the GPU. */
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n);
 

@@ -1,8 +1,11 @@
 #include "dispatch/staging/copier.h"
 
 #include "core/tuning.h"
+#include "dispatch/arguments/functor.h"
 #include "dispatch/choice.h"
 #include "dispatch/staging/stage.h"
+
+#include <string.h>
 
 par_copier par_host_copier(par_frame *f, par_layout to, par_layout from, par_type type, int64_t count,
                            bool bypass_cache) {
@@ -45,8 +48,10 @@ static bool is_direct(const par_expr *to, const par_expr *from, int64_t count, b
 }
 
 par_copier par_any_copier(par_frame *f, const par_expr *to, const par_expr *from, int64_t count) {
-    if (!par_on_gpu(f) && to->place != PAR_DEVICE && from->place != PAR_DEVICE)
-        return par_host_copier(f, to->layout, from->layout, to->type, count, false);
+    /* What the GPU has left in scratch on the host need not cross the bus again. */
+    bool by_host = par_on_gpu(f) ? from->temporary && from->place == PAR_HOST && !par_reaches(true, to->place)
+                                 : to->place != PAR_DEVICE && from->place != PAR_DEVICE;
+    if (by_host) return par_host_copier(f, to->layout, from->layout, to->type, count, false);
 
     transfer *t = PAR_NEW(f, (transfer){{run_transfer},
                                         {0, count},
@@ -65,4 +70,46 @@ par_copier par_any_copier(par_frame *f, const par_expr *to, const par_expr *from
     t->move = par_device_copier(f, t->to->layout, t->from->layout, to->type, t->range.count);
     c.step = par_staged_step(s, &t->step);
     return c;
+}
+
+/* Pieces are too short to share among threads one by one, and too uneven to deal out whole. So they are cut into
+ * parcels, and one map copies them all. */
+typedef struct par_parcel {
+    uint64_t to, from, bytes;
+} parcel;
+
+// clang-format off
+PAR_FUNCTION(void, copy_parcel, (uint64_t to, uint64_t from, uint64_t bytes), {
+    memcpy((void *)(uintptr_t)to, (const void *)(uintptr_t)from, bytes);
+});
+// clang-format on
+
+static par_expr *of_each_parcel(par_frame *f, uint64_t *member) {
+    return par_array(f, par_number(PAR_U64), (par_layout){.base = (char *)member, .step = sizeof(parcel)}, PAR_HOST);
+}
+
+par_collector par_host_collector(par_frame *f, const par_expr *from, int64_t pieces, int64_t count) {
+    int64_t most = pieces + count * from->type.size / PAR_PARCEL_BYTES;
+    parcel *p = par_take(f, PAR_HOST, most, sizeof *p);
+    par_expr *copy = PAR_APPLY_OWN(f, copy_parcel, of_each_parcel(f, &p->to), of_each_parcel(f, &p->from),
+                                   of_each_parcel(f, &p->bytes));
+    par_store *store = PAR_NEW(f, (par_store){NULL, copy});
+    par_map_job *job = PAR_NEW(f, (par_map_job){{0, most}, {1, store}, false});
+    par_collector c = {NULL, from, p, &job->range.count};
+    par_try(f, par_host_backend()->map(&f->call, job, &c.step));
+    return c;
+}
+
+par_status par_collect(par_call *call, const par_collector *c, char *to, const par_range *piece, int64_t pieces) {
+    parcel *next = c->parcels;
+    for (int64_t k = 0; k < pieces; k++) {
+        const char *from = par_address_of(&c->from->layout, piece[k].first);
+        for (int64_t left = piece[k].count * c->from->type.size, bytes; left; left -= bytes) {
+            bytes = par_min64(left, PAR_PARCEL_BYTES);
+            *next++ = (parcel){(uintptr_t)to, (uintptr_t)from, (uint64_t)bytes};
+            to += bytes, from += bytes;
+        }
+    }
+    *c->count = next - c->parcels;
+    return c->step->run(call, c->step);
 }

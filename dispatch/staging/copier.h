@@ -23,4 +23,16 @@ static inline par_status par_copy(par_call *call, const par_copier *c, par_layou
     return c->step->run(call, c->step);
 }
 
+/* A prepared copy, by the host's processors, of scattered pieces of a dense array to one place. */
+typedef struct {
+    par_step *step;
+    const par_expr *from;
+    struct par_parcel *parcels;
+    int64_t *count; /* of those, in the step's job */
+} par_collector;
+
+/* Prepares for up to so many pieces, of up to `count` elements in all. */
+par_collector par_host_collector(par_frame *f, const par_expr *from, int64_t pieces, int64_t count);
+par_status par_collect(par_call *call, const par_collector *c, char *to, const par_range *piece, int64_t pieces);
+
 #endif

@@ -21,7 +21,7 @@ static bool can_share(const par_leaf *leaf, const par_expr *e, const par_reach *
     return !par_is_compacted(leaf->writing) && leaf->home->kind == e->kind &&
            par_same_type(leaf->home->type, e->type) && !memcmp(&leaf->home->layout, &e->layout, sizeof e->layout) &&
            own->length == reach->length && own->slab == reach->slab && own->own_slab == reach->own_slab &&
-           own->wraps == reach->wraps && own->whole == reach->whole &&
+           own->wraps == reach->wraps && own->whole == reach->whole && own->route == reach->route &&
            (e->kind != PAR_TABLE || leaf->home->writable == e->writable);
 }
 

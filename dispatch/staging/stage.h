@@ -17,6 +17,23 @@ typedef enum {
 
 static inline bool par_is_compacted(par_writing writing) { return writing == PAR_KEPT || writing == PAR_REJECTED; }
 
+/* Which elements of an array go with each portion of a call (portions.h). Its pieces lie end to end in the slot. */
+typedef struct {
+    int64_t length; /* of the array */
+    int64_t portions, pieces;
+    par_range *piece; /* so many for each portion in turn */
+} par_route;
+
+static inline const par_range *par_pieces_on(const par_route *route, int64_t portion) {
+    return route->piece + portion * route->pieces;
+}
+
+static inline int64_t par_elements_on(const par_route *route, int64_t portion) {
+    int64_t count = 0;
+    for (int64_t k = 0; k < route->pieces; k++) count += par_pieces_on(route, portion)[k].count;
+    return count;
+}
+
 /* The elements of an array that a chunk may touch. */
 typedef struct {
     int64_t length;        /* of the array */
@@ -25,6 +42,7 @@ typedef struct {
         own_slab; /* if set, it touches `own_slab` elements for each `slab` of the job's that it has a part of */
     bool wraps;   /* past the array's ends lies its other end */
     bool whole;
+    const par_route *route; /* if set, it says which elements those are, and a chunk is a portion */
 } par_reach;
 
 /* An array or table that is staged. */
@@ -39,9 +57,10 @@ typedef struct par_leaf {
     bool copied;            /* `node` is a copy of all of it */
     const par_expr *source; /* if set, it is copied whole to `copy`, which has a `length`, before the job runs */
     par_expr *copy;
-    par_copier in, out; /* between home and the copy, or home and a slot; those that are needed */
-    size_t offset;      /* of a chunk's first element in a slot */
-    int64_t filled;     /* elements of a compacted output that have been given a place */
+    par_copier in, out;      /* between home and the copy, or home and a slot; those that are needed */
+    par_collector collector; /* in place of `in`, if a portion has several pieces */
+    size_t offset;           /* of a chunk's first element in a slot */
+    int64_t filled;          /* elements of a compacted output that have been given a place */
     par_range destination[PAR_SLOTS];
 } par_leaf;
 
@@ -53,6 +72,7 @@ typedef struct par_staging {
     par_reach reach;    /* for the expressions that are named next */
     int64_t unit;       /* if set, chunks are multiples of it; otherwise powers of two */
     bool one_unit_each; /* chunks are no larger than that, whatever is staged */
+    size_t block_bytes; /* the slots' block has at least this size, and what they leave of it is the `workspace` */
     par_leaf *leaves;
 
     /* A primitive may set these. `aim` points the job's results at those of chunk number `issued - 1`, and `finale`
@@ -65,6 +85,7 @@ typedef struct par_staging {
     int64_t chunk_size;
     size_t slot_bytes;
     char *slots, *pinned_slots;
+    par_workspace workspace;
     int64_t *tallies;
 
     /* The state of a run. */
@@ -102,5 +123,6 @@ int64_t par_largest_chunk(par_frame *f, int64_t bytes);
 /* stream.c's part. Advancing sends home what has been computed, and loads the next chunk if there is one. */
 void par_plan_streams(par_staging *s);
 par_status par_advance_streams(par_call *call, par_staging *s);
+par_layout par_slot_layout(const par_staging *s, const par_leaf *leaf, int64_t chunk);
 
 #endif

@@ -20,6 +20,12 @@ static char *place_in(const par_staging *s, char *slots, const par_leaf *leaf, i
     return slots + (size_t)slot_of(s, chunk) * s->slot_bytes + leaf->offset;
 }
 
+par_layout par_slot_layout(const par_staging *s, const par_leaf *leaf, int64_t chunk) {
+    return par_dense_layout(place_in(s, s->slots, leaf, chunk), leaf->home->type);
+}
+
+static bool is_collected(const par_leaf *leaf) { return leaf->reach.route && leaf->reach.route->pieces > 1; }
+
 /* The elements of a leaf that go with a chunk, its halo aside. */
 static par_range own_part(const par_reach *r, par_range chunk) {
     if (!r->slab) return chunk;
@@ -71,7 +77,7 @@ static int64_t wrapped(int64_t i, int64_t length) { return (i % length + length)
 static void aim_at_slot(const par_staging *s, par_leaf *leaf, int64_t number) {
     const par_reach *r = &leaf->reach;
     par_range elements = needed(leaf, par_chunk(s, number));
-    par_layout slot = par_advance(par_dense_layout(place_in(s, s->slots, leaf, number), leaf->home->type), -r->before);
+    par_layout slot = par_advance(par_slot_layout(s, leaf, number), -r->before);
     if (!r->wraps) {
         leaf->node->layout = par_advance(slot, par_is_compacted(leaf->writing) ? 0 : -elements.first);
         return;
@@ -91,7 +97,9 @@ static void prepare_copiers(par_staging *s, par_leaf *leaf) {
     if (s->on_gpu && !by_device && !needs_packing(leaf)) return;
     par_layout slot =
         par_dense_layout(place_in(s, s->on_gpu && !by_device ? s->pinned_slots : s->slots, leaf, 0), home->type);
-    if (leaf->read)
+    if (is_collected(leaf))
+        leaf->collector = par_host_collector(f, home, leaf->reach.route->pieces, count);
+    else if (leaf->read)
         leaf->in = by_device ? par_device_copier(f, slot, home->layout, home->type, count)
                              : par_host_copier(f, slot, home->layout, home->type, count, false);
     if (leaf->writing)
@@ -113,8 +121,10 @@ void par_plan_streams(par_staging *s) {
         packs |= needs_packing(leaf);
     }
     int64_t slots = s->on_gpu ? par_min64(s->chunks, PAR_SLOTS) : 1;
-    s->slots = par_take(s->f, s->on_gpu ? PAR_DEVICE : PAR_PINNED, slots, s->slot_bytes);
-    if (s->on_gpu && packs) s->pinned_slots = par_take(s->f, PAR_PINNED, slots, s->slot_bytes);
+    size_t used = (size_t)slots * s->slot_bytes, bytes = s->block_bytes > used ? s->block_bytes : used;
+    s->slots = par_take(s->f, s->on_gpu ? PAR_DEVICE : PAR_PINNED, 1, bytes);
+    s->workspace = (par_workspace){s->slots + used, (bytes - used) / ALIGNMENT * ALIGNMENT};
+    if (s->on_gpu && packs) s->pinned_slots = par_take(s->f, PAR_PINNED, 1, bytes);
     if (s->on_gpu) par_try(s->f, s->f->call.device->prepare_streams(&s->f->call));
     EACH_STREAM(leaf, s) {
         aim_at_slot(s, leaf, 0);
@@ -137,11 +147,23 @@ static par_status fetch(par_call *call, const par_staging *s, const par_leaf *le
     return call->device->copy(call, PAR_UP, to.base, from.base, (size_t)elements.count * type.size);
 }
 
+/* The same for a portion's pieces. */
+static par_status fetch_along(par_call *call, const par_staging *s, const par_leaf *leaf, const par_route *route) {
+    const par_range *pieces = par_pieces_on(route, s->issued);
+    if (!is_collected(leaf)) return fetch(call, s, leaf, *pieces, 0);
+    char *pinned = place_in(s, s->pinned_slots, leaf, s->issued);
+    size_t bytes = (size_t)par_elements_on(route, s->issued) * leaf->home->type.size;
+    if (!bytes) return PAR_OK;
+    PAR_OR_RETURN(par_collect(call, &leaf->collector, pinned, pieces, route->pieces));
+    return call->device->copy(call, PAR_UP, place_in(s, s->slots, leaf, s->issued), pinned, bytes);
+}
+
 static par_status load(par_call *call, const par_staging *s, par_leaf *leaf) {
     const par_reach *r = &leaf->reach;
     par_range elements = needed(leaf, par_chunk(s, s->issued));
     aim_at_slot(s, leaf, s->issued);
     if (!leaf->read) return PAR_OK;
+    if (r->route) return fetch_along(call, s, leaf, r->route);
     if (!r->wraps) {
         int64_t low = par_max64(elements.first, 0), high = par_min64(elements.first + elements.count, r->length);
         return fetch(call, s, leaf, (par_range){low, high - low}, r->before - (low - elements.first));
@@ -153,7 +175,8 @@ static par_status load(par_call *call, const par_staging *s, par_leaf *leaf) {
 }
 
 static par_range destination(par_leaf *leaf, par_range chunk, int64_t tally) {
-    if (leaf->writing == PAR_IN_STEP) return own_part(&leaf->reach, chunk);
+    const par_route *route = leaf->reach.route;
+    if (leaf->writing == PAR_IN_STEP) return route ? *par_pieces_on(route, chunk.first) : own_part(&leaf->reach, chunk);
     par_range range = {leaf->filled, leaf->writing == PAR_KEPT ? tally : chunk.count - tally};
     leaf->filled += range.count;
     return range;
@@ -172,7 +195,7 @@ static par_status send_home(par_call *call, par_staging *s) {
         par_range range = leaf->destination[slot] = destination(leaf, par_chunk(s, chunk), tally);
         if (!range.count) continue;
         par_layout to = par_advance(leaf->home->layout, range.first);
-        par_layout from = par_dense_layout(place_in(s, s->slots, leaf, chunk), type);
+        par_layout from = par_slot_layout(s, leaf, chunk);
         if (!s->on_gpu || par_reaches(true, leaf->home->place))
             PAR_OR_RETURN(par_copy(call, &leaf->out, to, from, range.count));
         else
