@@ -3,8 +3,10 @@
  * Two pivots from a sorted sample enclose element k, almost surely. Two selections split the range at them, and only
  * the small part in the middle needs more work. The parts lie in scratch until all of that is done.
  *
- * A partial sort of a few elements finds them as top_k_p does, and moves only those and the ones in their way. */
+ * A partial sort of a few elements finds them as top_k_p does, and moves only those and the ones in their way.
+ * A range that is larger than the GPU is sorted whole, which takes no more passes over the bus than splitting it. */
 #include "algorithms/algorithm.h"
+#include "algorithms/external_sort.h"
 #include "algorithms/select.h"
 #include "algorithms/sort.h"
 #include "algorithms/top_k.h"
@@ -147,7 +149,9 @@ static void select_nth(par_frame *f, par_sequence r, const par_arg *position, co
     /* A user's comparator might answer otherwise the second time, and elements would be lost. */
     t.tests_twice = t.order->kind == PAR_COMPARE && !sort_front && par_is_ready(f, r.x);
     if (k < 0 || k >= r.n) return;
-    if (sort_front && has_few_leaders(f, r, k + 1))
+    if (par_sort_is_external(f, r.x, NULL, r.n))
+        par_sort_externally(f, par_sorting_in_place(t.order, r.x, NULL, r.n));
+    else if (sort_front && has_few_leaders(f, r, k + 1))
         bring_leaders_forward(f, r, k + 1, t.order);
     else
         place_nth(f, &t, (part){r.x, .count = r.n}, k, 0, false);

@@ -2,8 +2,10 @@
 #include "algorithms/sort.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/external_sort.h"
 #include "core/tuning.h"
 #include "dispatch/packed_key.h"
+#include "dispatch/staging/portions.h"
 
 static par_expr *as_compared(par_frame *f, const par_sort_job *job, par_expr *keys) {
     return par_convert(f, keys, par_operand_type(job->order), "the comparator");
@@ -81,13 +83,17 @@ static void sort_directly(par_frame *f, par_sort_job job, par_expr *keys, par_ex
     write_back(f, values, sorted_values, n);
 }
 
+static bool sorts_as_it_is(const par_frame *f, const par_sort_job *job, const par_expr *keys) {
+    par_type compared = par_operand_type(job->order);
+    return par_kind_of(f, compared) != PAR_PACKED_KEY && keys_can_move(job) && par_same_type(keys->type, compared);
+}
+
 void par_sort_array(par_frame *f, par_sort_job job, par_expr *keys, par_expr *values) {
     if (job.count < 2) return;
     par_checkpoint start = par_here(f);
-    par_type compared = par_operand_type(job.order);
-    if (par_kind_of(f, compared) != PAR_PACKED_KEY && keys_can_move(&job) && par_same_type(keys->type, compared)) {
+    if (sorts_as_it_is(f, &job, keys)) {
         sort_directly(f, job, keys, values);
-    } else if (par_key_unpacks(f, compared) && !has_long_key(f, &job)) {
+    } else if (par_key_unpacks(f, par_operand_type(job.order)) && !has_long_key(f, &job)) {
         par_expr *packed = par_stored(f, as_compared(f, &job, keys), job.count);
         sort_directly(f, job, packed, values);
         par_assign(f, keys, packed, job.count);
@@ -95,6 +101,33 @@ void par_sort_array(par_frame *f, par_sort_job job, par_expr *keys, par_expr *va
         sort_by_index(f, job, keys, keys, values);
     }
     par_release_since(f, start);
+}
+
+void par_sort_records(par_frame *f, par_sort_job job, par_expr *keys, par_expr *records) {
+    if (job.count < 2) return;
+    if (keys_can_move(&job) && !has_long_key(f, &job) && par_as_words(f, records))
+        sort_directly(f, job, par_stored(f, as_compared(f, &job, keys), job.count), records);
+    else
+        sort_by_index(f, job, keys, records, NULL);
+}
+
+int64_t par_scratch_to_sort(par_frame *f, par_expr *order, const par_expr *keys, const par_expr *values) {
+    int64_t row = keys->type.size + (values ? values->type.size : 0);
+    bool is_direct = sorts_as_it_is(f, &(par_sort_job){.order = order}, keys) &&
+                     (!values || values->type.size == sizeof(uint32_t) || values->type.size == sizeof(uint64_t));
+    return is_direct ? row : row + 4 * (par_operand_type(order).size + (int64_t)sizeof(uint64_t));
+}
+
+bool par_sort_is_external(par_frame *f, const par_expr *first, const par_expr *second, int64_t n) {
+    return n > 1 && par_on_gpu(f) &&
+           par_needs_portions(f, par_bytes_to_bring(f, first, n) + par_bytes_to_bring(f, second, n));
+}
+
+static void sort_any_size(par_frame *f, par_sort_job job, par_expr *keys, par_expr *values) {
+    if (par_sort_is_external(f, keys, values, job.count))
+        par_sort_externally(f, par_sorting_in_place(job.order, keys, values, job.count));
+    else
+        par_sort_array(f, job, keys, values);
 }
 
 static par_sort_job read_order(par_frame *f, par_sequence keys, const par_arg *less, bool stable) {
@@ -105,18 +138,18 @@ static par_sort_job read_order(par_frame *f, par_sequence keys, const par_arg *l
 
 PAR_ALGORITHM(sort) {
     par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
-    par_sort_array(f, read_order(f, r, a.less, false), r.x, NULL);
+    sort_any_size(f, read_order(f, r, a.less, false), r.x, NULL);
 }
 
 PAR_ALGORITHM(stable_sort) {
     par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
-    par_sort_array(f, read_order(f, r, a.less, true), r.x, NULL);
+    sort_any_size(f, read_order(f, r, a.less, true), r.x, NULL);
 }
 
 PAR_ALGORITHM(sort_by_key) {
     par_sequence keys = par_read_mutable(f, a.keys, a.keys_last, "the keys");
     par_expr *values = par_read_output(f, a.values, keys.grid, "the values");
-    par_sort_array(f, read_order(f, keys, a.less, true), keys.x, values);
+    sort_any_size(f, read_order(f, keys, a.less, true), keys.x, values);
 }
 
 PAR_ALGORITHM(sort_on) {
@@ -125,11 +158,14 @@ PAR_ALGORITHM(sort_on) {
     f->facts.accesses = NULL; /* the keys are read before any record moves */
     par_expr *records = par_read_in_place(f, a.first, grid, "the records");
     par_sort_job job = read_order(f, keys, a.less, true);
-    if (keys.n < 2) return;
-    if (keys_can_move(&job) && !has_long_key(f, &job) && par_as_words(f, records))
-        sort_directly(f, job, par_stored(f, as_compared(f, &job, keys.x), keys.n), records);
-    else
-        sort_by_index(f, job, keys.x, records, NULL);
+    if (!par_sort_is_external(f, keys.x, records, keys.n)) {
+        par_sort_records(f, job, keys.x, records);
+        return;
+    }
+    par_external_job external = par_sorting_in_place(job.order, records, NULL, keys.n);
+    external.key = par_key_of_records(f, keys.x, records);
+    if (!external.key) external = (par_external_job){keys.n, keys.n, job.order, {keys.x, records}, .to[1] = records};
+    par_sort_externally(f, external);
 }
 
 PAR_ALGORITHM(argsort) {
@@ -139,6 +175,10 @@ PAR_ALGORITHM(argsort) {
     int64_t n = keys.n;
     if (!out || !n) return;
     par_require_index_type(f, out, n - 1, "the indices");
+    if (par_sort_is_external(f, keys.x, out, n)) {
+        par_sort_externally(f, par_ranking(f, job.order, keys.x, n, NULL, out, n));
+        return;
+    }
     par_expr *words = par_as_words(f, out);
     par_expr *indices =
         words && par_is_ready(f, words) ? words : par_temporary(f, words ? words->type : par_index_type(n), n);

@@ -5,6 +5,7 @@
 #include "algorithms/top_k.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/external_sort.h"
 #include "algorithms/select.h"
 #include "algorithms/sort.h"
 #include "core/tuning.h"
@@ -154,6 +155,10 @@ PAR_ALGORITHM(top_k) {
     if (indices) par_require_index_type(f, indices, par_max64(in.n - 1, 0), "the indices");
     if (!k || (!values && !indices)) return;
     if (values) par_convert(f, in.x, values->type, "the values");
+    if (par_sort_is_external(f, in.x, values ? values : indices, k)) {
+        par_sort_externally(f, par_ranking(f, order, in.x, in.n, values, indices, k));
+        return;
+    }
     par_leaders first = par_top_k(f, in.x, in.n, k, order);
     if (values && indices)
         par_add_map(f, (par_range){0, k},
