@@ -35,18 +35,22 @@ TEST(known_answers) {
 
 static int *draw_keys(size_t n) { return random_runs(n, 1 + random_size(2 * n)); }
 
-TEST(reduces_runs_in_order_at_every_size) {
-    FOR_SIZES(n) {
-        int *keys = draw_keys(n);
-        size_t runs = (size_t)keys[n - 1] + 1, *count = NEW(size_t, 1);
-        int *keys_out = NEW(int, runs);
-        interval *x = unit_intervals(n), *out = NEW(interval, runs);
-        for (size_t i = 0; i < n; i++) keys[i] = 4 * keys[i] + (int)random_below(4);
-        RUN(reduce_by_key_p(TWIN(keys), n, TWIN(x), TWIN(keys_out), TWIN(out), coarse_equal, join, TWIN(count), queue));
-        for (size_t i = n; i--;) out[keys[i] / 4] = x[i], keys_out[keys[i] / 4] = keys[i];
-        for (size_t i = 0; i < n; i++) out[keys[i] / 4].high = (int)i;
-        EXPECT(count, runs);
-    }
+static void check_reduction(int *keys, size_t n) {
+    size_t runs = (size_t)keys[n - 1] + 1, *count = NEW(size_t, 1);
+    int *keys_out = NEW(int, runs);
+    interval *x = unit_intervals(n), *out = NEW(interval, runs);
+    for (size_t i = 0; i < n; i++) keys[i] = 4 * keys[i] + (int)random_below(4);
+    RUN(reduce_by_key_p(TWIN(keys), n, TWIN(x), TWIN(keys_out), TWIN(out), coarse_equal, join, TWIN(count), queue));
+    for (size_t i = n; i--;) out[keys[i] / 4] = x[i], keys_out[keys[i] / 4] = keys[i];
+    for (size_t i = 0; i < n; i++) out[keys[i] / 4].high = (int)i;
+    EXPECT(count, runs);
+}
+
+TEST(reduces_runs_in_order_at_every_size) { FOR_SIZES(n) check_reduction(draw_keys(n), n); }
+
+CAPPED_TEST(a_run_may_span_any_number_of_portions) {
+    const size_t n = fit(70001), lengths[] = {1, 3, 5000, SIZE_MAX};
+    FOR_CASES(k, LENGTH(lengths)) check_reduction(random_runs(n, lengths[k]), n);
 }
 
 TEST(scans_runs_in_order_at_every_size) {

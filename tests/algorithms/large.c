@@ -102,7 +102,6 @@ LARGE_TEST(indices_have_64_bits) {
 }
 
 LARGE_TEST(sorts) {
-    if (scratch_is_capped()) skip_test();
     uint8_t *x = ones();
     set_byte(x, 7), set_byte(x + n - 1, 0);
     RUN(sort_p(x, n, queue));

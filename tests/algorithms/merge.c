@@ -64,6 +64,17 @@ TEST(one_side_may_be_tiny_or_all_before_the_other) {
     FOR_CASES(k, LENGTH(sizes)) check_records(sizes[k][0], sizes[k][1], 2, k < 4 ? 0 : k == 4 ? (int)n : -(int)n);
 }
 
+/* The even numbers are computed, and the odd ones lie on the GPU. */
+CAPPED_TEST(only_the_output_need_be_too_large) {
+    size_t n = fit(150001);
+    int *odd = par_alloc(n * sizeof *odd, queue), *out = NEW(int, 2 * n);
+    RUN(transform_p(par_map(par_multiplies, par_index, 2), n, odd, par_bind(par_plus, 1), queue));
+    OK(merge_p(par_map(par_multiplies, par_index, 2), n, odd, n, TWIN(out), queue));
+    par_free(odd);
+    for (size_t i = 0; i < 2 * n; i++) out[i] = (int)i;
+    VERIFY();
+}
+
 TEST(unsorted_input_writes_nothing_out_of_bounds) {
     FOR_SIZES_UP_TO(n, 140000) {
         size_t m = random_below(2 * n);

@@ -15,6 +15,11 @@ PAR_FUNCTION(bool, plain_less, (float a, float b), { return a < b; });
 PAR_FUNCTION(bool, by_rank, (int a, int b, const int *ranks, int sign), { return sign * ranks[a] < sign * ranks[b]; });
 PAR_FUNCTION(float, negated_key, (const record *r), { return (float)-r->key; });
 
+// clang-format off
+PAR_CODE(enum { PAGE_WORDS = 1024 }; typedef struct { int word[PAGE_WORDS]; } page;);
+// clang-format on
+PAR_FUNCTION(bool, page_less, (const page *a, const page *b), { return a->word[0] < b->word[0]; });
+
 enum { RANDOM, FEW, RISING, FALLING, CONSTANT, ORGAN_PIPE, SAWTOOTH, NEARLY_RISING, PATTERNS };
 
 /* All lie in [0, n]. */
@@ -56,19 +61,60 @@ TEST(sorts_at_every_size) { FOR_SIZES(n) check_sorts(n, RANDOM); }
 
 TEST(sorts_every_pattern) { FOR_CASES(pattern, PATTERNS) check_sorts(fit(100003), pattern); }
 
-TEST(values_follow_their_keys_at_every_size) {
-    FOR_SIZES_UP_TO(n, 300000) {
-        int *keys = patterned_ints(n, (int)random_below(PATTERNS)), *indices = NEW(int, n);
-        double *values = NEW(double, n);
-        for (size_t i = 0; i < n; i++) values[i] = (double)i;
-        RUN(argsort_p(TWIN(keys), n, TWIN(indices), queue));
-        OK(sort_by_key_p(TWIN(keys), n, TWIN(values), queue));
-        memcpy(indices, counted_order(keys, n, 0), n * sizeof *keys);
-        memcpy(keys, counting_sorted(keys, n, 0), n * sizeof *keys);
-        for (size_t i = 0; i < n; i++) values[i] = indices[i];
-        VERIFY();
-    }
+static void check_stability(size_t n, int pattern) {
+    int *keys = patterned_ints(n, pattern), *indices = NEW(int, n);
+    double *values = NEW(double, n);
+    for (size_t i = 0; i < n; i++) values[i] = (double)i;
+    RUN(argsort_p(TWIN(keys), n, TWIN(indices), queue));
+    OK(sort_by_key_p(TWIN(keys), n, TWIN(values), queue));
+    memcpy(indices, counted_order(keys, n, 0), n * sizeof *keys);
+    memcpy(keys, counting_sorted(keys, n, 0), n * sizeof *keys);
+    for (size_t i = 0; i < n; i++) values[i] = indices[i];
+    VERIFY();
 }
+
+TEST(values_follow_their_keys_at_every_size) {
+    FOR_SIZES_UP_TO(n, 300000) check_stability(n, (int)random_below(PATTERNS));
+}
+
+/* ---- With less room on the GPU than the arrays take ---- */
+
+CAPPED_TEST(ties_keep_their_order_across_runs) { FOR_CASES(pattern, PATTERNS) check_stability(fit(150001), pattern); }
+
+/* So few fit at once that the runs are external sorts themselves. */
+CAPPED_TEST(sorts_the_largest_records) {
+    size_t n = fit(700);
+    const int *keys = patterned_ints(n, FEW), *order = counted_order(keys, n, 0);
+    page *x = NEW(page, n), *y = NEW(page, n);
+    for (size_t i = 0; i < n; i++) x[i] = y[i] = (page){.word[0] = keys[i], .word[PAGE_WORDS - 1] = (int)i};
+    RUN(stable_sort_p(TWIN(x), n, page_less, queue));
+    OK(sort_on_p(TWIN(y), n, TWIN(keys), queue));
+    for (size_t i = 0; i < n; i++) x[i] = y[i] = (page){.word[0] = keys[order[i]], .word[PAGE_WORDS - 1] = order[i]};
+    VERIFY();
+}
+
+CAPPED_TEST(sorts_a_zip_that_is_partly_on_the_gpu) {
+    size_t n = fit(200003);
+    int *high = patterned_ints(n, FEW), *low = counting_ints(n), *on_gpu = par_alloc(n * sizeof *low, queue);
+    const int *order = counted_order(high, n, 0);
+    double *values = NEW(double, n);
+    for (size_t i = 0; i < n; i++) values[i] = (double)i;
+    RUN(copy_p(TWIN(low), n, on_gpu, queue));
+    OK(sort_by_key_p(par_zip(TWIN(high), on_gpu), n, TWIN(values), queue));
+    OK(copy_p(on_gpu, n, TWIN(low), queue));
+    par_free(on_gpu);
+    memcpy(high, counting_sorted(high, n, 0), n * sizeof *high);
+    for (size_t i = 0; i < n; i++) values[i] = low[i] = order[i];
+    VERIFY();
+}
+
+/* No address space holds a copy of such a range. */
+CAPPED_TEST(without_room_on_the_host_nothing_is_touched) {
+    int *x = shuffled_ints(1000);
+    REFUSED(PAR_ERROR_MEMORY, "host memory", sort_p(TWIN(x), (size_t)1 << 53, queue));
+}
+
+/* ---- With any ---- */
 
 TEST(sorts_many_of_every_type) {
     FOR_NUMBERS(t) run_trial(t % 2 ? try_sort : try_stable_sort, plain_form(t, t / 2), fit(20011));

@@ -1,10 +1,6 @@
 #include "trials/trial.h"
 
-/* With so little room on the GPU, a trial's k may not fit. */
-TEST(top_k_agrees_with_a_loop) {
-    if (scratch_is_capped()) skip_test();
-    sweep("top_k", try_top_k);
-}
+SWEEP(top_k)
 
 PAR_FUNCTION(bool, always, (int a, int b), { return a != b || a == b; });
 PAR_FUNCTION(bool, never, (int a, int b), { return a != b && a == b; });
@@ -32,6 +28,20 @@ static bool key_is_below(const void *x, size_t i, size_t j) {
 static bool key_and_weight_are_above(const void *x, size_t i, size_t j) {
     const record *a = (const record *)x + i, *b = (const record *)x + j;
     return a->key != b->key ? a->key > b->key : a->weight > b->weight;
+}
+
+CAPPED_TEST(the_first_k_need_not_fit_either) {
+    size_t n = fit(200003), k = n / 3 * 2;
+    int *x = NEW(int, n);
+    double *values = NEW(double, k);
+    uint32_t *where = NEW(uint32_t, k);
+    for (size_t i = 0; i < n; i++) x[i] = (int)(i % 2);
+    RUN(top_k_p(TWIN(x), n, k, TWIN(values), TWIN(where), par_greater, queue));
+    for (size_t i = 0; i < k; i++) {
+        where[i] = (uint32_t)(i < n / 2 ? 2 * i + 1 : 2 * (i - n / 2));
+        values[i] = x[where[i]];
+    }
+    VERIFY();
 }
 
 TEST(known_answers) {

@@ -197,18 +197,18 @@ static void call_everything(par_view x, par_shape last, size_t n, int *out, size
     CALL(partition_copy_p(x, last, out, out + n, is_marked, found, queue));
     CALL(max_element_along_p(x, last, par_y, out, queue));
     CALL(inclusive_scan_along_p(x, last, par_z, out, par_plus, queue));
+    CALL(argsort_p(x, last, out, queue));
+    CALL(reduce_by_key_p(par_map(is_marked, x), last, x, out, out + n, par_plus, found, queue));
+    CALL(segmented_reduce_p(x, last, par_map(par_multiplies, par_index, 5), n / 5, out, 0, par_plus, queue));
     /* From here on they do not stream. */
     CALL(gather_p(x, last, par_index, 997, out, queue));
     CALL(scatter_p(x, last, par_index, out, n, queue));
     CALL(lower_bound_p(par_index, 500, x, last, out, queue));
-    CALL(argsort_p(x, last, out, queue));
-    CALL(reduce_by_key_p(par_map(is_marked, x), last, x, out, out + n, par_plus, found, queue));
-    CALL(segmented_reduce_p(x, last, par_map(par_multiplies, par_index, 5), n / 5, out, 0, par_plus, queue));
     CALL(top_k_along_p(x, last, par_x, 2, out, out + n, par_greater, queue));
 #undef CALL
 }
 
-enum { STREAMING_CALLS = 16, ALL_CALLS = 23 };
+enum { STREAMING_CALLS = 19, ALL_CALLS = 23 };
 
 /* Each algorithm's own tests compare its result on a plain array with a loop. */
 TEST_WITH_REACH(every_family_takes_coordinates_as_it_takes_an_array, MAIN_TARGETS) {

@@ -230,7 +230,6 @@ BACKEND_TEST(partitions_stably) {
 
 TEST(a_run_ends_where_any_part_changes) {
     FOR_COUNTS(n) {
-        if (scratch_is_capped() && n > 1000) continue; /* reduce_by_key_p does not stream */
         table t = sorted_table(n), keys = new_table(n);
         int *values = random_ints(n, 100), *sums = NEW(int, n);
         size_t groups, distinct, runs = 0;

@@ -10,7 +10,7 @@ stand_in = shared_library('parallel-staging', 'primitives.c', 'transfers.c',
 )
 
 staged = waiting + {'PAR_TEST_TARGETS': 'cuda/host,cuda/pinned,serial/device', 'PAR_TEST_STEP': '2'}
-foreach name : streamed + ['functors', 'overlap', 'permute', 'keyed', 'differential']
+foreach name : streamed + ['functors', 'overlap', 'permute', 'differential']
   program = executable('staging-' + name,
     objects: programs[name].extract_all_objects(recursive: false),
     link_with: stand_in,

@@ -34,7 +34,21 @@ PRIMITIVE(extreme_along, none, j->value, j->order, j->out, j->best)
 PRIMITIVE(scan_along, none, j->value, j->op, j->init, j->out)
 PRIMITIVE(segmented_reduce, none, j->offsets, j->value, j->op, j->init, j->out)
 PRIMITIVE(select, j->kept, j->test, j->rejected)
-PRIMITIVE(sort, none, j->order, j->records)
+
+static void require_on_device(const void *array) {
+    REQUIRE(!array || stand_in_device.place(array, &(par_home){0}) == PAR_DEVICE);
+}
+
+/* It asks for the spare arrays that a GPU's sort needs, so that it runs out of room where that would. */
+static par_status checked_sort(par_call *call, const par_sort_job *j, par_step **step) {
+    require_reach(j->order), require_reach(j->records);
+    require_on_device(j->keys), require_on_device(j->values), require_on_device(j->offsets);
+    if (!par_scratch(call, PAR_DEVICE, (size_t)j->count * j->key_type.size) ||
+        (j->values && !par_scratch(call, PAR_DEVICE, (size_t)j->count * j->value_size)))
+        return PAR_ERROR_MEMORY;
+    return par_serial_backend.sort(call, j, step);
+}
+
 PRIMITIVE(merge, none, j->order)
 PRIMITIVE(set, none, j->order)
 

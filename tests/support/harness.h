@@ -56,6 +56,15 @@ void add_test(const char *name, void (*body)(void), test_reach reach);
 /* Once, with cuda/device as the target. */
 #define GPU_TEST(name) TEST_WITH_REACH(name, ONE_GPU_TARGET)
 
+/* On CUDA, where PAR_DEVICE_MEMORY is set. */
+#define CAPPED_TEST(name)                      \
+    static void name##_capped(void);           \
+    CUDA_TEST(name) {                          \
+        if (!scratch_is_capped()) skip_test(); \
+        name##_capped();                       \
+    }                                          \
+    static void name##_capped(void)
+
 /* Counts the running test as skipped. */
 _Noreturn void skip_test(void);
 

@@ -15,7 +15,7 @@
 #define WITH_HALVES(trial)
 #endif
 
-/* These take host arrays of any size through the GPU in chunks. */
+/* These take host arrays of any size through the GPU, in chunks or portions. */
 #define STREAMING_ALGORITHMS(X)                                                                                        \
     X(fill) X(transform) X(for_each) X(generate) X(iota) X(copy) X(swap_ranges) X(replace) X(replace_if)               \
     X(adjacent_difference)                                                                                             \
@@ -27,15 +27,15 @@
     X(copy_if) X(remove) X(remove_if) X(unique) X(unique_copy) X(unique_by_key) X(partition) X(partition_copy)       \
     X(for_each_index) X(reduce_along) X(min_element_along) X(max_element_along) X(inclusive_scan_along)                \
     X(exclusive_scan_along)                                                                                            \
-    X(inclusive_scan_from) X(copy_zip) X(unique_copy_zip) X(scan_zip) X(scan_complex) WITH_HALVES(X(scan_halves))
+    X(inclusive_scan_from) X(copy_zip) X(unique_copy_zip) X(scan_zip) X(scan_complex) WITH_HALVES(X(scan_halves))     \
+    X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort) X(top_k)                \
+    X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
+    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort) X(sort_zip)
 
 /* These need room there for an array, or for some rows of it. */
 #define OTHER_ALGORITHMS(X)                                                                                            \
     X(stencil) X(gather) X(scatter) X(reverse) X(rotate) X(shuffle) X(lower_bound) X(upper_bound) X(binary_search)     \
-    X(sort) X(stable_sort) X(sort_by_key) X(sort_on) X(argsort) X(nth_element) X(partial_sort)                         \
-    X(merge) X(merge_by_key) X(set_union) X(set_intersection) X(set_difference) X(set_symmetric_difference)            \
-    X(scatter_reduce) X(top_k) X(sort_zip) X(scatter_reduce_zip) X(segmented_reduce_gather)                            \
-    X(includes) X(reduce_by_key) X(segmented_reduce) X(segmented_sort) X(copy_segments) X(repeat_by_segment)           \
+    X(scatter_reduce) X(scatter_reduce_zip) X(segmented_reduce_gather) X(copy_segments) X(repeat_by_segment)           \
     X(transform_around) X(reduce_around) X(sort_along) X(top_k_along)
 // clang-format on
 
