@@ -20,8 +20,8 @@ subdir('trials')
 # `threaded` programs are worth running under ThreadSanitizer. `streamed` ones run again on host arrays with so little
 # room on the GPU that they cross many chunks; run-standalone has the same list.
 streamed = ['elementwise', 'views', 'stencil', 'reduce', 'histogram', 'search', 'scan', 'select', 'shapes', 'around', 'along']
-streamed += ['scatter_reduce', 'top_k', 'zips', 'gather', 'complex', 'halves']
-threaded = streamed + ['functors', 'permute', 'sort', 'merge', 'set', 'keyed', 'segmented', 'recordings']
+streamed += ['scatter_reduce', 'top_k', 'zips', 'gather', 'complex', 'halves', 'sort', 'merge', 'set', 'keyed', 'segmented']
+threaded = streamed + ['functors', 'permute', 'recordings']
 family_deps = [trials_dep, harness_dep]
 programs = {}
 
