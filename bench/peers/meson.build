@@ -1,4 +1,4 @@
-# No program here is built by default: ninja bench/peers/{peers,grids,groups,segments,zips}-{cpu,gpu} bench/peers/functors
+# No program here is built by default: ninja bench/peers/NAME, with a name from ../README.md.
 if not add_languages('cpp', native: false, required: false)
   subdir_done()
 endif
@@ -24,12 +24,14 @@ peers_common = static_library('peers-common', 'host.cpp', 'suite.cpp', measure_s
   build_by_default: false,
 )
 
-executable('functors', 'functors.cpp',
-  dependencies: [parallel_dep, peers_openmp],
-  link_with: [peers_common, peers_ours],
-  override_options: 'optimization=2',
-  build_by_default: false,
-)
+foreach name : ['functors', 'capped']
+  executable(name, name + '.cpp',
+    dependencies: [parallel_dep, peers_openmp],
+    link_with: [peers_common, peers_ours],
+    override_options: 'optimization=2',
+    build_by_default: false,
+  )
+endforeach
 
 grid_calls = []
 foreach type : ['float', 'double', 'uint8_t']
