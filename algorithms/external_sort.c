@@ -203,6 +203,12 @@ static par_external_job part_of(par_frame *f, par_external_job job, par_range pa
     return job;
 }
 
+/* Each run gives each bucket a piece, which takes a search to find. Those must stay few beside the elements, though
+ * where portions are small, short pieces cost less than more passes would. */
+static int64_t most_runs(int64_t size) {
+    return par_max64(size / PAR_LEAST_MEAN_PIECE, par_max64((int64_t)sqrt((double)size) / 2, PAR_LEAST_PORTION / 4));
+}
+
 par_sorted_runs *par_sort_runs(par_frame *f, par_external_job job) {
     int64_t n = job.count, size = portion_size(f, &job);
     if (n <= size) return PAR_NEW(f, (par_sorted_runs){job, par_even_route(f, n, n, n)});
@@ -211,9 +217,7 @@ par_sorted_runs *par_sort_runs(par_frame *f, par_external_job job) {
     first_pass.wanted = n;
     for (int c = 0; c < COLUMNS && job.from[c]; c++) job.from[c] = first_pass.to[c] = host_copy_for(f, job.from[c], n);
 
-    /* The cuts are about as many as the square of the runs, and must stay few beside the elements. */
-    int64_t most_runs = par_max64((int64_t)sqrt((double)size) / 2, PAR_LEAST_PORTION / 4);
-    int64_t length = par_ceil_div(n, par_min64(par_ceil_div(n, size), most_runs));
+    int64_t length = par_ceil_div(n, par_min64(par_ceil_div(n, size), most_runs(size)));
     const par_route *runs = par_even_route(f, n, length, length);
     if (length <= size)
         sort_portions(f, &first_pass, runs);

@@ -243,7 +243,7 @@ static const int64_t *combine_in_portions(par_frame *f, const ranges *r, int kee
 
 /* An output that could grow into another array goes through scratch. */
 static void set_operation_in_portions(par_frame *f, const ranges *r, int keep, par_expr *out, const par_expr *result) {
-    if (par_growth_of(f, out) == PAR_STAYS_CLEAR) {
+    if (!out || par_growth_of(f, out) == PAR_STAYS_CLEAR) {
         par_deliver(f, result, combine_in_portions(f, r, keep, out));
         return;
     }

@@ -22,6 +22,7 @@ enum {
     PAR_LEAST_PORTION = 16,      /* elements */
     PAR_MOST_SHRINKS = 4,        /* times that a call runs again with less of the device's memory */
     PAR_SAMPLES_PER_RUN = 4,     /* and bucket of an external sort: buckets are three quarters full on average */
+    PAR_LEAST_MEAN_PIECE = 1024, /* elements of a bucket's room for each run */
     PAR_PARCEL_BYTES = 16 << 10, /* that a thread copies at once when the host collects a bucket */
 
     /* Up to here, the driver copies pageable memory sooner than the pipeline can start. */

@@ -138,6 +138,15 @@ bool par_next_portion(par_portions *p) {
     return false;
 }
 
+/* Whether e is the position plus constants, as slices leave it. Those are added to *sum. */
+static bool is_shifted_position(const par_expr *e, uint64_t *sum) {
+    if (e->kind != PAR_OPERATOR || e->op != PAR_OP_PLUS_ || e->child[1]->kind != PAR_CONSTANT ||
+        !is_shifted_position(e->child[0], sum))
+        return e->kind == PAR_INDEX;
+    *sum += *(const uint64_t *)e->child[1]->value;
+    return true;
+}
+
 /* What is not streamed lies whole on the GPU, and is sliced where it is. */
 static par_expr *from_element(const par_portions *p, const par_expr *e, int64_t first) {
     par_frame *f = p->f;
@@ -147,8 +156,9 @@ static par_expr *from_element(const par_portions *p, const par_expr *e, int64_t 
         slot->writable = slot->temporary = true;
         return slot;
     }
-    /* Adding even 0 gives all portions one kernel. */
-    if (e->kind == PAR_INDEX) return par_arithmetic(f, PAR_OP_PLUS_, par_position(f), par_integer(f, PAR_I64, first));
+    uint64_t shift = (uint64_t)first;
+    if (is_shifted_position(e, &shift)) /* one sum, even with 0, gives all portions one kernel */
+        return par_arithmetic(f, PAR_OP_PLUS_, par_position(f), par_integer(f, PAR_I64, (int64_t)shift));
     if (!e->children) return par_slice(f, e, first);
     par_expr *copy = par_clone(f, e);
     for (int k = par_first_walking_child(e); k < e->children; k++) copy->child[k] = from_element(p, e->child[k], first);
