@@ -1,4 +1,5 @@
 #include "backend_cuda/jit/compile.h"
+#include "backend_cuda/jit/hazard.h"
 #include "backend_cuda/jit/nvrtc.h"
 #include "backend_cuda/primitives.h"
 #include "backend_cuda/runtime/device.h"
@@ -39,6 +40,7 @@ static const par_device_table device = {
     .follow = par_gpu_follow,
     .compile_check = compile_check,
     .can_compile = can_compile,
+    .hazard = par_hazard_of,
 };
 
 const par_backend_table par_cuda_backend = {

@@ -11,6 +11,12 @@ typedef struct {
     size_t bytes;
 } par_workspace;
 
+/* Slow work that owns all it needs, so that any thread may do it at any time. Either function frees it. */
+typedef struct par_errand {
+    par_status (*run)(struct par_errand *errand);
+    void (*drop)(struct par_errand *errand);
+} par_errand;
+
 typedef struct par_call {
     par_site site;
     const char *algorithm;
@@ -26,6 +32,9 @@ typedef struct par_call {
     struct par_block *held;                /* scratch in use, newest first */
     struct par_block *spare;               /* scratch that a later step may use too */
     par_workspace workspace;               /* if it has room, device scratch comes from here and not from a pool */
+    /* If set, the call does not wait for a compiler. Preparing a step that needs one leaves an errand here, and fails
+     * with PAR_ERROR_UNAVAILABLE. Once the errand has run, that step's kernel is there. */
+    par_errand **postponed;
 } par_call;
 
 /* A job that is ready to run. It is the first member of a struct of the backend's own, in the call's arena. */

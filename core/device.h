@@ -101,6 +101,9 @@ typedef struct par_device_table {
     par_status (*compile_check)(par_call *call, par_definition *function);
     /* Whether it has that compiler at all. */
     bool (*can_compile)(void);
+    /* NULL, or what in a function's text might fail on the device though it works on the CPU, as in "it prints". This
+     * needs neither a lane nor the compiler. */
+    const char *(*hazard)(par_definition *function);
 } par_device_table;
 
 #endif

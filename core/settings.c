@@ -17,6 +17,7 @@ static const choice backends[] = {{"auto", USING_AUTO},
                                   {"multicore", USING_MULTI_CORE},
                                   {"omp", USING_MULTI_CORE},
                                   {"cuda", USING_CUDA},
+                                  {"fastest", USING_FASTEST},
                                   {NULL, 0}};
 static const choice switches[] = {{"1", 1},  {"yes", 1}, {"on", 1},    {"true", 1},  {"always", 1}, {"0", 0},
                                   {"no", 0}, {"off", 0}, {"false", 0}, {"never", 0}, {NULL, 0}};
@@ -95,7 +96,7 @@ static size_t read_size(const reader *r, const char *name, size_t bytes) {
 void par_read_settings(par_settings *s, char *(*lookup)(const char *name)) {
     const reader r = {s, lookup};
     *s->problem = '\0';
-    s->backend = (par_backend)read_choice(&r, "PAR_BACKEND", backends, USING_AUTO, "auto, serial, multi_core or cuda");
+    s->backend = (par_backend)read_choice(&r, "PAR_BACKEND", backends, USING_AUTO, PAR_BACKEND_NAMES);
     s->fallback = read_choice(&r, "PAR_FALLBACK", switches, true, "never or always");
     s->log = read_choice(&r, "PAR_LOG", switches, false, "1 or 0");
     s->check = read_choice(&r, "PAR_CHECK", switches, false, "1 or 0");

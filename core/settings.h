@@ -20,6 +20,9 @@ const par_settings *par_get_settings(void);
 /* Reads the settings through `lookup`, which acts like getenv. A refused one keeps its default. */
 void par_read_settings(par_settings *settings, char *(*lookup)(const char *name));
 
+/* For messages. */
+#define PAR_BACKEND_NAMES "auto, serial, multi_core, cuda or fastest"
+
 bool par_parse_backend(const char *name, par_backend *backend);
 
 #endif

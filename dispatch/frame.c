@@ -149,6 +149,11 @@ static par_status end(par_frame *f, par_status status) {
     return PAR_ERROR_DEVICE;
 }
 
+par_status par_run_once(par_frame *f, par_body *body) {
+    begin(f);
+    return end(f, attempt(f, body));
+}
+
 /* A call that has met a capture runs again as a recorded one, and a recorded one stays on its backend. */
 static bool runs_again(par_frame *f, par_status status) {
     if (status == PAR_OK || f->recording) return false;

@@ -10,6 +10,7 @@
 
 #include "core/backend.h"
 #include "core/pool.h"
+#include "dispatch/fastest/contest.h"
 
 #include <setjmp.h>
 #include <stdalign.h>
@@ -29,6 +30,12 @@ typedef struct {
     struct par_segment_view *segment_views; /* see segments.h */
     int *range_flag;
     int64_t watched_length; /* of the arrays that watched indices lead into; -1 if they differ */
+
+    /* See fastest/fastest.h. */
+    uint64_t elements, bytes; /* of the ranges, and of the caller's arrays and tables */
+    bool fastest;             /* USING_AUTO is `wanted`, but host data may go to the GPU too */
+    bool timed;               /* the frame's `contest` is set */
+    bool relays;              /* the call is on the CPU, and may hand work over */
 
     /* Set by the body before it reads what they govern. */
     bool element_wise;    /* written element i may share bytes with read element i */
@@ -65,6 +72,7 @@ typedef struct {
     bool wrote;               /* a step may have written the caller's memory */
     par_status status;        /* of the throw */
     void *answer;             /* for bodies that are not algorithms */
+    par_contest contest;
 
     jmp_buf exit;
     alignas(16) char first_page[16 << 10]; /* of the arena, so that a small call allocates nothing */
@@ -75,6 +83,9 @@ typedef void par_body(par_frame *f);
 /* Runs a body and its steps, with backend choice, fallback and error reporting. The last of `args` is the backend or
  * queue. */
 par_status par_run(par_site site, const char *name, par_body *body, const par_arg *args, size_t count, void *answer);
+
+/* Runs a body and its steps once, on a frame that is set up as par_run's is. An error is recorded, but not reported. */
+par_status par_run_once(par_frame *f, par_body *body);
 
 /* The device that the library was built for, or NULL. */
 static inline const par_device_table *par_device(void) { return par_cuda_backend.device; }

@@ -1,5 +1,6 @@
 /* The map primitive, and the copies and assignments that are made of it. */
 #include "core/tuning.h"
+#include "dispatch/fastest/relay.h"
 #include "dispatch/prepare.h"
 #include "dispatch/primitive.h"
 #include "dispatch/temporary.h"
@@ -52,7 +53,9 @@ static par_status run_on(par_call *call, const movable_map *m, par_range part) {
 
 static par_step *prepare_map(par_frame *f, par_range range, par_stores stores) {
     par_map_job *job = PAR_NEW(f, (par_map_job){range, stores, false});
-    if (par_all_on_host(f)) return PAR_PREPARE(f, map, job);
+    bool all_on_host = par_all_on_host(f);
+    if (f->facts.relays && par_can_relay_map(f, job)) return par_prepare_map_relay(f, job);
+    if (all_on_host) return PAR_PREPARE(f, map, job);
     if (!moves_bytes_unchanged(stores)) return prepare_staged_map(f, job);
     par_expr *to = par_slice(f, stores.store->out, range.first), *from = par_slice(f, stores.store->value, range.first);
     return par_any_copier(f, to, from, range.count).step;

@@ -1,5 +1,6 @@
 #include "dispatch/primitive.h"
 
+#include "dispatch/fastest/relay.h"
 #include "dispatch/prepare.h"
 #include "dispatch/range_check.h"
 #include "dispatch/result.h"
@@ -23,7 +24,9 @@ static void aim_at_partial(par_staging *s, void *jobs) {
 static par_step *prepare_reduce(par_frame *f, par_reduce_job given) {
     par_reduce_job *job = par_new(f, 2 * sizeof *job, alignof(par_reduce_job));
     job[0] = given;
-    if (par_all_on_host(f)) return PAR_PREPARE(f, reduce, job);
+    bool all_on_host = par_all_on_host(f);
+    if (f->facts.relays && par_can_relay_reduce(f, job)) return par_prepare_reduce_relay(f, job);
+    if (all_on_host) return PAR_PREPARE(f, reduce, job);
     par_staging *s = par_stage_job(f, &job->range);
     par_stage_input(s, &job->value);
     par_stage_input(s, &job->op);

@@ -55,7 +55,7 @@ static par_status create(par_call *call, par_queue **out, const par_queue_option
     par_status status = par_check_version(call);
     if (status != PAR_OK) return status;
     const par_queue_options known = options_of(given, call->site.version), *options = &known;
-    if ((unsigned)options->backend > USING_CUDA)
+    if ((unsigned)options->backend > USING_FASTEST)
         return par_fail(call, PAR_ERROR_ARGUMENT, ".backend is %d; use one of the USING_* names", options->backend);
     if (options->threads < 0 || options->threads > MOST_THREADS)
         return par_fail(call, PAR_ERROR_ARGUMENT, ".threads is %d; use 1 to %d, or leave it out", options->threads,

@@ -66,10 +66,11 @@ typedef enum par_backend {
     USING_AUTO,       /* follows the data and its size; PAR_BACKEND=name overrides it */
     USING_SERIAL,     /* the calling thread, vectorised */
     USING_MULTI_CORE, /* OpenMP threads, vectorised */
-    USING_CUDA        /* the GPU */
+    USING_CUDA,       /* the GPU */
+    USING_FASTEST     /* as USING_AUTO, but host data also goes to the GPU where measured costs say that this pays */
 } par_backend;
 
-/* Reads "auto", "serial", "multi_core", "omp" or "cuda", in any letter case. */
+/* Reads "auto", "serial", "multi_core", "omp", "cuda" or "fastest", in any letter case. */
 PAR_API_ par_status par_backend_parse(const char *name, par_backend *backend);
 PAR_API_ const char *par_backend_name(par_backend backend);
 

@@ -4,6 +4,7 @@
 
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/precompiled.h"
+#include "backend_cuda/runtime/postponed.h"
 #include "core/lock.h"
 
 #include <pthread.h>
@@ -28,6 +29,7 @@ typedef struct known_kernel {
     par_loaded_kernel *_Atomic loaded;
     pthread_mutex_t loading; /* so that threads which need one kernel compile it once */
     CUkernel handle;
+    par_image_slot waiting;
     size_t key_length;
     char key[];
 } known_kernel;
@@ -66,11 +68,12 @@ static known_kernel *find_or_add(const par_text *key) {
     return e ? e : made;
 }
 
-static par_status compile(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
+static par_status compile(const par_call *call, known_kernel *known, const par_kernel_request *request,
+                          CUkernel *handle) {
     if (!request->header) return *handle = NULL, PAR_OK;
     par_kernel_image image;
     CUlibrary library;
-    PAR_OR_RETURN(par_compile_kernel(call, request, &image));
+    PAR_OR_RETURN(par_obtain_image(call, request, &known->waiting, &image));
     CUresult result = par_driver.cuLibraryLoadData(&library, image.code, NULL, NULL, 0, NULL, NULL, 0);
     if (result == CUDA_SUCCESS) {
         result = par_driver.cuLibraryGetKernel(handle, library, image.symbol);
@@ -87,12 +90,13 @@ static CUresult load_function(CUkernel handle, CUfunction *function) {
 }
 
 /* Where the precompiled kernels do not suit the GPU, NVRTC can still build them for it. */
-static par_status obtain(const par_call *call, const par_kernel_request *request, CUkernel *handle) {
-    if (request->function_count) return compile(call, request, handle);
+static par_status obtain(const par_call *call, known_kernel *known, const par_kernel_request *request,
+                         CUkernel *handle) {
+    if (request->function_count) return compile(call, known, request, handle);
     cudaError_t error = par_find_precompiled(request->kernel, handle);
     if (error == cudaSuccess && *handle) error = (cudaError_t)load_function(*handle, &(CUfunction){0});
-    if (error == cudaSuccess) return *handle ? PAR_OK : compile(call, request, handle);
-    par_status status = par_lacks_code(error) ? compile(call, request, handle) : PAR_ERROR_UNAVAILABLE;
+    if (error == cudaSuccess) return *handle ? PAR_OK : compile(call, known, request, handle);
+    par_status status = par_lacks_code(error) ? compile(call, known, request, handle) : PAR_ERROR_UNAVAILABLE;
     return status == PAR_ERROR_UNAVAILABLE ? par_runtime_check(call, error, "loading a precompiled kernel") : status;
 }
 
@@ -110,7 +114,7 @@ static par_loaded_kernel *in_context(const known_kernel *known, const par_contex
 static par_status add_to_context(const par_call *call, known_kernel *known, const par_kernel_request *request) {
     if (in_context(known, call->lane->context)) return PAR_OK;
     CUkernel handle = known->handle;
-    if (!handle) PAR_OR_RETURN(obtain(call, request, &handle));
+    if (!handle) PAR_OR_RETURN(obtain(call, known, request, &handle));
     if (!handle) return PAR_OK;
     known->handle = handle;
     CUfunction function;

@@ -35,6 +35,7 @@ par_grid par_checked_grid(par_frame *f, int axes, const int64_t extent[3]) {
         if (__builtin_mul_overflow(grid.count, extent[k], &grid.count) || grid.count > INT64_MAX / 2)
             par_throw(f, PAR_ERROR_ARGUMENT, "width * height%s overflows; check each", axes == 3 ? " * depth" : "");
     }
+    f->facts.elements += (uint64_t)grid.count;
     return grid;
 }
 
@@ -45,7 +46,9 @@ const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg 
             par_throw(f, PAR_ERROR_ARGUMENT, "the shape has no extents; make it with par_shape(width, height)");
         return PAR_NEW(f, par_checked_grid(f, (int)shape->axes_, shape->extents_));
     }
-    return par_line(f, par_is_pointer(last) ? distance(f, first, last) : par_read_count(f, last, "the count"));
+    int64_t count = par_is_pointer(last) ? distance(f, first, last) : par_read_count(f, last, "the count");
+    f->facts.elements += (uint64_t)count;
+    return par_line(f, count);
 }
 
 static par_place locate(par_frame *f, const void *pointer) {
@@ -142,8 +145,9 @@ PAR_INLINE_ par_type type_at(par_frame *f, const void *data, par_type_code code,
 PAR_INLINE_ par_expr *callers_array(par_frame *f, par_type type, par_layout layout, int64_t n, const char *role) {
     par_expr *e = par_array(f, type, layout, n && f->ask_the_gpu ? locate(f, layout.base) : PAR_HOST);
     if (f->recording && n) par_require_in_place(f, e, role);
-    if (n && !par_stands_still(&layout))
-        *(par_reaches(true, e->place) ? &f->facts.device_data : &f->facts.host_data) = true;
+    if (!n || par_stands_still(&layout)) return e;
+    *(par_reaches(true, e->place) ? &f->facts.device_data : &f->facts.host_data) = true;
+    f->facts.bytes += (uint64_t)n * type.size;
     return e;
 }
 

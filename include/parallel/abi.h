@@ -269,7 +269,7 @@ typedef struct par_definition {
         uint64_t cost;
         uint64_t vetted;
         uint64_t checks_;
-        uint64_t spare[1];
+        uint64_t hazard_;
     } state;
     par_tagged_loops *list;  /* or NULL; from version 2 */
     const char *scope_;      /* in C++, the __PRETTY_FUNCTION__ of a function in the same namespace; from version 2 */
