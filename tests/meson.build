@@ -111,7 +111,7 @@ foreach name : ['grid_paths', 'line_paths', 'merge_path']
   test(name + '-gpu', program, env: {'PAR_TEST_TARGETS': 'gpu'}, suite: 'gpu', timeout: 600)
 endforeach
 
-foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'header', 'released', 'misuse', 'guest', 'examples', 'bench', 'mpi']
+foreach folder : ['staging', 'jit', 'fuzz', 'cxx', 'header', 'released', 'misuse', 'guest', 'fastest', 'examples', 'bench', 'mpi']
   if import('fs').is_file(folder / 'meson.build')
     subdir(folder)
   endif

@@ -135,6 +135,16 @@ static void par_backend_overrides_auto_alone(void **state) {
                    "cuda");
 }
 
+static void fastest_is_auto_in_silence_without_a_gpu(void **state) {
+    (void)state;
+    outcome o = IN_CHILD(sum_on_auto, NO_GPU, "PAR_BACKEND=Fastest", "PAR_FALLBACK=never");
+    assert_summed(o, USING_SERIAL);
+    assert_string_equal(o.printed, "");
+    o = IN_CHILD(sum_many_on_auto, NO_GPU, "PAR_BACKEND=fastest", "OMP_NUM_THREADS=2");
+    assert_int_equal(o.backend, o.best_on_host);
+    assert_string_equal(o.printed, "");
+}
+
 static void auto_spreads_a_large_range(void **state) {
     (void)state;
     outcome o = IN_CHILD(sum_many_on_auto, "OMP_NUM_THREADS=2");
@@ -186,6 +196,7 @@ int main(void) {
         cmocka_unit_test(fallback_can_be_turned_off),
         cmocka_unit_test(an_error_is_printed_unless_silenced),
         cmocka_unit_test(par_backend_overrides_auto_alone),
+        cmocka_unit_test(fastest_is_auto_in_silence_without_a_gpu),
         cmocka_unit_test(auto_spreads_a_large_range),
         cmocka_unit_test(par_log_says_what_ran_where),
         cmocka_unit_test(settings_are_read_as_people_type_them),

@@ -9,6 +9,7 @@ CPU_TEST(names_are_read_in_any_case) {
                  {"SERIAL", "serial", USING_SERIAL},
                  {"multi_core", "multi_core", USING_MULTI_CORE},
                  {"OMP", "multi_core", USING_MULTI_CORE},
+                 {"Fastest", "fastest", USING_FASTEST},
                  {"CUDA", "cuda", USING_CUDA}};
     par_backend backend;
     for (size_t k = 0; k < LENGTH(cases); k++) {
@@ -37,6 +38,27 @@ BACKEND_TEST(auto_follows_the_data) {
     OK(iota_p(TWIN(x), 2, 5, USING_AUTO));
     EQUAL(par_last_backend(), target.memory == DEVICE ? USING_CUDA : USING_SERIAL);
     EXPECT(x, 5, 6);
+}
+
+BACKEND_TEST(fastest_follows_the_data_of_a_small_call) {
+    int *x = NEW(int, 2);
+    upload_arrays();
+    OK(iota_p(TWIN(x), 2, 5, USING_FASTEST));
+    EQUAL(par_last_backend(), target.memory == DEVICE ? USING_CUDA : USING_SERIAL);
+    EXPECT(x, 5, 6);
+}
+
+BACKEND_TEST(fastest_gives_host_memory_and_takes_queues) {
+    par_queue *fastest;
+    CHECK(par_backend_available(USING_FASTEST));
+    OK(par_queue_create(&fastest, .backend = USING_FASTEST, .async = true));
+    int *x = par_alloc(2 * sizeof *x, fastest), *y = par_alloc(2 * sizeof *y, USING_FASTEST);
+    CHECK(x && y);
+    x[0] = 3, x[1] = 4;
+    OK(transform_p(x, 2, y, par_negate, fastest));
+    CHECK(y[0] == -3 && y[1] == -4);
+    par_free(x), par_free(y);
+    OK(par_queue_destroy(fastest));
 }
 
 GPU_TEST(auto_sends_a_large_sort_of_numbers_to_a_running_gpu) {

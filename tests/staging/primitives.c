@@ -15,11 +15,14 @@ static void require_stores_in_reach(par_stores stores) {
 
 static const par_stores none;
 
+par_status (*stand_in_load)(par_call *call);
+
 #define PRIMITIVE(name, stores, ...)                                                                         \
     static par_status checked_##name(par_call *call, const par_##name##_job *j, par_step **step) {           \
         const par_expr *expressions[] = {__VA_ARGS__};                                                       \
         for (size_t k = 0; k < sizeof expressions / sizeof *expressions; k++) require_reach(expressions[k]); \
         require_stores_in_reach(stores);                                                                     \
+        if (stand_in_load) PAR_OR_RETURN(stand_in_load(call));                                               \
         return par_serial_backend.name(call, j, step);                                                       \
     }
 

@@ -34,6 +34,9 @@ struct par_lane {
 
 static block *blocks;
 static struct par_lane lane;
+static _Thread_local bool is_open;
+
+bool stand_in_is_open(void) { return is_open; }
 static bool in_a_graph;
 
 static block **link_to(const void *pointer) {
@@ -139,6 +142,7 @@ static par_status prepare_streams(par_call *call) { return PAR_OK; }
 static par_status open_lane(par_call *call, par_device_queue *queue, par_home home) {
     device_pool.limit = par_get_settings()->device_memory;
     call->lane = &lane;
+    is_open = true;
     return PAR_OK;
 }
 
@@ -151,6 +155,7 @@ static par_status wait_for_call(par_call *call) {
 static par_status close_lane(par_call *call, bool detach) {
     for (stream *s = lane.streams; s < lane.streams + PAR_STREAMS; s++) run_until(s, s->issued);
     call->lane = NULL;
+    is_open = false;
     return PAR_OK;
 }
 
@@ -212,6 +217,9 @@ static par_status launch(par_call *call, const par_device_graph *graph) {
 static void destroy_graph(par_device_graph *graph) { free(graph); }
 
 static bool can_compile(void) { return true; }
+static const char *hazard(par_definition *function) {
+    return strstr(function->source.text, "printf") ? "it prints" : NULL;
+}
 
 static par_status compile_check(par_call *call, par_definition *function) {
     return par_fail(call, PAR_ERROR_UNAVAILABLE, "the stand-in for the GPU has no compiler; use the real library");
@@ -245,6 +253,7 @@ const par_device_table stand_in_device = {
     .destroy_graph = destroy_graph,
     .compile_check = compile_check,
     .can_compile = can_compile,
+    .hazard = hazard,
     .prepare_move = prepare_move,
     .prepare_streams = prepare_streams,
 };
