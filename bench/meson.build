@@ -14,4 +14,6 @@ par_bench = executable('par-bench', 'sweep/main.c', 'sweep/options.c', 'sweep/tr
   install: true,
 )
 
+executable('fastest', 'fastest.c', measure_source, dependencies: parallel_dep)
+
 subdir('peers')

@@ -31,7 +31,7 @@ par_backend example_start(int argc, char **argv, int most, const char *usage) {
     par_backend backend = USING_AUTO;
     bool help = argc > 1 && (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h"));
     if (help || argc > most + 2 || (argc > 1 && par_backend_parse(argv[1], &backend) != PAR_OK)) {
-        fprintf(help ? stdout : stderr, "usage: %s [auto|serial|multi_core|cuda %s]\n", program, usage);
+        fprintf(help ? stdout : stderr, "usage: %s [auto|serial|multi_core|cuda|fastest %s]\n", program, usage);
         exit(help ? EXIT_SUCCESS : EXIT_FAILURE);
     }
     par_set_error_handler(fail_on_error, NULL);

@@ -1,4 +1,7 @@
-/* Prices a European call by Monte Carlo, and checks it against Black and Scholes. No path is ever stored. */
+/* Prices a European call by Monte Carlo, and checks it against Black and Scholes. No path is ever stored.
+ *
+ * Under `fastest` a long run, such as `option fastest 10000000000`, begins on the CPU and hands the remaining paths to
+ * the GPU as soon as CUDA has started and the kernel is compiled. */
 #include "example.h"
 
 #include <math.h>
