@@ -35,7 +35,7 @@ static par_range own_part(const par_reach *r, par_range chunk) {
 
 /* The most of those that any chunk has. One that is not whole slabs may start anywhere in a slab. */
 static int64_t largest_part(const par_staging *s, const par_reach *r) {
-    bool ragged = r->slab && s->chunks > 1 && s->chunk_size % r->slab;
+    bool ragged = r->slab && (s->whole.first % r->slab || (s->chunks > 1 && s->chunk_size % r->slab));
     return own_part(r, (par_range){ragged ? r->slab - 1 : 0, s->chunk_size}).count;
 }
 
