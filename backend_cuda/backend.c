@@ -11,6 +11,11 @@ static par_status compile_check(par_call *call, par_definition *function) {
 
 static bool can_compile(void) { return par_describe_nvrtc(NULL, 0); }
 
+static int count(void) {
+    int gpus;
+    return par_driver.cuDeviceGetCount(&gpus) == CUDA_SUCCESS && gpus > 0 ? gpus : 1;
+}
+
 static const par_device_table device = {
     .memory_exists = par_gpu_memory_exists,
     .place = par_gpu_place,
@@ -19,6 +24,7 @@ static const par_device_table device = {
     .trim = par_gpu_trim,
     .capacity = par_gpu_capacity,
     .pool = par_gpu_pool,
+    .count = count,
     .create_queue = par_gpu_create_queue,
     .wait_for_queue = par_gpu_wait_for_queue,
     .destroy_queue = par_gpu_destroy_queue,

@@ -54,6 +54,8 @@ typedef struct par_device_table {
 
     /* ---- Queues ---- */
 
+    /* How many GPUs there are, where the backend is not absent. */
+    int (*count)(void);
     par_status (*create_queue)(par_call *call, par_device_queue **queue, par_home home, void *stream);
     par_status (*wait_for_queue)(par_call *call, par_device_queue *queue);
     void (*destroy_queue)(par_device_queue *queue);

@@ -175,6 +175,7 @@ static par_status allocate(par_call *call, par_place place, size_t bytes, void *
 static void trim(void) { par_pool_trim(&device_pool, 0), par_pool_trim(&pinned_pool, 0); }
 static size_t capacity(const par_call *call) { return device_pool.limit < INT32_MAX ? device_pool.limit : INT32_MAX; }
 static int ordinal(const par_call *call) { return 0; }
+static int count(void) { return 1; }
 static bool memory_exists(void) { return true; }
 static bool in_use(void) { return false; }
 
@@ -241,6 +242,7 @@ const par_device_table stand_in_device = {
     .trim = trim,
     .capacity = capacity,
     .ordinal = ordinal,
+    .count = count,
     .memory_exists = memory_exists,
     .in_use = in_use,
     .create_queue = create_queue,
