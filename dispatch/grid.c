@@ -21,9 +21,20 @@ par_expr *par_weighted_position(par_frame *f, const int64_t extent[3], const int
     return start ? par_arithmetic(f, PAR_OP_PLUS_, e, par_integer(f, PAR_I64, start)) : e;
 }
 
+static int64_t slab_of(const par_grid *grid) { return par_resized(*grid, grid->axes - 1, 1).count; }
+
+int64_t par_whole_count(const par_grid *grid) {
+    return grid->before || grid->after ? grid->count + (grid->before + grid->after) * slab_of(grid) : grid->count;
+}
+
+par_expr *par_position_in(par_frame *f, const par_grid *grid) {
+    return grid->before ? par_slice(f, par_position(f), grid->before * slab_of(grid)) : par_position(f);
+}
+
 par_expr *par_coordinate(par_frame *f, const par_grid *grid, int axis) {
     if (!grid->count) return par_position(f);
-    return par_weighted_position(f, grid->extent, (int64_t[]){axis == 0, axis == 1, axis == 2}, 0);
+    return par_weighted_position(f, grid->extent, (int64_t[]){axis == 0, axis == 1, axis == 2},
+                                 axis == grid->axes - 1 ? grid->before : 0);
 }
 
 static bool has_layout(const par_expr *e) { return e->kind == PAR_ARRAY || e->kind == PAR_COORDINATE; }

@@ -8,10 +8,17 @@
 typedef struct {
     int64_t count;
     int axes;
-    int64_t extent[3]; /* 1 along an axis that it lacks */
+    int64_t extent[3];     /* 1 along an axis that it lacks */
+    int64_t before, after; /* of a rank's part: the slabs along the last axis that lower and higher ranks hold */
 } par_grid;
 
-static inline const par_grid *par_line(par_frame *f, int64_t n) { return PAR_NEW(f, (par_grid){n, 1, {n, 1, 1}}); }
+static inline const par_grid *par_line(par_frame *f, int64_t n) {
+    return PAR_NEW(f, (par_grid){n, 1, .extent = {n, 1, 1}});
+}
+
+/* The elements of the range that the grid may be a part of, and the position in it of the grid's element i. */
+int64_t par_whole_count(const par_grid *grid);
+par_expr *par_position_in(par_frame *f, const par_grid *grid);
 
 /* The grid with another extent along one axis. */
 par_grid par_resized(par_grid grid, int axis, int64_t extent);

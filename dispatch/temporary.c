@@ -54,9 +54,9 @@ int64_t par_room_for(par_frame *f, int64_t size, int shares) {
     return par_max64((int64_t)f->call.device->capacity(&f->call) / shares / size, 1);
 }
 
-void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
+void par_add_positions(par_frame *f, par_expr *out, par_expr *start, par_expr *position, int64_t n) {
     if (par_kind_of(f, start->type) == PAR_COMPLEX) {
-        par_assign(f, out, par_builtin(f, PAR_OP_PLUS_, par_cast(f, par_position(f), PAR_F64), start), n);
+        par_assign(f, out, par_builtin(f, PAR_OP_PLUS_, par_cast(f, position, PAR_F64), start), n);
         return;
     }
     start = par_widen_half(f, start);
@@ -65,7 +65,7 @@ void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
         start->type.id == PAR_U64 && out && par_is_float(out->type) && !par_constant_fits(start, par_number(PAR_F64));
     par_type_id type = par_is_float(start->type) ? PAR_F64 : unsigned_sum ? PAR_U64 : PAR_I64;
     start = par_convert(f, start, par_number(type), "the start");
-    par_assign(f, out, par_arithmetic(f, PAR_OP_PLUS_, par_cast(f, par_position(f), type), start), n);
+    par_assign(f, out, par_arithmetic(f, PAR_OP_PLUS_, par_cast(f, position, type), start), n);
 }
 
 par_expr *par_as_words(par_frame *f, const par_expr *array) {

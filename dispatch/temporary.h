@@ -35,8 +35,11 @@ int64_t par_room_for(par_frame *f, int64_t size, int shares);
 /* The narrowest type in which a sort or merge carries the indices below n. */
 static inline par_type par_index_type(int64_t n) { return par_number(n <= UINT32_MAX ? PAR_U32 : PAR_U64); }
 
-/* out[i] = start + i for i < n. */
-void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n);
+/* out[i] = start + position[i] for i < n, and the same with i for the position. */
+void par_add_positions(par_frame *f, par_expr *out, par_expr *start, par_expr *position, int64_t n);
+static inline void par_number_from(par_frame *f, par_expr *out, par_expr *start, int64_t n) {
+    par_add_positions(f, out, start, par_position(f), n);
+}
 
 /* An array of 4- or 8-byte elements as the values of a sort or merge, else NULL. */
 par_expr *par_as_words(par_frame *f, const par_expr *array);

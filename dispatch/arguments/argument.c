@@ -10,7 +10,7 @@
 
 #include <inttypes.h>
 
-static const par_grid one = {1, 1, {1, 1, 1}};
+static const par_grid one = {1, 1, .extent = {1, 1, 1}};
 
 static inline bool is_view(const par_arg *arg, uint64_t kind) {
     return par_view_in(arg) && par_view_kind_(par_view_in(arg)) == kind;
@@ -138,7 +138,7 @@ static par_expr *read_computed(par_frame *f, const par_arg *arg, const par_grid 
     if (!par_is_a(arg, PAR_CLASS_VIEW_)) return par_read_value(f, arg, role);
     const par_view *view = arg->value;
     switch (view->kind_) {
-    case PAR_VIEW_INDEX_: return par_position(f);
+    case PAR_VIEW_INDEX_: return par_position_in(f, grid);
     case PAR_VIEW_COORDINATE_: return par_coordinate(f, grid, (int)view->a_);
     case PAR_VIEW_NEIGHBOUR_STEP_: return par_neighbour_step(f, (int)view->a_);
     case PAR_VIEW_DISCARD_:

@@ -269,7 +269,7 @@ par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const p
     bool flat = arity_of(callee) - callee->bound_count == 1;
     par_expr *position[3];
     int count = flat ? 1 : grid->axes;
-    for (int k = 0; k < count; k++) position[k] = flat ? par_position(f) : par_coordinate(f, grid, k);
+    for (int k = 0; k < count; k++) position[k] = flat ? par_position_in(f, grid) : par_coordinate(f, grid, k);
     return apply(f, &(application){callee, grid, .own_count = count, .own = position});
 }
 
