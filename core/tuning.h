@@ -44,6 +44,16 @@ enum {
     PAR_CPU_PIVOT_SAMPLES = 1 << 15,
     PAR_GPU_PIVOT_SAMPLES = 1 << 17, /* 731 us on 2^26 keys, against 744 with 2^15 and 728 with 2^18 */
 
+    /* A round of an exchange between ranks moves up to this much of an array each way, in messages of at least that. */
+    PAR_ROUND_BYTES = 32 << 20,
+    PAR_LEAST_MESSAGE_BYTES = 64 << 10,
+
+    /* A sort on ranks draws this many samples in a round, and at least that many for each boundary between two parts.
+     */
+    PAR_SPLIT_SAMPLES = 2048,
+    PAR_LEAST_SPLIT_SAMPLES = 16,
+    PAR_MOST_MERGED_RUNS = 32, /* in a built-in order, more are sorted again: a merge costs a sixth of a sort */
+
     /* top_k_p sorts up to this many elements outright. The GPU sorts its sample in one block. */
     PAR_CPU_TOP_OUTRIGHT = 1 << 10,
     PAR_GPU_TOP_OUTRIGHT = 1 << 16,
