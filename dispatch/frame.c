@@ -8,6 +8,8 @@
 #include "dispatch/choice.h"
 #include "dispatch/queue.h"
 #include "dispatch/range_check.h"
+#include "dispatch/ranks/halo.h"
+#include "dispatch/ranks/queue.h"
 #include "dispatch/recordings/recording.h"
 #include "dispatch/segments.h"
 
@@ -93,6 +95,7 @@ void par_settle_backend(par_frame *f) {
     if (f->facts.flag_users) par_settle_range_flag(f);
     if (f->facts.segment_views) par_settle_segment_views(f);
     if (f->facts.checks && f->call.backend->id != USING_CUDA) par_run_checks(f);
+    if (f->ranks) par_settle_halos(f);
 }
 
 bool par_may_detach(const par_frame *f) {
@@ -118,9 +121,11 @@ static par_status attempt(par_frame *f, par_body *body) {
     par_try(f, par_check_version(&f->call));
     par_read_backend(f, &f->args[f->count]);
     if (f->queue && !f->answer && (f->queue->recorders || f->call.capture)) par_join_recording(f);
+    if (f->ranks) par_require_splitting(f);
     body(f);
     if (!f->answer) par_backend_of(f); /* a call on an empty range has added no step */
     if (f->facts.range_flag) par_add_range_check(f);
+    if (f->ranks) par_agree_to_run(f);
     if (!f->recording)
         par_catch_up(f);
     else if (!f->answer)
@@ -168,6 +173,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     f.count = count - 1;
     f.wanted = USING_AUTO;
     f.queue = NULL;
+    f.ranks = answer ? NULL : par_ranks_of(&args[f.count]);
     f.cuda_failed = f.reclaimed = false;
     f.shrunk = 0;
     f.ask_the_gpu = par_device() && par_device()->memory_exists();
@@ -177,7 +183,7 @@ par_status par_run(par_site site, const char *name, par_body *body, const par_ar
     do {
         begin(&f);
         status = end(&f, attempt(&f, body));
-    } while (runs_again(&f, status));
+    } while (f.ranks ? par_conclude_attempt(&f, &status) : runs_again(&f, status));
     if (f.call.backend && !answer) par_note_backend(&f);
     return par_report(status);
 }

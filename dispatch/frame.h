@@ -63,6 +63,7 @@ typedef struct {
 
     par_backend wanted;
     par_queue *queue;
+    struct par_ranks *ranks;  /* if the range is spread over several; see ranks/meeting.h */
     par_recording *recording; /* that keeps the steps, or NULL if they are to run */
     bool cuda_failed;         /* in an earlier run of the body */
     bool reclaimed;           /* likewise, the scratch of queued calls */

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/version.h"
 #include "dispatch/range_check.h"
+#include "dispatch/ranks/queue.h"
 #include "dispatch/recordings/recording.h"
 
 #include <stdatomic.h>
@@ -17,6 +18,7 @@ par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par
     const par_queue_options *options = &queue->options;
     bool elsewhere = options->device >= 0 && options->device != home.device;
     if (elsewhere || options->stream) home = (par_home){.device = options->device};
+    if (queue->ranks && home.device < 0 && !options->stream) home = (par_home){.device = par_gpu_in_turn(queue->ranks)};
     par_device_queue *made;
     par_status status = par_device()->create_queue(call, &made, home, options->stream);
     if (status != PAR_OK) return status;
@@ -48,7 +50,7 @@ static par_queue_options options_of(const par_queue_options *given, uint32_t ver
     return options;
 }
 
-static par_status create(par_call *call, par_queue **out, const par_queue_options *given) {
+par_status par_create_queue(par_call *call, par_queue **out, const par_queue_options *given) {
     if (!out)
         return par_fail(call, PAR_ERROR_ARGUMENT, "the first argument is NULL; pass the address of a par_queue *");
     *out = NULL;
@@ -80,7 +82,7 @@ static par_status create(par_call *call, par_queue **out, const par_queue_option
 
 int par_call_queue_create(par_site site, par_queue **queue, const par_queue_options *options) {
     par_call call = {.site = site, .algorithm = "par_queue_create"};
-    return par_report(create(&call, queue, options));
+    return par_report(par_create_queue(&call, queue, options));
 }
 
 static par_status wait_for(par_queue *queue, const char *name) {
@@ -99,6 +101,7 @@ par_status par_queue_wait(par_queue *queue) { return par_report(wait_for(queue, 
 par_status par_queue_destroy(par_queue *queue) {
     if (!queue) return PAR_OK;
     par_status status = wait_for(queue, "par_queue_destroy");
+    if (queue->ranks) status = par_leave_ranks(queue->ranks, status);
     par_drop_recordings(queue);
     if (queue->gpu) par_device()->destroy_queue(queue->gpu);
     if (queue->range_flag) par_device()->free(queue->range_flag);

@@ -9,7 +9,11 @@ struct par_queue {
     int *_Atomic range_flag;       /* pinned, for calls that return early; made on first need too */
     par_recording *recordings;     /* under par_lock */
     _Atomic int recorders;         /* threads that are recording on it */
+    struct par_ranks *ranks;       /* if several hold it together */
 };
+
+/* par_queue_create, without telling the error handler. */
+par_status par_create_queue(par_call *call, par_queue **out, const par_queue_options *given);
 
 /* The queue's GPU side. A queue that names neither a device nor a stream settles where its first data lives. */
 par_status par_queue_on_gpu(par_call *call, par_queue *queue, par_home home, par_device_queue **gpu);

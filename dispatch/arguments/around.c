@@ -2,6 +2,7 @@
 
 #include "dispatch/arguments/argument.h"
 #include "dispatch/arguments/overlap.h"
+#include "dispatch/ranks/halo.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -61,6 +62,7 @@ par_expr *par_neighbours_of(par_frame *f, const par_arg *in, const par_grid *gri
 
     par_expr *e = PAR_NODE(f, PAR_AROUND, x->type, x);
     e->window = PAR_NEW(f, window);
+    if (f->ranks) par_note_halo(f, e, grid);
     return e;
 }
 

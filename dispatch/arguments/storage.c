@@ -1,6 +1,7 @@
 /* Reading the extent of a range, and the pointers and views that say where its elements lie. */
 #include "dispatch/arguments/argument.h"
 #include "dispatch/arguments/footprint.h"
+#include "dispatch/ranks/part.h"
 #include "dispatch/recordings/recording.h"
 
 #include <inttypes.h>
@@ -23,7 +24,7 @@ static int64_t distance(par_frame *f, const par_arg *first, const par_arg *last)
 }
 
 par_grid par_checked_grid(par_frame *f, int axes, const int64_t extent[3]) {
-    par_grid grid = {extent[0] && extent[1] && extent[2], axes, {extent[0], extent[1], extent[2]}};
+    par_grid grid = {extent[0] && extent[1] && extent[2], axes, .extent = {extent[0], extent[1], extent[2]}};
     for (int k = 0; k < 3; k++) {
         if (extent[k] < 0)
             par_throw(f, PAR_ERROR_ARGUMENT,
@@ -39,7 +40,7 @@ par_grid par_checked_grid(par_frame *f, int axes, const int64_t extent[3]) {
     return grid;
 }
 
-const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg *last) {
+static inline const par_grid *read_own_grid(par_frame *f, const par_arg *first, const par_arg *last) {
     if (par_is_a(last, PAR_CLASS_SHAPE_)) {
         const par_shape *shape = last->value;
         if (shape->axes_ < 1 || shape->axes_ > 3)
@@ -49,6 +50,11 @@ const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg 
     int64_t count = par_is_pointer(last) ? distance(f, first, last) : par_read_count(f, last, "the count");
     f->facts.elements += (uint64_t)count;
     return par_line(f, count);
+}
+
+const par_grid *par_read_grid(par_frame *f, const par_arg *first, const par_arg *last) {
+    const par_grid *grid = read_own_grid(f, first, last);
+    return f->ranks ? par_join_parts(f, grid, last) : grid;
 }
 
 static par_place locate(par_frame *f, const void *pointer) {
