@@ -3,6 +3,7 @@
 #include "dispatch/fastest/relay.h"
 #include "dispatch/prepare.h"
 #include "dispatch/primitive.h"
+#include "dispatch/ranks/halo.h"
 #include "dispatch/temporary.h"
 
 void par_store_inner_maps(par_frame *f, par_expr *e, int64_t n) {
@@ -62,7 +63,7 @@ static par_step *prepare_map(par_frame *f, par_range range, par_stores stores) {
 }
 
 void par_add_map(par_frame *f, par_range range, par_stores stores) {
-    if (!range.count) return;
+    if (!range.count || (f->ranks && par_add_map_by_pieces(f, stores))) return;
     par_checkpoint start = par_here(f);
     if (f->facts.nests_arounds)
         for (int k = 0; k < stores.count; k++) par_store_inner_maps(f, stores.store[k].value, range.count);
