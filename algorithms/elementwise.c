@@ -1,4 +1,5 @@
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 
 static const par_grid *begin(par_frame *f, const par_arg *first, const par_arg *last) {
     f->facts.element_wise = f->facts.may_write = f->facts.may_look_around = true;
@@ -66,7 +67,7 @@ PAR_ALGORITHM(for_each_index) {
 PAR_ALGORITHM(iota) {
     const par_grid *grid = begin(f, a.first, a.last);
     par_expr *out = par_read_output(f, a.first, grid, "the range");
-    par_number_from(f, out, par_read_value(f, a.start, "the start"), grid->count);
+    par_add_positions(f, out, par_read_value(f, a.start, "the start"), par_position_in(f, grid), grid->count);
 }
 
 static bool is_plain_copy(const par_arg *from, const par_arg *to) {
@@ -129,16 +130,18 @@ PAR_ALGORITHM(adjacent_difference) {
     f->facts.may_write = true;
     par_expr *out = par_read_output(f, a.out, grid, "the output");
     par_expr *difference = par_apply(f, a.op, PAR_NO_WALKING, x, par_previous(f, x));
-    if (!grid->count) return;
+    if (!par_whole_count(grid)) return;
     if (f->facts.has_around) { /* the backends look around at i alone */
         x = par_stored_beside(f, x, grid->count);
         difference = par_apply(f, a.op, PAR_NO_WALKING, x, par_previous(f, x));
     }
     if (out) difference = par_convert(f, difference, out->type, "the output");
+    par_expr *across = f->ranks ? par_across_ranks(f, difference) : NULL;
+    if (!grid->count) return;
     par_range rest = {1, grid->count - 1};
     if (out && par_shares_bytes(x, out, grid->count))
         par_assign_by_pieces(f, out, difference, rest, true);
     else
         par_add_map(f, rest, PAR_STORES(f, {out, difference}));
-    par_assign(f, out, x, 1);
+    par_assign(f, out, across ? across : x, 1);
 }

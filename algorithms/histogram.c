@@ -1,5 +1,6 @@
 /* histogram_p: works out each element's bin, and scatters a 1 there. */
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -137,7 +138,7 @@ static bool is_plain_char(const par_arg *arg, const par_expr *x) {
 
 PAR_ALGORITHM(histogram) {
     const par_grid *grid = par_read_grid(f, a.first, a.last);
-    int64_t n = grid->count, bins = par_read_count(f, a.bins, "the number of bins");
+    int64_t n = par_whole_count(grid), bins = par_read_count(f, a.bins, "the number of bins");
     if (!bins || bins > INT32_MAX)
         par_throw(f, PAR_ERROR_ARGUMENT, "there are %" PRId64 " bins; ask for 1 to %d", bins, INT32_MAX);
     par_expr *x = par_read_input(f, a.first, grid, "the input");
@@ -160,12 +161,13 @@ PAR_ALGORITHM(histogram) {
 
     if (from == 0 && to == 256 && is_plain_char(a.first, x)) x = par_cast(f, x, PAR_U8);
     par_expr *bin = exact ? bins_of_integers(f, x, whole(low), whole(high), bins) : bins_of_reals(f, x, from, to, bins);
-    bool direct = counts->type.size >= 4 && par_is_ready(f, counts);
+    bool direct = !f->ranks && counts->type.size >= 4 && par_is_ready(f, counts);
     par_expr *totals = direct ? par_as_words(f, counts) : par_temporary(f, par_index_type(n), bins);
     par_type type = totals->type;
     par_scatter_column ones = {totals, par_integer(f, type.id, 1), par_combiner(f, &PAR_ARG_(par_plus), type),
                                par_integer(f, type.id, 0)};
     par_assign(f, totals, ones.identity, bins);
-    par_add_scatter(f, (par_scatter_job){{0, n}, bin, bins, .columns = 1, &ones}, false);
+    if (grid->count) par_add_scatter(f, (par_scatter_job){{0, grid->count}, bin, bins, .columns = 1, &ones}, false);
+    if (f->ranks) par_join_totals(f, totals, bins, ones.op);
     if (!direct) par_assign(f, counts, totals, bins);
 }

@@ -1,6 +1,7 @@
 #include "algorithms/reduce.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/compound.h"
 
@@ -11,7 +12,7 @@ static void reduce(par_frame *f, int64_t n, par_expr *value, const par_arg *init
     par_reduce_job job = {{0, n}, .op = par_combiner(f, op, type)};
     job.value = n ? par_convert(f, value, type, "the result") : NULL;
     job.init = par_read_init(f, init, type);
-    par_add_reduce(f, job, result);
+    (f->ranks ? par_reduce_on_ranks : par_add_reduce)(f, job, result);
 }
 
 PAR_ALGORITHM(reduce) {
@@ -47,7 +48,7 @@ void par_count_where(par_frame *f, int64_t n, par_expr *test, par_expr *result) 
     par_type type = par_number(PAR_U64);
     par_expr *sum = par_arithmetic(f, PAR_OP_PLUS_, par_operand(f, type, 0), par_operand(f, type, 1));
     par_reduce_job job = {{0, n}, par_cast(f, test, type.id), sum, .init = par_integer(f, type.id, 0)};
-    par_add_reduce(f, job, result);
+    (f->ranks ? par_reduce_on_ranks : par_add_reduce)(f, job, result);
 }
 
 static void count_where(par_frame *f, int64_t n, par_expr *test, const par_arg *count) {
@@ -74,14 +75,21 @@ par_extreme_job par_extreme_of(par_frame *f, par_sequence in, const par_arg *les
         {0, in.n}, par_convert(f, in.x, type, "the comparator"), order, .reversed = largest && !built_in};
 }
 
+static void find_extreme(par_frame *f, par_extreme_job job, par_expr *index) {
+    if (f->ranks)
+        par_set_size(f, index, par_extreme_on_ranks(f, job));
+    else
+        par_add_extreme(f, job, index);
+}
+
 PAR_ALGORITHM(min_element) {
     par_extreme_job job = par_extreme_of(f, par_read_sequence(f, a.first, a.last, "the input"), a.less, false);
-    par_add_extreme(f, job, par_read_size_result(f, a.index));
+    find_extreme(f, job, par_read_size_result(f, a.index));
 }
 
 PAR_ALGORITHM(max_element) {
     par_extreme_job job = par_extreme_of(f, par_read_sequence(f, a.first, a.last, "the input"), a.less, true);
-    par_add_extreme(f, job, par_read_size_result(f, a.index));
+    find_extreme(f, job, par_read_size_result(f, a.index));
 }
 
 PAR_ALGORITHM(minmax_element) {
@@ -89,6 +97,11 @@ PAR_ALGORITHM(minmax_element) {
     par_extreme_job smallest = par_extreme_of(f, in, a.less, false), largest = par_extreme_of(f, in, a.less, true);
     par_expr *least = par_read_size_result(f, a.min_index), *most = par_read_size_result(f, a.max_index);
     if (least) par_note_access(f, least, 1, true, "the first result"); /* it is stored before the second pass */
+    if (f->ranks) { /* a search there runs the steps so far, so neither result may be among them */
+        int64_t first = par_extreme_on_ranks(f, smallest), second = par_extreme_on_ranks(f, largest);
+        par_set_size(f, least, first), par_set_size(f, most, second);
+        return;
+    }
     par_add_extreme(f, smallest, least);
     par_add_extreme(f, largest, most);
 }

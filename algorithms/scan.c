@@ -1,6 +1,7 @@
 #include "algorithms/scan.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 
 par_scan_job par_read_scan(par_frame *f, par_scan_mode mode, int64_t n, par_expr *value, par_expr *out,
                            const par_arg *init, const par_arg *op) {
@@ -15,7 +16,7 @@ static void scan(par_frame *f, par_scan_mode mode, par_sequence in, const par_ar
                  const par_arg *op) {
     par_expr *out = par_read_output(f, output, in.grid, "the output");
     par_scan_job job = par_read_scan(f, mode, in.n, in.x, out, init, op);
-    if (out) par_add_scan(f, job, NULL);
+    if (out) par_add_scan(f, f->ranks ? par_scan_on_ranks(f, job) : job, NULL);
 }
 
 PAR_ALGORITHM(inclusive_scan) {

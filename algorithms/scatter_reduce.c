@@ -1,6 +1,9 @@
 /* scatter_reduce_p. An operator that goes part by part is cut into columns of numbers, which the backends know an
  * identity for. Sums that must repeat, and what a GPU's block cannot hold, go through a sort by slot. */
+#include "algorithms/scatter_reduce.h"
+
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 #include "algorithms/sort.h"
 #include "core/registry.h"
 #include "dispatch/arguments/columns.h"
@@ -225,27 +228,45 @@ static void scatter_parts(par_frame *f, scattering *s, int op, par_expr *out, pa
     }
 }
 
+par_expr *par_identity_of(par_frame *f, int builtin, par_type type) {
+    if (!builtin || !goes_by_parts(f, builtin, type)) return NULL;
+    if (!type.parts) return identity_of(f, builtin, type);
+    if (par_kind_of(f, type) == PAR_HALF) return par_round_to_half(f, identity_of(f, builtin, par_number(PAR_F32)));
+    const par_tuple *tuple = par_tuple_of(f, type);
+    par_expr *parts[PAR_MAX_PARTS];
+    for (int k = 0; k < tuple->count; k++) parts[k] = par_identity_of(f, builtin, tuple->part[k]);
+    return par_from_parts(f, type, parts);
+}
+
+void par_scatter_reduce(par_frame *f, par_scattering given) {
+    scattering s = {given.n, given.slots, given.indices, .repeatable = f->queue && f->queue->options.repeatable};
+    par_type type = given.value->type;
+    par_watch_length(f, s.slots);
+    if (!given.out)
+        par_assign(f, NULL, par_watched(f, s.indices, s.slots), s.n);
+    else if (given.builtin && goes_by_parts(f, given.builtin, type))
+        scatter_parts(f, &s, given.builtin, given.out, given.value);
+    else if (!par_on_gpu(f) || par_fits_a_block(s.slots, type))
+        add_column(f, &s, given.out, (par_scatter_column){NULL, given.value, given.op, NULL});
+    else
+        scatter_by_sorting(f, &s, given.out, given.value, given.op);
+    scatter_columns(f, &s);
+}
+
 PAR_ALGORITHM(scatter_reduce) {
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
-    scattering s = {in.n, par_read_count(f, a.out_count, "the output's count"),
-                    .repeatable = f->queue && f->queue->options.repeatable};
+    par_scattering s = {in.n, .slots = par_read_count(f, a.out_count, "the output's count")};
     s.indices = par_read_indices(f, a.indices, in.grid, 0);
-    par_expr *out = par_read_output(f, a.out, par_line(f, s.slots), "the output"), *rounding = out;
+    par_expr *rounding = s.out = par_read_output(f, a.out, par_line(f, s.slots), "the output");
     par_type type = par_accumulator(f, a.op, &rounding, in.x->type);
-    par_expr *op = par_combiner(f, a.op, type);
-    if (!s.n) return;
-    par_watch_length(f, s.slots);
-    par_expr *value = par_convert(f, in.x, type, "the output");
+    s.op = par_combiner(f, a.op, type);
+    if (!par_whole_count(in.grid)) return;
+    s.value = par_convert(f, in.x, type, "the output");
     par_callee callee;
     par_read_callee(f, a.op, &callee);
-
-    if (!out)
-        par_assign(f, NULL, par_watched(f, s.indices, s.slots), s.n);
-    else if (!callee.function && goes_by_parts(f, callee.op, type))
-        scatter_parts(f, &s, callee.op, out, value);
-    else if (!par_on_gpu(f) || par_fits_a_block(s.slots, type))
-        add_column(f, &s, out, (par_scatter_column){NULL, value, op, NULL});
-    else
-        scatter_by_sorting(f, &s, out, value, op);
-    scatter_columns(f, &s);
+    s.builtin = callee.function ? 0 : callee.op;
+    if (f->ranks && s.out)
+        par_scatter_on_ranks(f, s);
+    else if (s.n)
+        par_scatter_reduce(f, s);
 }

@@ -1,11 +1,13 @@
 /* Searches for a first match. */
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 #include "dispatch/range_check.h"
 
 #define READ_RANGE(a) par_read_sequence(f, (a).first, (a).last, "the input")
 
 static int64_t first_from(par_frame *f, par_sequence r, int64_t first, par_expr *test) {
     par_report_range_at_once(f);
+    if (f->ranks) return par_find_on_ranks(f, first, test);
     int64_t match = par_find_now(f, (par_range){first, r.n - first}, test);
     /* The search may have looked past its answer, and a bad index, or an element of no segment, there is no error. */
     int *flag = f->facts.range_flag;
@@ -26,7 +28,7 @@ static void report_position(par_frame *f, par_sequence r, int64_t first, par_exp
 static void report_answer(par_frame *f, par_sequence r, int64_t first, par_expr *test, bool if_found,
                           const par_arg *yes) {
     const par_expr *result = par_read_bool_result(f, yes);
-    par_set_answer(f, result, (first_from(f, r, first, test) < r.n) == if_found);
+    par_set_answer(f, result, (first_from(f, r, first, test) < par_whole_count(r.grid)) == if_found);
 }
 
 static par_expr *satisfied(par_frame *f, par_sequence r, const par_arg *pred) {
@@ -60,8 +62,8 @@ PAR_ALGORITHM(adjacent_find) {
     par_sequence r = READ_RANGE(a);
     par_expr *test = par_equivalent(f, a.eq, par_previous(f, r.x), r.x);
     const par_expr *result = par_read_size_result(f, a.index);
-    int64_t second = first_from(f, r, 1, test);
-    par_set_size(f, result, second < r.n ? second - 1 : r.n);
+    int64_t second = first_from(f, r, 1, test), n = par_whole_count(r.grid);
+    par_set_size(f, result, second < n ? second - 1 : n);
 }
 
 PAR_ALGORITHM(mismatch) {
@@ -104,5 +106,5 @@ PAR_ALGORITHM(is_partitioned) {
     par_expr *test = satisfied(f, r, a.pred);
     const par_expr *result = par_read_bool_result(f, a.yes);
     int64_t first_reject = first_from(f, r, 0, par_not(f, test));
-    par_set_answer(f, result, first_from(f, r, first_reject + 1, test) == r.n);
+    par_set_answer(f, result, first_from(f, r, first_reject + 1, test) == par_whole_count(r.grid));
 }

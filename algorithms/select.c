@@ -1,6 +1,7 @@
 #include "algorithms/select.h"
 
 #include "algorithms/algorithm.h"
+#include "algorithms/ranks/ranks.h"
 #include "algorithms/reduce.h"
 #include "dispatch/recordings/recording.h"
 
@@ -91,14 +92,16 @@ PAR_ALGORITHM(remove_if) {
 PAR_ALGORITHM(unique) {
     par_sequence r = par_read_mutable(f, a.first, a.last, "the range");
     par_select_job job = par_selection_of_heads(f, r, r.x, a.eq);
-    par_add_select(f, job, par_read_size_result(f, a.count));
+    par_expr *result = par_read_size_result(f, a.count);
+    par_add_select(f, f->ranks ? par_heads_on_ranks(f, job) : job, result);
 }
 
 PAR_ALGORITHM(unique_copy) {
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
     par_expr *out = par_read_growing_output(f, a.out, in.n, "the output");
     par_select_job job = par_selection_of_heads(f, in, out, a.eq);
-    par_select_to(f, job, out, par_read_size_result(f, a.count));
+    par_expr *result = par_read_size_result(f, a.count);
+    par_select_to(f, f->ranks ? par_heads_on_ranks(f, job) : job, out, result);
 }
 
 PAR_ALGORITHM(partition) {

@@ -1,6 +1,7 @@
 /* stencil_p: transform_p of one par_around, with par_row. */
 #include "algorithms/algorithm.h"
 #include "dispatch/arguments/around.h"
+#include "dispatch/ranks/part.h"
 
 static void require_stencil(par_frame *f, const par_arg *functor) {
     par_callee callee;
@@ -14,7 +15,9 @@ static void require_stencil(par_frame *f, const par_arg *functor) {
 
 PAR_ALGORITHM(stencil) {
     int64_t width = par_read_count(f, a.width, "the width"), height = par_read_count(f, a.height, "the height");
-    const par_grid grid = par_checked_grid(f, 2, (int64_t[]){width, height, 1});
+    par_grid grid = par_checked_grid(f, 2, (int64_t[]){width, height, 1});
+    if (f->ranks) grid = *par_join_parts(f, &grid, NULL);
+    height += grid.before + grid.after;
     int radius = par_read_radius(f, a.radius, PAR_MAX_RADIUS);
     par_edge edge = par_read_edge(f, a.edge);
     /* A single row is its own neighbour above and below, which a `row` of 0 gives for nothing. */
