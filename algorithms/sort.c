@@ -3,6 +3,7 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/external_sort.h"
+#include "algorithms/ranks/ranks.h"
 #include "core/tuning.h"
 #include "dispatch/packed_key.h"
 #include "dispatch/staging/portions.h"
@@ -124,7 +125,9 @@ bool par_sort_is_external(par_frame *f, const par_expr *first, const par_expr *s
 }
 
 static void sort_any_size(par_frame *f, par_sort_job job, par_expr *keys, par_expr *values) {
-    if (par_sort_is_external(f, keys, values, job.count))
+    if (f->ranks)
+        par_sort_on_ranks(f, job, keys, keys, values);
+    else if (par_sort_is_external(f, keys, values, job.count))
         par_sort_externally(f, par_sorting_in_place(job.order, keys, values, job.count));
     else
         par_sort_array(f, job, keys, values);
@@ -152,20 +155,25 @@ PAR_ALGORITHM(sort_by_key) {
     sort_any_size(f, read_order(f, keys, a.less, true), keys.x, values);
 }
 
+static void sort_records_externally(par_frame *f, par_sort_job job, par_expr *keys, par_expr *records) {
+    par_external_job external = par_sorting_in_place(job.order, records, NULL, job.count);
+    external.key = par_key_of_records(f, keys, records);
+    if (!external.key) external = (par_external_job){job.count, job.count, job.order, {keys, records}, .to[1] = records};
+    par_sort_externally(f, external);
+}
+
 PAR_ALGORITHM(sort_on) {
     const par_grid *grid = par_read_grid(f, a.first, a.last);
     par_sequence keys = {grid, grid->count, par_read_input(f, a.key_view, grid, "the key")};
     f->facts.accesses = NULL; /* the keys are read before any record moves */
     par_expr *records = par_read_in_place(f, a.first, grid, "the records");
     par_sort_job job = read_order(f, keys, a.less, true);
-    if (!par_sort_is_external(f, keys.x, records, keys.n)) {
+    if (f->ranks)
+        par_sort_on_ranks(f, job, keys.x, NULL, records);
+    else if (par_sort_is_external(f, keys.x, records, keys.n))
+        sort_records_externally(f, job, keys.x, records);
+    else
         par_sort_records(f, job, keys.x, records);
-        return;
-    }
-    par_external_job external = par_sorting_in_place(job.order, records, NULL, keys.n);
-    external.key = par_key_of_records(f, keys.x, records);
-    if (!external.key) external = (par_external_job){keys.n, keys.n, job.order, {keys.x, records}, .to[1] = records};
-    par_sort_externally(f, external);
 }
 
 PAR_ALGORITHM(argsort) {

@@ -6,6 +6,7 @@
 
 #include "algorithms/algorithm.h"
 #include "algorithms/external_sort.h"
+#include "algorithms/ranks/ranks.h"
 #include "algorithms/select.h"
 #include "algorithms/sort.h"
 #include "core/tuning.h"
@@ -145,21 +146,21 @@ par_leaders par_top_k(par_frame *f, par_expr *x, int64_t n, int64_t k, par_expr 
 
 PAR_ALGORITHM(top_k) {
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
-    int64_t k = par_read_count(f, a.k, "k");
-    if (k > in.n)
+    int64_t k = par_read_count(f, a.k, "k"), n = par_whole_count(in.grid);
+    if (k > n)
         par_throw(f, PAR_ERROR_ARGUMENT, "k is %" PRId64 ", but the range has %" PRId64 " elements; ask for no more", k,
-                  in.n);
+                  n);
     par_expr *values = par_read_output(f, a.values, par_line(f, k), "the values");
     par_expr *indices = par_read_output(f, a.indices, par_line(f, k), "the indices");
     par_expr *order = par_order(f, a.less, in.x->type);
-    if (indices) par_require_index_type(f, indices, par_max64(in.n - 1, 0), "the indices");
+    if (indices) par_require_index_type(f, indices, par_max64(n - 1, 0), "the indices");
     if (!k || (!values && !indices)) return;
     if (values) par_convert(f, in.x, values->type, "the values");
-    if (par_sort_is_external(f, in.x, values ? values : indices, k)) {
+    if (!f->ranks && par_sort_is_external(f, in.x, values ? values : indices, k)) {
         par_sort_externally(f, par_ranking(f, order, in.x, in.n, values, indices, k));
         return;
     }
-    par_leaders first = par_top_k(f, in.x, in.n, k, order);
+    par_leaders first = f->ranks ? par_top_k_on_ranks(f, in.x, k, order) : par_top_k(f, in.x, n, k, order);
     if (values && indices)
         par_add_map(f, (par_range){0, k},
                     PAR_STORES(f, {values, par_convert(f, first.values, values->type, "the values")},
