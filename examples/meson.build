@@ -10,8 +10,3 @@ endforeach
 
 subdir('porting')
 
-mpi = dependency('mpi', language: 'c', required: false, include_type: 'system')
-if mpi.found()
-  program = executable('sample_sort', 'sample_sort.c', dependencies: [parallel_dep, mpi], link_with: example_support)
-  examples += {'sample_sort': program}
-endif
