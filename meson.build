@@ -58,6 +58,7 @@ libparallel = library('parallel',
 parallel_dep = declare_dependency(link_with: libparallel, include_directories: public_includes, dependencies: libm)
 meson.override_dependency('parallel', parallel_dep)
 
+subdir('mpi')
 subdir('packaging')
 
 if not meson.is_subproject()
