@@ -102,6 +102,8 @@ static par_status run_on(par_queue *queue, par_site site, const char *name, par_
 }
 
 static void begin(par_frame *f) {
+    if (f->queue->ranks)
+        par_throw(f, PAR_ERROR_ARGUMENT, "a recording does not run across ranks; make the calls directly");
     if (par_open_recording(f->queue))
         par_throw(f, PAR_ERROR_ARGUMENT, "this thread is recording on the queue already; call par_record_end first");
     find_or_add(f, this_thread(), 0);
