@@ -17,3 +17,25 @@ libparallel_mpi = shared_library('parallel-mpi', mpi_sources,
 )
 parallel_mpi_dep = declare_dependency(link_with: libparallel_mpi, dependencies: [parallel_dep, mpi])
 meson.override_dependency('parallel-mpi', parallel_mpi_dep)
+
+install_headers('../include/parallel_mpi.h')
+
+# MPI's own flags are left to mpicc, since its pkg-config file has another name on each system.
+import('pkgconfig').generate(
+  name: 'parallel-mpi',
+  description: 'libparallel\'s algorithms across MPI ranks; compile with mpicc',
+  libraries: ['-L${libdir}', '-lparallel-mpi'],
+  requires: 'parallel = ' + meson.project_version(),
+)
+
+foreach source, name : {
+  'parallel-mpi-config.cmake.in': 'parallel-mpi-config.cmake',
+  '../packaging/parallel-config-version.cmake.in': 'parallel-mpi-config-version.cmake',
+}
+  configure_file(
+    input: source,
+    output: name,
+    configuration: {'version': meson.project_version(), 'major': meson.project_version().split('.')[0]},
+    install_dir: get_option('libdir') / 'cmake' / 'parallel-mpi',
+  )
+endforeach
