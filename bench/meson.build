@@ -15,5 +15,8 @@ par_bench = executable('par-bench', 'sweep/main.c', 'sweep/options.c', 'sweep/tr
 )
 
 executable('fastest', 'fastest.c', measure_source, dependencies: parallel_dep)
+if mpi.found()
+  executable('bench-ranks', 'ranks.c', measure_source, dependencies: parallel_mpi_dep)
+endif
 
 subdir('peers')

@@ -10,3 +10,9 @@ endforeach
 
 subdir('porting')
 
+if mpi.found()
+  foreach name, source : {'sample_sort': 'sample_sort.c', 'heat_mpi': 'heat.c'}
+    program = executable(name, source, c_args: '-DWITH_MPI', dependencies: parallel_mpi_dep, link_with: example_support)
+    examples += {name: program}
+  endforeach
+endif
