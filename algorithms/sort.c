@@ -158,7 +158,8 @@ PAR_ALGORITHM(sort_by_key) {
 static void sort_records_externally(par_frame *f, par_sort_job job, par_expr *keys, par_expr *records) {
     par_external_job external = par_sorting_in_place(job.order, records, NULL, job.count);
     external.key = par_key_of_records(f, keys, records);
-    if (!external.key) external = (par_external_job){job.count, job.count, job.order, {keys, records}, .to[1] = records};
+    if (!external.key)
+        external = (par_external_job){job.count, job.count, job.order, {keys, records}, .to[1] = records};
     par_sort_externally(f, external);
 }
 
