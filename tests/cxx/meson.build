@@ -15,7 +15,7 @@ foreach step : ['1', '2']
 endforeach
 
 program = executable('test-cxx', 'algorithms.cpp', 'arguments.cpp', 'columns.cpp', 'functions.cpp', 'grids.cpp',
-  'groups.cpp', 'lambdas.cpp', 'mixed.c', 'objects.cpp', 'segments.cpp', 'standard.cpp', 'unloading.cpp',
+  'groups.cpp', 'lambdas.cpp', 'mixed.c', 'objects.cpp', 'recordings.cpp', 'segments.cpp', 'standard.cpp', 'unloading.cpp',
   link_depends: plugins,
   link_whole: optimised,
   cpp_args: ['-Wpedantic', '-Wshadow', '-Wconversion'],

@@ -23,4 +23,7 @@ foreach name : streamed + ['functors', 'overlap', 'permute', 'differential']
     test('staging-' + name + '-chunks', program, args: name == 'differential' ? '414' : [],
       env: staged + {'PAR_DEVICE_MEMORY': '1M'}, timeout: 300)
   endif
+  if name == 'differential'
+    test('staging-recorded', program, args: '414', env: waiting + recorded + {'PAR_TEST_TARGETS': 'cuda/device'}, timeout: 300)
+  endif
 endforeach
