@@ -125,7 +125,7 @@ typedef struct par_recording par_recording;
 #define par_replay(recording, times) par_call_replay(PAR_HERE_, recording, PAR_ARG_(times))
 
 /* Comes before par_queue_destroy. NULL is allowed. */
-PAR_API_ void par_recording_free(par_recording *recording);
+PAR_API_ void par_recording_free(par_recording *kept);
 
 /* ---- Memory ---- */
 

@@ -1,4 +1,5 @@
-mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+# Meson's own search knows Open MPI alone, and Debian calls whichever MPI is its default mpi-c.
+mpi = dependency('mpi-c', 'mpich', 'mpi', required: get_option('mpi'), include_type: 'system')
 if not mpi.found()
   subdir_done()
 endif

@@ -57,8 +57,8 @@ par_status par_leave_ranks(par_ranks *r, par_status status) {
         refused = shared;
         if (r->standing == PAR_CUT_OFF) break;
     }
-    status = refused == PAR_OK ? par_conclude(&call, r, status) : refused;
+    if (r->standing != PAR_CUT_OFF) status = par_conclude(&call, r, status);
     r->network.close(r->network.context);
     free(r);
-    return status;
+    return status == PAR_OK ? refused : status;
 }

@@ -46,7 +46,7 @@ class Bench(unittest.TestCase):
         self.assertEqual(
             [(row["algorithm"], int(row["elements"])) for row in rows],
             [(name, n) for n in (16, 64, 256, 1024, 1000)
-             for name in ("sum", "inclusive_scan", "exclusive_scan")])
+             for name in ("sum", "inclusive_scan", "scan_from", "exclusive_scan")])
         for row in rows:
             moved = float(row["gb_per_second"]) * 1e9 * float(row["seconds"])
             each = 8 if row["algorithm"] == "sum" else 16

@@ -33,9 +33,9 @@ PAR_FUNCTION(std::complex<float>, turn, (std::complex<float> z, const std::compl
 TEST(a_function_takes_and_gives_std_complex) {
     using complex = std::complex<float>;
     std::vector<complex> z{{1, 2}, {3, -1}};
-    OK(for_each_p(ALL(z), par_bind(turn, complex(0, 1)), queue));
+    OK(transform_p(ALL(z), z.begin(), par_bind(turn, complex(0, 1)), queue));
     CHECK(z == std::vector<complex>{{-1, -1}, {4, 4}});
-    OK(for_each_p(ALL(z), PAR_LAMBDA((), (complex w), { return w * w; }), queue));
+    OK(transform_p(ALL(z), z.begin(), PAR_LAMBDA((), (complex w), { return w * w; }), queue));
     CHECK(z == std::vector<complex>{{0, 2}, {0, 32}});
 }
 
@@ -43,7 +43,7 @@ TEST(a_function_takes_and_gives_std_complex) {
 TEST(computes_with_halves) {
     std::vector<_Float16> h(3000, 2);
     _Float16 sum = 0;
-    OK(for_each_p(ALL(h), PAR_LAMBDA((), (_Float16 x), { return x * x - 3; }), queue));
+    OK(transform_p(ALL(h), h.begin(), PAR_LAMBDA((), (_Float16 x), { return x * x - 3; }), queue));
     OK(reduce_p(ALL(h), 0, par_plus, &sum, queue));
     CHECK(sum == 3000);
 }

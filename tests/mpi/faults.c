@@ -49,7 +49,7 @@ RANKS_TEST(a_rank_without_room_on_its_gpu_moves_to_the_cpu) {
     if (!scratch_is_capped()) return;
     par_queue *automatic;
     OK(par_mpi_queue_create(&automatic, group));
-    size_t n = is_last() ? 1 << 19 : N;
+    size_t n = is_last() ? 1 << 21 : N;
     int *x = par_alloc(n * sizeof *x, is_last() ? USING_CUDA : USING_SERIAL);
     bool sorted;
     OK(generate_p(x, n, par_negate, automatic));

@@ -22,7 +22,7 @@ foreach name, run : {
   'mpi-gpu': ['4', test_mpi, ['gpu'], {'PAR_TEST_TARGETS': 'gpu', 'PAR_TEST_SPLITS': '0', 'PAR_TEST_FORMS': '1'}],
   'mpi-staging': ['3', staging_mpi, [], {'PAR_TEST_TARGETS': 'gpu', 'PAR_TEST_SPLITS': '0', 'PAR_DEVICE_MEMORY': '4M'}],
 }
-  test(name, launch, args: [mpirun.full_path(), run[0], run[1]], suite: ['mpi'] + run[2], env: run[3], timeout: 600)
+  test(name, launch, args: [mpirun.full_path(), run[0], run[1]], suite: ['mpi'] + run[2], env: run[3], timeout: 300)
 endforeach
 
 test('mpi-large', launch, args: [mpirun.full_path(), '2', test_mpi], suite: 'large', is_parallel: false, timeout: 1800,
