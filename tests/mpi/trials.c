@@ -102,9 +102,11 @@ static size_t join_copies(const split_call *c, par_view out, const par_view *own
     return total;
 }
 
+static bool is_shape(par_arg arg) { return (arg.type & (PAR_CLASS_MASK_ | PAR_POINTER_)) == PAR_CLASS_SHAPE_; }
+
 static int call_on_parts(par_algorithm *algorithm, roles r, par_site site, const par_arg *given, size_t count) {
     par_arg *args = SAVED((par_arg *)given, count);
-    size_t last = args[0].type == PAR_CLASS_SHAPE_ ? 0 : args[1].type == PAR_CLASS_SHAPE_ ? 1 : 2; /* or a height */
+    size_t last = is_shape(args[0]) ? 0 : is_shape(args[1]) ? 1 : 2; /* or a height */
     split_call c = {.shape = last < 2 ? *(const par_shape *)args[last].value
                                       : par_shape(*(const size_t *)args[1].value, *(const size_t *)args[2].value)};
     par_shape own = c.shape;
