@@ -10,18 +10,18 @@ struct par_device_graph {
     CUgraphExec runnable;
 };
 
-static par_status make_graph(par_call *call, par_context *context, par_device_graph **graph) {
-    if (!*graph) *graph = calloc(1, sizeof **graph);
-    if (!*graph) return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a graph; free some");
-    if (!(*graph)->lane) PAR_OR_RETURN(par_take_lane(call, context, &(*graph)->lane));
-    if ((*graph)->stream) return PAR_OK;
-    return PAR_DRIVER(call, "making a stream", cuStreamCreate(&(*graph)->stream, CU_STREAM_NON_BLOCKING));
+static par_status equip(par_call *call, par_context *context, par_device_graph *graph) {
+    if (!graph->lane) PAR_OR_RETURN(par_take_lane(call, context, &graph->lane));
+    if (graph->stream) return PAR_OK;
+    return PAR_DRIVER(call, "making a stream", cuStreamCreate(&graph->stream, CU_STREAM_NON_BLOCKING));
 }
 
 par_status par_gpu_open_graph(par_call *call, par_device_queue *queue, par_device_graph **graph) {
+    if (!*graph) *graph = calloc(1, sizeof **graph);
+    if (!*graph) return par_fail(call, PAR_ERROR_MEMORY, "there is no host memory left for a graph; free some");
     par_visit visit;
     PAR_OR_RETURN(par_enter_queue(call, queue, &visit));
-    par_status status = make_graph(call, queue->context, graph);
+    par_status status = equip(call, queue->context, *graph);
     if (status != PAR_OK) {
         par_leave_context(visit);
         return status;

@@ -14,7 +14,7 @@ static int share_of_cores(const par_network *network) {
 static par_status create(par_call *call, par_queue **out, const par_queue_options *options,
                          const par_network *network) {
     PAR_OR_RETURN(par_create_queue(call, out, options));
-    par_queue *queue = *out;
+    par_queue *queue = *out; // NOLINT(clang-analyzer-core.NullDereference): that call refuses NULL
     if (queue->options.async || queue->options.repeatable)
         return par_fail(call, PAR_ERROR_ARGUMENT, "a queue of several ranks cannot be .%s; leave that option out",
                         queue->options.async ? "async" : "repeatable");

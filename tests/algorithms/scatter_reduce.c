@@ -159,8 +159,8 @@ TEST(sums_and_multiplies_complex_numbers) {
     int *indices = random_ints(n, slots);
     float complex *z = NEW(float complex, n), *products = NEW(float complex, slots);
     double complex *sums = ZEROS(double complex, slots);
-    for (size_t i = 0; i < n; i++) z[i] = random_below(2) ? CMPLXF(0, 1) : CMPLXF(-1, 0);
-    for (size_t s = 0; s < slots; s++) products[s] = CMPLXF(3, 4);
+    for (size_t i = 0; i < n; i++) z[i] = random_below(2) ? I : -1;
+    for (size_t s = 0; s < slots; s++) products[s] = 3 + 4 * I;
     RUN(scatter_reduce_p(TWIN(z), n, TWIN(indices), TWIN(sums), slots, par_plus, queue));
     OK(scatter_reduce_p(TWIN(z), n, TWIN(indices), TWIN(products), slots, par_multiplies, queue));
     for (size_t i = 0; i < n; i++) sums[indices[i]] += z[i], products[indices[i]] *= z[i];

@@ -144,7 +144,7 @@ CPU_TEST(a_call_with_a_writable_table_moves_only_as_a_whole) {
         OK(for_each_p(x, N / 10, par_bind(tally, par_table(bins, 2)), queue));
         CHECK(bins[0] + bins[1] == N / 10 && !(evaluated[CPU] && evaluated[GPU]));
     }
-    EQUAL(evaluated[GPU], N / 10);
+    CHECK(evaluated[GPU] == N / 10);
 }
 
 CPU_TEST(a_long_call_comes_back_from_a_slower_gpu) {

@@ -5,7 +5,7 @@
 #include "fuzz.h"
 
 /* The registry comes for its lock and its spellings, and is asked for no function. */
-void par_vet_loops(par_definition *definition) { (void)definition; }
+void par_vet_loops(par_definition *function) { (void)function; }
 void (*par_math_wrapper(void (*address)(void)))(void) { return address; }
 
 static void translate(const char *code, const char *body, uint32_t flags) {

@@ -4,6 +4,7 @@
 
 #include <cuda.h>
 #include <dlfcn.h>
+#include <libgen.h>
 #include <stdio.h>
 
 PAR_FUNCTION(int, twice, (int x), { return 2 * x; });
@@ -13,7 +14,10 @@ static int x[3];
 
 /* The mock has the driver's soname, so the library finds it in the driver's place. */
 static void use_the_mock(void) {
-    void *mock = dlopen("$ORIGIN/mock-libcuda.so", RTLD_NOW);
+    char program[PATH_MAX], path[PATH_MAX + 32];
+    CHECK(realpath("/proc/self/exe", program));
+    snprintf(path, sizeof path, "%s/mock-libcuda.so", dirname(program));
+    void *mock = dlopen(path, RTLD_NOW);
     CHECK(mock && (failure = dlsym(mock, "mock_failure")));
     setenv("PAR_CACHE_DIR", "cache", 1);
     capture_stderr();

@@ -179,7 +179,7 @@ RANKS_TEST(large_parts_change_places) {
     OK(is_sorted_until_p(x, n, &place, queue));
     EQUAL(place, 2 * n);
     OK(find_p(x, n, 201, &place, queue));
-    EQUAL(place, n + n / 2);
+    CHECK(place == n + n / 2);
     OK(reduce_p(x, n, 0, par_plus, &sum, queue));
     EQUAL(sum, 201 * n);
 }
