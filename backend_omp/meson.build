@@ -19,5 +19,6 @@ library_sources += files(
   'sort/sort.c',
   'sort/sort_merge.c',
   'sort/sort_radix.c',
+  'sort/sort_sample.c',
   'team.c',
 )

@@ -36,7 +36,9 @@ static void visit_by_order(const par_extreme_task *t, const par_worker *w, const
                            record r) {
     size_t n = batch->count, size = t->value->size;
     char *rivals = par_strip(w, t->rivals);
-    w->move->fill(n, size, rivals, r.value);
+    int64_t *repeated = (int64_t *)(w->state + t->repeated);
+    if (*repeated != *r.place) w->move->fill(w->block, size, rivals, r.value);
+    *repeated = *r.place;
     const bool *hopeful = which_beat(t, w, n, in, rivals), *first = memchr(hopeful, true, n);
     if (!first) return;
 
@@ -101,6 +103,7 @@ par_status par_prepare_extreme_task(par_call *call, const par_extreme_job *job, 
     t->order = par_add_term(plan, job->order);
     t->kernels = job->order->kind == PAR_COMPARE ? par_kernels_of(plan, type) : NULL;
     t->rivals = par_reserve_strip(plan, type);
+    t->repeated = par_reserve_state(plan, sizeof(int64_t), alignof(int64_t));
     for (int k = 0; k < 2; k++) {
         t->place[k] = par_reserve_state(plan, sizeof(int64_t), alignof(int64_t));
         t->best[k] = par_reserve_state(plan, type.size, type.align);

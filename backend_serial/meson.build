@@ -35,6 +35,7 @@ library_sources += files(
   'sort/sort.c',
   'sort/sort_merge.c',
   'sort/sort_radix.c',
+  'sort/sort_sample.c',
   'task.c',
 )
 

@@ -13,12 +13,36 @@ static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t
     memcpy(total, in, size);
 }
 
+/* The total of one to four values, along the tree. */
+static void join_few(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, char *total) {
+    char *right = w->room + t->pair;
+    if (n == 1) memcpy(total, in, t->size);
+    if (n > 1) par_join(t->op, w, total, in, in + t->size);
+    if (n > 3) par_join(t->op, w, right, in + 2 * t->size, in + 3 * t->size);
+    if (n > 2) par_join(t->op, w, total, total, n > 3 ? right : in + 2 * t->size);
+}
+
+/* Takes two levels at a time, with the operator inlined. The levels lie in the two halves of a strip by turns. */
+static void fold_in_fours(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, void *total) {
+    char *sides[2] = {par_strip(w, t->halves), (char *)par_strip(w, t->halves) + w->block / 2 * t->size};
+    void **args = par_bound_arguments(t->op, w);
+    for (int side = 0; n > 4; n = (n + 3) / 4, in = sides[side], side = !side) {
+        size_t done = 0;
+        args[0] = (void *)in;
+        for (int isa = t->op->isa; isa >= 0 && done < n / 4; isa--)
+            if (t->fours->by_isa[isa]) done = t->fours->by_isa[isa](done, n / 4, sides[side], args, 0);
+        for (; 4 * done < n; done++)
+            join_few(t, w, n - 4 * done < 4 ? n - 4 * done : 4, in + 4 * done * t->size, sides[side] + done * t->size);
+    }
+    join_few(t, w, n, in, total);
+}
+
 static void fold_batch(const par_reduce_task *t, const par_worker *w, const par_batch *batch, void *total) {
     const void *values = par_evaluate(t->value, w, batch, NULL);
-    if (t->counts)
-        *(uint64_t *)total = w->move->count(batch->count, values);
-    else if (t->fold)
+    if (t->fold)
         t->fold(batch->count, values, total);
+    else if (t->fours)
+        fold_in_fours(t, w, batch->count, values, total);
     else
         fold_by_levels(t, w, batch->count, values, total);
 }
@@ -40,7 +64,7 @@ static void push(const par_reduce_task *t, const par_worker *w, par_subtrees *s,
 
 static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtrees *s, par_range piece) {
     bool last = par_end_of(piece) == par_end_of(t->task.range);
-    bool whole = t->value->base && (t->fold || t->counts); /* no strip is used, so there is no need for blocks */
+    bool whole = t->value->base && t->fold; /* no strip is used, so there is no need for blocks */
     while (piece.count) {
         int64_t width = last ? par_ceil_power(piece.count) : par_floor_power(piece.count);
         if (!whole) width = par_min64(width, (int64_t)w->block);
@@ -87,10 +111,13 @@ static void end(par_task *task) {
     memcpy(t->job->result, total, t->size);
 }
 
-static bool is_count(const par_reduce_job *job) {
+/* The kernel for a sum of integers that are only widened on their way to it, or NULL. */
+static par_fold_kernel *widening_sum_of(const par_cpu_plan *plan, const par_reduce_job *job) {
     const par_expr *value = job->value;
-    return job->op->kind == PAR_OPERATOR && job->op->op == PAR_OP_PLUS_ && par_is_integer(value->type) &&
-           value->type.size == sizeof(uint64_t) && value->kind == PAR_CONVERT && value->child[0]->type.id == PAR_BOOL;
+    if (job->op->kind != PAR_OPERATOR || job->op->op != PAR_OP_PLUS_ || value->kind != PAR_CONVERT) return NULL;
+    par_type from = value->child[0]->type, to = value->type;
+    if (!par_is_integer(to) || to.size < sizeof(uint32_t) || to.size <= from.size) return NULL;
+    return PAR_ISA_AT(par_conversion_kernels, plan->isa)->sum[from.id][to.size == sizeof(uint64_t)];
 }
 
 par_status par_prepare_reduce_task(par_call *call, const par_reduce_job *job, par_step **step) {
@@ -101,11 +128,16 @@ par_status par_prepare_reduce_task(par_call *call, const par_reduce_job *job, pa
     par_type type = job->value->type;
     t->job = job;
     t->size = type.size;
-    t->counts = is_count(job);
-    t->value = par_add_term(plan, t->counts ? job->value->child[0] : job->value);
+    t->fold = widening_sum_of(plan, job);
+    t->value = par_add_term(plan, t->fold ? job->value->child[0] : job->value);
     t->op = par_add_term(plan, job->op);
-    t->fold = job->op->kind == PAR_OPERATOR ? par_kernels_of(plan, type)->fold[job->op->op] : NULL;
+    if (!t->fold && job->op->kind == PAR_OPERATOR) t->fold = par_kernels_of(plan, type)->fold[job->op->op];
+    t->fours = job->op->kind == PAR_CALL ? par_tagged_loops_of(job->op->function, PAR_LOOPS_FOURS_) : NULL;
     if (!t->fold) t->halves = par_reserve_strip(plan, type);
+    if (t->fours) {
+        t->pair = par_reserve_room(plan, type.size, type.align);
+        plan->idle_strips += type.size + type.size / 2; /* the operator's own strip, and what the levels leave free */
+    }
     size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
     t->own_totals = par_reserve_room(plan, bytes, type.align);
     t->totals = par_reserve_room(plan, bytes, type.align);

@@ -95,8 +95,8 @@ typedef struct {
     const par_reduce_job *job;
     const par_term *value, *op;
     par_fold_kernel *fold;
-    bool counts; /* `value` gives flags, to be counted */
-    size_t size, halves, totals, own_totals;
+    const par_vector_loops *fours; /* of a user's operator */
+    size_t size, halves, pair, totals, own_totals;
     par_subtrees so_far;
 } par_reduce_task;
 
@@ -115,7 +115,8 @@ typedef struct {
     const par_extreme_job *job;
     const par_term *value, *order;
     const par_number_kernels *kernels; /* NULL for a user's order */
-    size_t rivals, place[2], best[2];  /* of the worker, and of its current piece */
+    size_t place[2], best[2];          /* of the worker, and of its current piece */
+    size_t rivals, repeated;           /* a strip of copies of a best element, and that one's place */
 } par_extreme_task;
 
 par_status par_prepare_extreme_task(par_call *call, const par_extreme_job *job, par_step **step);

@@ -24,6 +24,7 @@ enum {
     PAR_TILE_BYTES = 128 << 10,       /* of a scan or a select; it stays in the L2 cache between its phases */
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
+    PAR_SUM_BYTES_AHEAD = 2048,       /* that a float sum prefetches */
     PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
 };
 
@@ -84,6 +85,19 @@ enum {
     PAR_COST_SCALE = 256,
     PAR_COST_BYTE = 8,     /* read or written in vectors, from the L2 cache */
     PAR_COST_SCALAR = 256, /* a step that is not vectorised */
+};
+
+/* The sample sort. On one core of an EPYC, 2^22 random records of 16 bytes take 39 ns each, and 49 ns by merges alone.
+ * Leaves of 8 to 32, leaves sorted by insertion and chunks of 8192 all came within 5% of that. */
+enum {
+    PAR_SAMPLE_SORT_MIN = 1024, /* items */
+    PAR_SAMPLE_LEAF = 32,       /* items that the last round should leave in a bucket */
+    PAR_SAMPLE_CHUNK = 4096,    /* items that are grouped at once */
+    PAR_SAMPLE_AHEAD = 4,       /* groups whose places at home are prefetched */
+    PAR_SAMPLE_SHARE = 16,      /* a sample has one item in so many... */
+    PAR_SAMPLE_GAP = 8,         /* ...but no more than this for each splitter */
+    PAR_SAMPLE_ROUNDS = 6,      /* enough for 2^47 items */
+    PAR_SAMPLE_GLANCE = 256,    /* items looked at first, to see whether all may be in order */
 };
 
 /* Sorting. On one core of a Xeon with AVX-512, random 4-byte keys take 5.3 ns each at 2^23, 14 ns with values at 2^22,

@@ -85,7 +85,7 @@ static par_status run_sort(par_call *call, par_step *step) {
     par_range segment;
     for (size_t mark = 0; next_long_segment(&b, &mark, &segment);) {
         par_items home = par_items_at(sorter->sizes, sorter->items, (size_t)segment.first);
-        (sorter->kernels ? par_omp_radix_sort : par_omp_merge_sort)(&s->team, home, b.spare, (size_t)segment.count);
+        (sorter->kernels ? par_omp_radix_sort : par_omp_sample_sort)(&s->team, home, b.spare, (size_t)segment.count);
     }
     return PAR_OK;
 }
@@ -102,7 +102,7 @@ par_status par_omp_sort(par_call *call, const par_sort_job *job, par_step **step
     par_sorter_init(&s->sorter, job);
     *step = &s->step;
     size_t count = (size_t)job->count;
-    size_t bytes = (s->sorter.kernels ? par_omp_radix_bytes : par_omp_merge_bytes)(&s->team, count);
+    size_t bytes = (s->sorter.kernels ? par_omp_radix_bytes : par_omp_sample_bytes)(&s->team, count);
     s->team.memory = par_scratch(call, PAR_HOST, bytes);
     size_t spare = has_many_lines(job, threads) ? (size_t)threads * (size_t)job->line : count;
     return s->team.memory ? par_sort_scratch(call, &s->sorter, spare, &s->spare) : PAR_ERROR_MEMORY;

@@ -20,6 +20,8 @@ typedef struct {
 /* Each sorts the items at `home`, given as much memory as the function above it asks for. */
 size_t par_omp_radix_bytes(const par_sort_team *team, size_t count);
 void par_omp_radix_sort(const par_sort_team *team, par_items home, par_items spare, size_t count);
+size_t par_omp_sample_bytes(const par_sort_team *team, size_t count);
+void par_omp_sample_sort(const par_sort_team *team, par_items home, par_items spare, size_t count);
 size_t par_omp_merge_bytes(const par_sort_team *team, size_t count);
 void par_omp_merge_sort(const par_sort_team *team, par_items home, par_items spare, size_t count);
 

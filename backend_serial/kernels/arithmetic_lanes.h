@@ -85,16 +85,21 @@ static inline V NAME(add_fours)(V a, V b, V c, V d) {
     return NAME(add_pairs)(NAME(add_pairs)(a, b), NAME(add_pairs)(c, d));
 }
 
+/* The compiler orders the loads as it likes, which would confuse the processor's own prefetcher. */
 static inline V NAME(load_fours)(const T *in) {
+    PAR_UNROLLED for (uintptr_t at = 0; at < 4 * VECTOR_BYTES; at += PAR_LINE)
+        __builtin_prefetch((const void *)((uintptr_t)in + PAR_SUM_BYTES_AHEAD + at));
     return NAME(add_fours)(NAME(load)(in), NAME(load)(in + LANES), NAME(load)(in + 2 * LANES),
                            NAME(load)(in + 3 * LANES));
 }
 
 /* The level of the sum's tree that has LANES nodes, for n elements padded to `width`, a power of two. */
 static V NAME(subtrees)(const T *in, size_t n, size_t width) {
-    if (n == width && n == 16 * LANES)
-        return NAME(add_fours)(NAME(load_fours)(in), NAME(load_fours)(in + 4 * LANES), NAME(load_fours)(in + 8 * LANES),
-                               NAME(load_fours)(in + 12 * LANES));
+    if (n == width && n == 16 * LANES) {
+        V a = NAME(load_fours)(in), b = NAME(load_fours)(in + 4 * LANES);
+        V c = NAME(load_fours)(in + 8 * LANES), d = NAME(load_fours)(in + 12 * LANES);
+        return NAME(add_fours)(a, b, c, d);
+    }
     if (n == width && n == 4 * LANES) return NAME(load_fours)(in);
     if (width == LANES) return NAME(load_padded)(in, n);
     size_t half = width / 2;

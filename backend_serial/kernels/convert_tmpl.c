@@ -1,4 +1,5 @@
-/* Conversions between every two number types. A bool is read and written as a byte, which compilers vectorise. */
+/* Conversions between every two number types, and sums that widen as they read. A bool is read and written as a byte,
+ * which compilers vectorise. */
 #include "backend_serial/kernels/kernels.h"
 
 /* How x becomes a T, which lies between `least` and `most` if it is an integer. */
@@ -60,6 +61,30 @@ TARGETS(KERNEL, PLAIN, u64, uint64_t)
 TARGETS(KERNEL, SATURATED, f32, float)
 TARGETS(KERNEL, SATURATED, f64, double)
 
+/* A group's sum fits a `Part`, which is narrow so that a vector holds many. */
+#define WIDENING_SUM(name, S, Part, group)                                                                             \
+    static inline uint64_t sum_of_##name(size_t n, const S *in) {                                                      \
+        uint64_t total = 0;                                                                                            \
+        for (size_t length; n; n -= length, in += length) {                                                            \
+            Part part = 0;                                                                                             \
+            length = n < (group) ? n : (group);                                                                        \
+            for (size_t i = 0; i < length; i++) part = (Part)(part + in[i]);                                           \
+            total += (uint64_t)part;                                                                                   \
+        }                                                                                                              \
+        return total;                                                                                                  \
+    }                                                                                                                  \
+    static void name##_sum32(size_t n, const void *in, void *out) { *(uint32_t *)out = (uint32_t)sum_of_##name(n, in); } \
+    static void name##_sum64(size_t n, const void *in, void *out) { *(uint64_t *)out = sum_of_##name(n, in); }
+
+WIDENING_SUM(flag, uint8_t, uint16_t, 1 << 15)
+WIDENING_SUM(i8, int8_t, int32_t, 1 << 23)
+WIDENING_SUM(u8, uint8_t, uint32_t, 1 << 23)
+WIDENING_SUM(i16, int16_t, int32_t, 1 << 15)
+WIDENING_SUM(u16, uint16_t, uint32_t, 1 << 15)
+WIDENING_SUM(i32, int32_t, int64_t, 1 << 30)
+WIDENING_SUM(u32, uint32_t, uint64_t, 1 << 30)
+
+#define SUMS(name) {name##_sum32, name##_sum64}
 #define ENTRY(to, T, rule, least, most, from) [to] = from##_to_##to,
 
 const par_conversion_kernels PAR_ISA_NAME(par_conversion_kernels) = {{
@@ -74,5 +99,8 @@ const par_conversion_kernels PAR_ISA_NAME(par_conversion_kernels) = {{
     [PAR_U64] = {TARGETS(ENTRY, , u64)},
     [PAR_F32] = {TARGETS(ENTRY, , f32)},
     [PAR_F64] = {TARGETS(ENTRY, , f64)},
+}, {
+    [PAR_BOOL] = SUMS(flag), [PAR_I8] = SUMS(i8), [PAR_U8] = SUMS(u8), [PAR_I16] = SUMS(i16), [PAR_U16] = SUMS(u16),
+    [PAR_I32] = SUMS(i32), [PAR_U32] = SUMS(u32),
 }};
 // clang-format on

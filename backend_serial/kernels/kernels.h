@@ -44,6 +44,7 @@ typedef struct {
 
 typedef struct {
     par_apply_kernel *from_to[PAR_STRUCT][PAR_STRUCT];
+    par_fold_kernel *sum[PAR_STRUCT][2]; /* of narrower integers, into one of 32 bits or of 64 */
 } par_conversion_kernels;
 
 /* Element (x, y) lies at start + x * step + y * pitch. */

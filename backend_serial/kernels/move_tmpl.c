@@ -28,6 +28,7 @@ PAR_INLINE_ void copy(shape s, char *to, const char *from) {
 #define BY_SHAPE(size, f, ...)                           \
     ((size) == 4     ? f((shape){4, 4}, __VA_ARGS__)     \
      : (size) == 8   ? f((shape){8, 8}, __VA_ARGS__)     \
+     : (size) == 16  ? f((shape){16, 16}, __VA_ARGS__)   \
      : (size) == 1   ? f((shape){1, 1}, __VA_ARGS__)     \
      : (size) == 2   ? f((shape){2, 2}, __VA_ARGS__)     \
      : (size) == 3   ? f((shape){3, 2}, __VA_ARGS__)     \
@@ -76,6 +77,8 @@ static void gather(size_t n, size_t size, char *out, const char *in, int64_t ste
     copy_row(n, size, out, (int64_t)size, in, step);
 }
 
+enum { PLACES_AHEAD = 32 };
+
 PAR_INLINE_ void gather_at_as(shape s, size_t n, char *out, par_layout in, const int64_t *index) {
     for (size_t i = 0; i < n; i++) copy(s, out + i * s.size, par_address_of(&in, index[i]));
 }
@@ -103,8 +106,12 @@ PAR_INLINE_ void store_whole(shape s, char *to, const char *from) {
 }
 
 PAR_INLINE_ void scatter_at_as(shape s, size_t n, par_layout out, const char *in, const int64_t *index) {
-    for (size_t i = 0; i < n; i++)
+    /* Stores that miss the cache wait in line, but prefetches overlap. */
+    for (size_t i = 0; i < n && i < PLACES_AHEAD; i++) __builtin_prefetch(par_address_of(&out, index[i]), 1);
+    for (size_t i = 0; i < n; i++) {
+        if (i + PLACES_AHEAD < n) __builtin_prefetch(par_address_of(&out, index[i + PLACES_AHEAD]), 1);
         if (index[i] >= 0) store_whole(s, par_address_of(&out, index[i]), in + i * s.size);
+    }
 }
 
 static void scatter_at(size_t n, size_t size, const par_layout *out, const char *in, const int64_t *index) {

@@ -9,7 +9,7 @@ typedef struct {
 
 const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind) {
     for (const par_tagged_loops *t = function->source.version > 1 ? function->list : NULL; t && t->kind; t++)
-        if (t->kind == kind) return &t->vector;
+        if (t->kind == kind && t->vector.by_isa[PAR_ISA_BASE_]) return &t->vector;
     return NULL;
 }
 

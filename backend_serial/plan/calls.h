@@ -13,8 +13,6 @@ void par_repeat_constant(par_cpu_plan *plan, par_term *term);
 void par_plan_call(par_cpu_plan *plan, par_term *call, bool indexed);
 const void *par_compute_call(const par_term *call, const par_worker *w, const par_batch *batch, void *out);
 
-const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind);
-
 /* A call has room for three lists, each with a place for every parameter. */
 typedef struct {
     void **batch;   /* the arguments for a batch's first element */

@@ -178,6 +178,9 @@ void par_join(const par_term *op, const par_worker *w, void *result, const void 
 /* The arguments for the `once` or `scan` of such an operator or order, if it is a call. The first two are unset. */
 void **par_bound_arguments(const par_term *op, const par_worker *w);
 
+/* A function's loops of one PAR_LOOPS_*_ kind, or NULL. */
+const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind);
+
 const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
 par_apply_kernel *par_conversion_of(const par_cpu_plan *plan, par_type from, par_type to);
 

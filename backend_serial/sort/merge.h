@@ -51,7 +51,8 @@ typedef struct par_comparer {
     par_once *less;
     par_merge_loop *merge;
     par_set_loop *set;
-    const char *records; /* as in par_merge_task */
+    par_descend_loop *descend; /* NULL if the items cannot have a sample sort */
+    const char *records;       /* as in par_merge_task */
     size_t record_size;
     int arity;
     void *args[PAR_MAX_PARAMETERS]; /* from the third on, what is bound */

@@ -106,6 +106,8 @@ void par_comparer_init(par_comparer *comparer, const par_expr *order, par_type k
                             ? (order_loops){order->function->once, order->function->merge, set_by_call}
                             : built_in[key_type.id][order->relations == PAR_DESCENDING];
     comparer->less = loops.less, comparer->merge = loops.merge, comparer->set = loops.set;
+    bool descends = order->kind == PAR_CALL && order->function->source.version > 1 && !records;
+    comparer->descend = descends ? order->function->descend : NULL;
     comparer->sizes = records ? (par_item_sizes){0, key_type.size} : (par_item_sizes){key_type.size, value_size};
     comparer->records = records ? records->layout.base : NULL;
     comparer->record_size = records ? records->type.size : 0;

@@ -15,6 +15,7 @@ static const par_key_kernels *kernels_for(size_t key_size) {
 void par_sorter_init(par_sorter *sorter, const par_sort_job *job) {
     par_type type = job->key_type;
     size_t value_size = job->values ? job->value_size : 0;
+    sorter->counts = NULL;
     sorter->items = job->records ? (par_items){NULL, job->keys} : (par_items){job->keys, job->values};
     if (job->order->kind == PAR_CALL) {
         par_comparer_init(&sorter->comparer, job->order, type, value_size, job->records);
@@ -30,10 +31,14 @@ void par_sorter_init(par_sorter *sorter, const par_sort_job *job) {
     sorter->stable = job->stable;
 }
 
-par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare) {
-    size_t key_bytes = par_round_up(count * sorter->sizes.key, 64);
-    char *bytes = par_scratch(call, PAR_HOST, key_bytes + count * sorter->sizes.value);
+par_status par_sort_scratch(par_call *call, par_sorter *sorter, size_t count, par_items *spare) {
+    size_t key_bytes = par_round_up(count * sorter->sizes.key, 64),
+           bytes_of_items = key_bytes + count * sorter->sizes.value;
+    size_t chunks = !sorter->kernels && sorter->comparer.descend ? count / PAR_SAMPLE_CHUNK : 0;
+    char *bytes = par_scratch(call, PAR_HOST, bytes_of_items + chunks * sizeof(par_chunk_counts));
     if (!bytes) return PAR_ERROR_MEMORY;
+    sorter->spare_keys = bytes;
+    sorter->counts = chunks ? (par_chunk_counts *)(bytes + bytes_of_items) : NULL;
     *spare = (par_items){bytes, bytes + key_bytes};
     return PAR_OK;
 }
@@ -47,7 +52,7 @@ static void sort_segment(const par_sorter *sorter, par_items home, par_items spa
     if (sorter->kernels)
         par_radix_sort(sorter, home, spare, count, false);
     else
-        par_merge_sort(&sorter->comparer, home, spare, count, false);
+        par_sample_sort(&sorter->comparer, par_whole_sample_range(sorter, home, spare, count));
 }
 
 /* Not inlined, so that the deep recursion of a long sort does not start below these arrays. */

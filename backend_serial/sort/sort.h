@@ -1,11 +1,13 @@
 /* Sorting on one thread, and the pieces of it that the multi-core backend runs side by side.
  *
- * A comparator gets a merge sort. A built-in order gets a counting sort or a vector quicksort if ties cannot be told
- * apart, and else a stable radix sort. All work on items that lie at `home` and an equally large `spare`. */
+ * A comparator gets a sample sort, or a merge sort. A built-in order gets a counting sort or a vector quicksort if ties
+ * cannot be told apart, and else a stable radix sort. All work on items that lie at `home` and an equally large
+ * `spare`. */
 #ifndef PAR_SERIAL_SORT_H
 #define PAR_SERIAL_SORT_H
 
 #include "backend_serial/sort/merge.h"
+#include "backend_serial/sort/sample.h"
 #include "backend_serial/sort/sort_keys.h"
 
 #include <stdalign.h>
@@ -34,6 +36,8 @@ typedef struct {
     par_key_order order;
     bool stable;
     par_comparer comparer;
+    const char *spare_keys;   /* where the whole spare starts, */
+    par_chunk_counts *counts; /* and what a sample sort needs beside it */
 } par_sorter;
 
 void par_sorter_init(par_sorter *sorter, const par_sort_job *job);
@@ -62,7 +66,17 @@ static inline bool par_is_reversed(const par_sorter *sorter, par_survey survey) 
 void par_mirror(const par_sorter *sorter, par_items items, size_t count, size_t first, size_t last);
 
 /* Gets room for `count` items. */
-par_status par_sort_scratch(par_call *call, const par_sorter *sorter, size_t count, par_items *spare);
+par_status par_sort_scratch(par_call *call, par_sorter *sorter, size_t count, par_items *spare);
+
+/* `spare` is a part of that room. */
+static inline par_sample_range par_whole_sample_range(const par_sorter *sorter, par_items home, par_items spare,
+                                                      size_t count) {
+    par_sample_range range = {home, spare, NULL, count, PAR_SAMPLE_ROUNDS};
+    if (sorter->counts && count >= 2 * PAR_SAMPLE_CHUNK)
+        range.counts =
+            sorter->counts + (size_t)(spare.keys - sorter->spare_keys) / sorter->sizes.key / PAR_SAMPLE_CHUNK;
+    return range;
+}
 
 static inline size_t par_segment_count(const par_sort_job *job) {
     return (size_t)(job->offsets ? job->segments : job->line ? job->count / job->line : 1);

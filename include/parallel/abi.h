@@ -204,6 +204,9 @@ typedef void par_scan_loop(size_t n, const void *in, const bool *heads, void *ou
 struct par_merge_task;
 typedef void par_merge_loop(struct par_merge_task *task, void *const *args);
 
+struct par_descend_task;
+typedef void par_descend_loop(const struct par_descend_task *task, void *const *args);
+
 enum { PAR_ISA_BASE_, PAR_ISA_AVX2_, PAR_ISA_AVX512_, PAR_ISA_COUNT_ };
 
 /* Vectorised loops for one fixed choice of `walks`; they ignore that argument. Iterations may run side by side, so
@@ -219,7 +222,10 @@ enum {
     PAR_LOOPS_AROUND_ = 1,
     /* No parameter walks, but the first, an integer of 4 or 8 bytes, is its argument plus i. The library sees to it
      * that this stays below half the type's range. These loops do all their iterations, in order. */
-    PAR_LOOPS_COUNTING_
+    PAR_LOOPS_COUNTING_,
+    /* For (T, T) -> T, two levels of a reduction: out[i] = f(f(x[0], x[1]), f(x[2], x[3])), where x is args[0] moved on
+     * by 4 * i elements. `out` lies apart from that. */
+    PAR_LOOPS_FOURS_
 };
 
 typedef struct par_tagged_loops {
@@ -271,9 +277,10 @@ typedef struct par_definition {
         uint64_t checks_;
         uint64_t hazard_;
     } state;
-    par_tagged_loops *list;  /* or NULL; from version 2 */
-    const char *scope_;      /* in C++, the __PRETTY_FUNCTION__ of a function in the same namespace; from version 2 */
-    par_object_text *object; /* only for a function object, which is in no unit's list; from version 2 */
+    par_tagged_loops *list;    /* or NULL; from version 2 */
+    par_descend_loop *descend; /* wherever there is a `merge`; from version 2 */
+    const char *scope_;        /* in C++, the __PRETTY_FUNCTION__ of a function in the same namespace; from version 2 */
+    par_object_text *object;   /* only for a function object, which is in no unit's list; from version 2 */
 } par_definition;
 
 struct par_queue_options;

@@ -6,9 +6,11 @@
 #include "abi.h"
 #include "compiler.h"
 #include "counter.h"
+#include "descend_loop.h"
 #include "each.h"
 #include "loops.h"
 #include "merge_loop.h"
+#include "vector_math.h"
 
 // clang-format off
 
@@ -60,6 +62,7 @@ static par_unit par_unit_ __attribute__((__unused__));
 #define PAR_FUNCTION_(type, name, parameters, ...)                                                                     \
     PAR_ASSERT_(PAR_PICK_SECOND_(PAR_FOUND_LIST_ parameters, 0, ~),                                                    \
                 "put the parameters in parentheses: PAR_FUNCTION(float, f, (float x), { return x; });");               \
+    PAR_DECLARE_VECTOR_MATH_                                                                                           \
     PAR_BEGIN_USER_CODE_                                                                                               \
     PAR_ASSERT_(PAR_ARITY_ parameters <= 64, "a PAR_FUNCTION takes up to 64 parameters: gather some in a struct");     \
     PAR_OWN_ADDRESS_ static type name parameters __VA_ARGS__ PAR_BEGIN_GENERATED_                                      \
@@ -83,11 +86,11 @@ static par_unit par_unit_ __attribute__((__unused__));
 #define PAR_STEP_(name, i, walks) par_step_of_##name((par_result_of_##name *)par_out_, par_copy_, i, walks)
 
 /* The library gives what is left of a vector to narrower loops, so the compiler need not write a tail. */
-#define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, kind, ...)                                                 \
+#define PAR_VECTOR_LOOP_(isa, target, bytes, name, variant, body, kind, ...)                                           \
     __VA_ARGS__ target static size_t variant##isa##name(                                                               \
         size_t par_first_, size_t par_end_, void *PAR_RESTRICT_ par_out_, void *const *par_args_,                      \
         uint64_t par_walks_) {                                                                                         \
-        return par_vector_of_##name(par_first_, par_end_, par_out_, par_args_, kind, bytes);                           \
+        return body##name(par_first_, par_end_, par_out_, par_args_, kind, bytes);                                     \
     }
 
 /* The body of all a function's vector loops. Their kind and their vectors' size are constants once it is inlined. */
@@ -110,6 +113,22 @@ static par_unit par_unit_ __attribute__((__unused__));
     } else {                                                                                                           \
         PAR_INDEPENDENT_ for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++)                                            \
             PAR_STEP_(name, par_first_ + par_i_, par_walks_);                                                          \
+    }                                                                                                                  \
+    return par_first_ + par_n_;
+
+/* The body of the loops in fours. A vector holds too few of a large type to be of use, so those take any count. */
+#define PAR_FOURS_BODY_(name, n, T)                                                                                    \
+    const size_t par_n_ = sizeof(T) > PAR_WIDEST_LANE_ ? par_end_ - par_first_                                         \
+                                                       : (par_end_ - par_first_) & ~(par_bytes_ / 4 - 1);              \
+    const T *par_in_ = (const T *)par_args_[0] + 4 * par_first_;                                                       \
+    PAR_COPY_ARGUMENTS_(n)                                                                                             \
+    PAR_INDEPENDENT_ for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                              \
+        T par_a_ = par_in_[4 * par_i_], par_b_ = par_in_[4 * par_i_ + 1];                                              \
+        T par_c_ = par_in_[4 * par_i_ + 2], par_d_ = par_in_[4 * par_i_ + 3];                                          \
+        T par_left_ = par_a_, par_right_ = par_c_;                                                                     \
+        par_copy_[0] = &par_a_, par_copy_[1] = &par_b_, par_step_of_##name(&par_left_, par_copy_, 0, 0);               \
+        par_copy_[0] = &par_c_, par_copy_[1] = &par_d_, par_step_of_##name(&par_right_, par_copy_, 0, 0);              \
+        par_copy_[0] = &par_left_, par_copy_[1] = &par_right_, PAR_STEP_(name, par_first_ + par_i_, 0);                \
     }                                                                                                                  \
     return par_first_ + par_n_;
 
@@ -175,10 +194,17 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
                                             void *const *par_args_, int par_kind_, size_t par_bytes_) {                \
         PAR_VECTOR_BODY_(type, name, n, __VA_ARGS__)                                                                   \
     }                                                                                                                  \
+    PAR_INLINE_ size_t par_fours_of_##name(size_t par_first_, size_t par_end_, void *par_out_,                         \
+                                           void *const *par_args_, int par_kind_, size_t par_bytes_) {                 \
+        PAR_FOURS_BODY_(name, n, par_result_of_##name)                                                                 \
+    }                                                                                                                  \
     PAR_PROOF_(name, n, __VA_ARGS__)                                                                                   \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, PAR_ON_ARRAYS_, PAR_VECTORISED_)                          \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, PAR_WITH_TABLES_, PAR_UNROLLED_AND_VECTORISED_)         \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_on_grid_, PAR_ON_GRIDS_, PAR_UNROLLED_AND_VECTORISED_)               \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, par_vector_of_, PAR_ON_ARRAYS_, PAR_VECTORISED_)          \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, par_vector_of_, PAR_WITH_TABLES_,                       \
+                      PAR_UNROLLED_AND_VECTORISED_)                                                                    \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_on_grid_, par_vector_of_, PAR_ON_GRIDS_,                             \
+                      PAR_UNROLLED_AND_VECTORISED_)                                                                    \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_in_fours_, par_fours_of_, PAR_ON_ARRAYS_, PAR_VECTORISED_)           \
     __attribute__((__unused__)) static void par_scan_of_##name(                                                        \
         size_t par_n_, const void *par_in_, const bool *par_heads_, void *par_out_, void *par_total_,                  \
         void *const *par_args_) {                                                                                      \
@@ -196,10 +222,18 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         struct par_merge_task *par_task_, void *const *par_args_) {                                                    \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
         par_merge_with_(par_once_of_##name, PAR_FIRST_SIZE_(n, __VA_ARGS__), n, par_task_, par_args_);                 \
+    }                                                                                                                  \
+    __attribute__((__flatten__, __unused__)) static void par_descend_of_##name(                                        \
+        const struct par_descend_task *par_task_, void *const *par_args_) {                                            \
+        PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
+        par_descend_with_(par_once_of_##name, PAR_FIRST_SIZE_(n, __VA_ARGS__), n, *par_task_, par_args_);              \
     }
 
 #define PAR_LOOP_IF_(isa, target, bytes, wanted, variant, name)                                                        \
     (wanted) ? variant##isa##name : (par_loop *)0,
+#define PAR_FOURS_IF_(isa, target, bytes, wanted, name)                                                                \
+    PAR_LOOP_IF_(isa, , , (wanted) && (bytes == 16 || sizeof(par_result_of_##name) <= PAR_WIDEST_LANE_),               \
+                 par_in_fours_, name)
 
 /* Declares par_this_, the definition. `head` is its source, name and address, in parentheses. */
 #define PAR_DEFINITION_(type, name, head, n, ...)                                                                        \
@@ -208,13 +242,15 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
     enum {                                                                                                             \
         par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                     \
         par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                            \
-        par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__)                      \
+        par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__),                     \
+        par_wants_fours_ = par_folds_ != 0 && par_pointers_ == 0 && n == 2 + (PAR_OBJECT_BIT_ != 0)                    \
     };                                                                                                                 \
     PAR_PARAMETER_CODES_(n, __VA_ARGS__)                                                                               \
-    static par_tagged_loops par_list_[2] = {                                                                           \
+    static par_tagged_loops par_list_[3] = {                                                                           \
         {par_counts_ != 0 ? PAR_LOOPS_COUNTING_ : PAR_LOOPS_AROUND_,                                                   \
          {PAR_WALKS_OF_(PAR_ON_GRIDS_),                                                                                \
-          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_grids_ != 0, par_on_grid_, name)}}}};                             \
+          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_grids_ != 0, par_on_grid_, name)}}},                              \
+        {PAR_LOOPS_FOURS_, {0, {PAR_FOR_EACH_ISA_(PAR_FOURS_IF_, par_wants_fours_ != 0, name)}}}};                     \
     __extension__ static par_definition par_this_ = {                                                                  \
         PAR_UNWRAP_ head,                                                                                              \
         PAR_RESULT_CODE_(type, par_result_of_##name),                                                                  \
@@ -228,7 +264,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                     \
         par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                                  \
         {(par_definition *)0},                                                                                         \
-        par_wants_grids_ != 0 ? par_list_ : (par_tagged_loops *)0};                                                    \
+        par_wants_grids_ != 0 || par_wants_fours_ != 0 ? par_list_ : (par_tagged_loops *)0,                            \
+        par_orders_ != 0 ? par_descend_of_##name : (par_descend_loop *)0};                                             \
     PAR_MARK_IF_UNPROVEN_(name)
 
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \

@@ -11,28 +11,28 @@
     m(call_facts) m(call_probe) m(callable) m(caller) m(calls) m(can_travel) m(Capture) m(captures) m(Choice)          \
     m(choice) m(choose) m(class_of) m(Closure) m(closure) m(code) m(code_list) m(common_unsigned_code) m(compares)     \
     m(Const) m(context) m(converts_to_accumulate) m(coordinates) m(copies) m(copies_as_bytes) m(cost) m(Count)         \
-    m(count) m(deduce) m(definition) m(definition_of) m(describe) m(describe_data) m(describe_functor)                 \
+    m(count) m(deduce) m(definition) m(definition_of) m(descend) m(describe) m(describe_data) m(describe_functor)      \
     m(describe_list) m(describe_object) m(describe_rest) m(described) m(describer) m(description) m(device) m(digest)  \
     m(divides) m(element) m(element_in) m(element_of) m(end) m(equal_to) m(facts_of) m(fewest) m(file) m(find)         \
     m(First) m(first) m(fixed_call) m(flags) m(from) m(Function) m(function) m(functor) m(Given) m(given) m(given_to)  \
     m(greater) m(greater_equal) m(handler) m(has) m(has_atomics) m(has_bit_atomics) m(has_call) m(has_fixed_call)      \
-    m(heads) m(Held) m(held) m(hides_its_function) m(holder) m(i) m(identity) m(if_element) m(in) m(in_place) m(Input) \
-    m(is_backend) m(is_built_in) m(is_changed) m(is_const) m(is_container) m(is_element_class) m(is_iterator)          \
-    m(is_lambda) m(is_last_parameter) m(is_list) m(is_moved) m(is_object) m(is_open) m(is_plain) m(is_pointer)         \
-    m(is_reversed) m(is_unknown) m(is_view) m(Iterator) m(iterator) m(kept) m(keys) m(Kind) m(kind) m(lambda)          \
-    m(largest_object) m(last_parameter) m(Lasting) m(less) m(less_equal) m(line) m(list) m(loop) m(made)               \
-    m(may_be_called) m(means_the_same) m(Member) m(memory) m(merge) m(message) m(minus) m(more) m(most) m(multiplies)  \
-    m(n) m(name) m(needs_others) m(negate) m(Next) m(next) m(next_in_bucket) m(next_in_unit) m(no_choice)              \
-    m(no_fallback) m(not_equal_to) m(Object) m(object) m(object_in) m(object_of) m(offset) m(once) m(one) m(op)        \
-    m(Operand) m(operand) m(Operator) m(options) m(Order) m(order) m(Otherwise) m(out) m(overloaded) m(Owner) m(Pack)  \
-    m(pair) m(Parameter) m(parameter) m(parameters) m(Parts) m(parts) m(Place) m(place) m(place_of) m(Places) m(plus)  \
-    m(Pointer) m(pointer) m(queue) m(read_from) m(Record) m(records) m(repeat) m(repeatable) m(Result) m(result)       \
-    m(result_of) m(reversed) m(Role) m(role) m(Roles) m(roles) m(room) m(routines) m(scan) m(scope) m(Second) m(Self)  \
-    m(self) m(shared) m(Signature) m(signature) m(site) m(slot) m(source) m(spare) m(spelling) m(Standard) m(standard) \
-    m(state) m(status) m(stays_in_place) m(step) m(stream) m(target) m(task) m(Text) m(text) m(threads) m(three) m(to) \
-    m(total) m(turned) m(two) m(Type) m(type) m(types) m(unit) m(unknown) m(unwrap) m(Use) m(uses_default_arguments)   \
-    m(value) m(value_size) m(values) m(vector) m(version) m(vetted) m(view) m(walks) m(where) m(whole)                 \
-    m(without_state) m(x) m(Z)
+    m(has_ties) m(heads) m(Held) m(held) m(hides_its_function) m(holder) m(i) m(identity) m(if_element) m(in)          \
+    m(in_place) m(Input) m(is_backend) m(is_built_in) m(is_changed) m(is_const) m(is_container) m(is_element_class)    \
+    m(is_iterator) m(is_lambda) m(is_last_parameter) m(is_list) m(is_moved) m(is_object) m(is_open) m(is_plain)        \
+    m(is_pointer) m(is_reversed) m(is_unknown) m(is_view) m(Iterator) m(iterator) m(kept) m(keys) m(Kind) m(kind)      \
+    m(lambda) m(largest_object) m(last_parameter) m(Lasting) m(less) m(less_equal) m(levels) m(line) m(list) m(loop)   \
+    m(made) m(may_be_called) m(means_the_same) m(Member) m(memory) m(merge) m(message) m(minus) m(more) m(most)        \
+    m(multiplies) m(n) m(name) m(needs_others) m(negate) m(Next) m(next) m(next_in_bucket) m(next_in_unit)             \
+    m(no_choice) m(no_fallback) m(not_equal_to) m(Object) m(object) m(object_in) m(object_of) m(offset) m(once) m(one) \
+    m(op) m(Operand) m(operand) m(Operator) m(options) m(Order) m(order) m(Otherwise) m(out) m(overloaded) m(Owner)    \
+    m(Pack) m(pair) m(Parameter) m(parameter) m(parameters) m(Parts) m(parts) m(Place) m(place) m(place_of) m(Places)  \
+    m(places) m(plus) m(Pointer) m(pointer) m(queue) m(read_from) m(Record) m(records) m(repeat) m(repeatable)         \
+    m(Result) m(result) m(result_of) m(reversed) m(Role) m(role) m(Roles) m(roles) m(room) m(routines) m(scan)         \
+    m(scope) m(Second) m(Self) m(self) m(shared) m(Signature) m(signature) m(site) m(slot) m(source) m(spare)          \
+    m(spelling) m(splitters) m(Standard) m(standard) m(state) m(status) m(stays_in_place) m(step) m(stream) m(target)  \
+    m(task) m(Text) m(text) m(threads) m(three) m(to) m(total) m(turned) m(two) m(Type) m(type) m(types) m(unit)       \
+    m(unknown) m(unwrap) m(Use) m(uses_default_arguments) m(value) m(value_size) m(values) m(vector) m(version)        \
+    m(vetted) m(view) m(walks) m(where) m(whole) m(without_state) m(x) m(Z)
 // clang-format on
 
 #define PAR_MACRO_PRAGMA_(text) _Pragma(#text)
@@ -105,6 +105,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef deduce
 #undef definition
 #undef definition_of
+#undef descend
 #undef describe
 #undef describe_data
 #undef describe_functor
@@ -145,6 +146,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef has_bit_atomics
 #undef has_call
 #undef has_fixed_call
+#undef has_ties
 #undef heads
 #undef Held
 #undef held
@@ -186,6 +188,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef Lasting
 #undef less
 #undef less_equal
+#undef levels
 #undef line
 #undef list
 #undef loop
@@ -240,6 +243,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef place
 #undef place_of
 #undef Places
+#undef places
 #undef plus
 #undef Pointer
 #undef pointer
@@ -272,6 +276,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef source
 #undef spare
 #undef spelling
+#undef splitters
 #undef Standard
 #undef standard
 #undef state

@@ -87,6 +87,28 @@ CPU_TEST(few_elements_spread_once_they_are_costly) {
     par_queue_destroy(team);
 }
 
+/* Every element is the furthest from 0 that its type has, and there are more than a narrow part could hold. */
+CPU_TEST(a_widening_sum_does_not_wrap_early) {
+    size_t n = fit(200003);
+    int64_t wide;
+    int32_t word;
+#define CHECK_SUM_OF(T, value)                                            \
+    do {                                                                  \
+        T *x = NEW(T, n);                                                 \
+        for (size_t i = 0; i < n; i++) x[i] = value;                      \
+        OK(reduce_p(x, n, 5, par_plus, &wide, queue));                    \
+        OK(reduce_p(x, n, 5, par_plus, &word, queue));                    \
+        CHECK(wide == 5 + (int64_t)n * (value) && word == (int32_t)wide); \
+    } while (0)
+    CHECK_SUM_OF(bool, true);
+    CHECK_SUM_OF(int8_t, INT8_MIN);
+    CHECK_SUM_OF(uint8_t, UINT8_MAX);
+    CHECK_SUM_OF(int16_t, INT16_MIN);
+    CHECK_SUM_OF(uint16_t, UINT16_MAX);
+    CHECK_SUM_OF(int32_t, INT32_MIN);
+    CHECK_SUM_OF(uint32_t, UINT32_MAX);
+}
+
 PAR_FUNCTION(float, rough, (int64_t i), { return (float)stirred(i, 3) / 3e9F; });
 PAR_FUNCTION(float, added, (float a, float b), { return a + b; });
 

@@ -207,6 +207,41 @@ TEST(every_pattern_with_a_comparator) {
         for (pattern p = 0; p < PATTERNS; p++) check_comparator(p, sizes[k]);
 }
 
+TEST(every_pattern_in_sampled_buckets) {
+    const size_t sizes[] = {PAR_SAMPLE_SORT_MIN - 1, PAR_SAMPLE_SORT_MIN + 1, 2 * PAR_SAMPLE_CHUNK - 1,
+                            2 * PAR_SAMPLE_CHUNK, fit(9 * PAR_SAMPLE_CHUNK + 3)};
+    for (size_t k = 0; k < LENGTH(sizes); k++)
+        for (pattern p = 0; p < PATTERNS; p++) check_comparator(p, sizes[k]);
+}
+
+/* With few values all keys tie with a splitter, and with many the tree is full. Large buckets take a second round. */
+TEST(any_number_of_distinct_keys) {
+    const int distinct[] = {2, 3, 127, 128, 129, 255, 256, 257, 5000, INT_MAX};
+    FOR_CASES(k, LENGTH(distinct)) {
+        size_t n = fit(k % 3 ? 20 * PAR_SAMPLE_CHUNK + 1 : 100 * PAR_SAMPLE_CHUNK + 1);
+        pair *pairs = NEW(pair, n);
+        for (size_t i = 0; i < n; i++) pairs[i] = (pair){(int)random_below((size_t)distinct[k]), (int)i};
+        uint64_t before = FINGERPRINT(pairs, n);
+        RUN(stable_sort_p(TWIN(pairs), n, pair_less, queue));
+        FETCH(pairs, n);
+        CHECK(FINGERPRINT(pairs, n) == before);
+        for (size_t i = 1; i < n; i++)
+            CHECK(pairs[i - 1].key < pairs[i].key ||
+                  (pairs[i - 1].key == pairs[i].key && pairs[i - 1].place < pairs[i].place));
+    }
+}
+
+TEST(long_segments_are_sampled_side_by_side) {
+    enum { SEGMENTS = 40 };
+    int64_t *offsets = NEW(int64_t, SEGMENTS + 1);
+    offsets[0] = 0;
+    for (int s = 0; s < SEGMENTS; s++) offsets[s + 1] = offsets[s] + random_between(0, 3 * PAR_SAMPLE_CHUNK);
+    sequence x = ints_between((size_t)offsets[SEGMENTS], -9999, 9999);
+    RUN(segmented_sort_p(view_of(x), x.n, TWIN(offsets), SEGMENTS, int_less, queue));
+    for (int s = 0; s < SEGMENTS; s++) sort_mirror(x, (size_t)offsets[s], (size_t)offsets[s + 1], LESS, NULL);
+    VERIFY();
+}
+
 TEST(a_bound_value_reaches_every_comparison) {
     size_t n = fit(SPREAD);
     sequence x = ints_between(n, -1000, 1000);
@@ -322,7 +357,7 @@ static const unsigned fickle_odds[] = {0, 1, 8, 15, 16}; /* in 16, that any key 
 
 TEST(a_fickle_order_leaves_a_permutation) {
     FOR_CASES(k, 2 * LENGTH(fickle_odds)) {
-        size_t n = k % 2 ? PAR_MERGE_SORT_BLOCK - 1 : 3 * PAR_MERGE_PIECE;
+        size_t n = k % 2 ? PAR_MERGE_SORT_BLOCK - 1 : 9 * PAR_SAMPLE_CHUNK;
         int *keys = counting_ints(n), *values = counting_ints(n);
         RUN(sort_by_key_p(TWIN(keys), n, TWIN(values), par_bind(fickle, fickle_odds[k / 2]), queue));
         FETCH(keys, n);

@@ -89,6 +89,8 @@ TEST(c_and_cxx_files_mix) {
     EQUAL(y, std::sqrt(2.0));
     OK(transform_p(2.0F, 1, &y, root, queue));
     EQUAL(y, std::sqrt(2.0F));
+    OK(transform_p(3.0F, 1, &y, root_in_c, queue));
+    EQUAL(y, std::sqrt(3.0));
     par_release(c);
 
     std::vector<particle> particles = {{0, 1}, {2, -4}};

@@ -7,6 +7,8 @@ void add_compile_test(const char *name, void (*body)(void)) { add_test(name, bod
 
 PAR_FUNCTION(double, root, (float x), { return sqrt(x); }); // NOLINT(performance-type-promotion-in-math-fn)
 
+double (*const root_in_c)(float) = root;
+
 par_functor root_from_c(void) { return par_keep(root); }
 
 par_status advance_in_c(particle *particles, size_t n, par_queue *where) {

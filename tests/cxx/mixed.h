@@ -19,6 +19,7 @@ void need_nvrtc(void);
 /* Each language has a function called `root`, with the same text and another meaning. */
 par_functor root_from_c(void);
 par_functor root_from_cxx(void);
+extern double (*const root_in_c)(float);
 
 par_status advance_in_c(particle *particles, size_t n, par_queue *where);
 

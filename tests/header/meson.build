@@ -19,6 +19,14 @@ endforeach
 
 test('effects', executable('test-effects', 'effects.c', dependencies: harness_dep, override_options: optimised))
 
+foreach name : ['folds', 'vector_math']
+  program = executable('test-' + name, name + '.c',
+    dependencies: [harness_dep, cc.find_library('dl', required: false)], override_options: optimised)
+  foreach isa : ['baseline', 'avx2', 'avx512']
+    test(name + '-' + isa, program, env: waiting + {'PAR_TEST_TARGETS': 'cpu', 'PAR_ISA': isa})
+  endforeach
+endforeach
+
 folding = ['-fuse-ld=gold', '-Wl,--icf=all']
 program = executable('test-header-functions', 'functions.c',
   c_args: '-ffunction-sections',

@@ -1,0 +1,57 @@
+/* The loop with which a sample sort finds each key's bucket. It is compiled around each of the user's comparators. */
+#ifndef PARALLEL_DESCEND_LOOP_H
+#define PARALLEL_DESCEND_LOOP_H
+
+#include "abi.h"
+#include "compiler.h"
+
+enum { PAR_KEYS_ABREAST_ = 4 };
+
+/* Each key starts at place 1 of a tree, and goes so many levels down: from place p to 2 * p + (splitters[p] < key).
+ * With `has_ties`, it takes one more step, to 2 * p + !(key < splitters[p]). The low byte of where it ends is stored.
+ */
+struct par_descend_task {
+    const char *keys, *splitters;
+    unsigned char *places;
+    size_t count; /* a multiple of PAR_KEYS_ABREAST_ */
+    int levels;
+    bool has_ties;
+};
+
+PAR_BEGIN_USER_CODE_
+
+PAR_INLINE_ size_t par_is_less_(par_once *par_less_, void **par_args_, const char *par_x_, const char *par_y_) {
+    bool par_answer_ = false;
+    par_args_[0] = (void *)par_x_, par_args_[1] = (void *)par_y_;
+    par_less_(&par_answer_, par_args_);
+    return par_answer_;
+}
+
+/* No step branches, and several keys go abreast so that theirs overlap. `par_less_`, `par_size_` and `par_arity_` are
+ * constants once this is inlined. */
+PAR_INLINE_ void par_descend_with_(par_once *par_less_, size_t par_size_, size_t par_arity_,
+                                   const struct par_descend_task par_task_, void *const *par_bound_) {
+    void *par_args_[66];
+    __builtin_memcpy(par_args_, par_bound_, par_arity_ * sizeof(void *));
+    for (size_t par_i_ = 0; par_i_ < par_task_.count; par_i_ += PAR_KEYS_ABREAST_) {
+        size_t par_at_[PAR_KEYS_ABREAST_] = {1, 1, 1, 1};
+        for (int par_level_ = par_task_.levels; par_level_; par_level_--) {
+            PAR_UNROLL_FULLY_ for (size_t par_k_ = 0; par_k_ < PAR_KEYS_ABREAST_; par_k_++) par_at_[par_k_] +=
+                par_at_[par_k_] + par_is_less_(par_less_, par_args_, par_task_.splitters + par_at_[par_k_] * par_size_,
+                                               par_task_.keys + (par_i_ + par_k_) * par_size_);
+        }
+        PAR_UNROLL_FULLY_ for (size_t par_k_ = 0; par_k_ < PAR_KEYS_ABREAST_; par_k_++)
+            par_task_.places[par_i_ + par_k_] = (unsigned char)par_at_[par_k_];
+    }
+    for (size_t par_i_ = 0; par_task_.has_ties && par_i_ < par_task_.count; par_i_++) {
+        size_t par_at_ = par_task_.places[par_i_];
+        par_task_.places[par_i_] =
+            (unsigned char)(2 * par_at_ + 1 -
+                            par_is_less_(par_less_, par_args_, par_task_.keys + par_i_ * par_size_,
+                                         par_task_.splitters + par_at_ * par_size_));
+    }
+}
+
+PAR_END_USER_CODE_
+
+#endif
