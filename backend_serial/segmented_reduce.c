@@ -1,6 +1,7 @@
 /* The elements and the ends of the segments, merged in order, are the steps of one path, which is cut into equal tiles.
  * A tile stores the segments that end in it, but for the first, which may have begun earlier. Those are joined at the
  * end. The tiles depend on the job alone, so the result does not show who took which. */
+#include "backend_serial/plan/gather.h"
 #include "backend_serial/plan/parts.h"
 #include "backend_serial/plan/segment.h"
 #include "backend_serial/tasks.h"
@@ -17,6 +18,19 @@ typedef struct {
     bool has_head, has_tail;
 } border;
 
+/* Sums of a dense array times a gather, as of a sparse matrix and a vector, which are made in one pass. */
+typedef struct {
+    const par_product_kernels *kernels; /* NULL for any other job */
+    const par_expr *weights;
+    par_plain_gather gather;
+} sparse_product;
+
+/* The elements of one block: values in memory or, if that is NULL, products. */
+typedef struct {
+    const char *values;
+    par_products products;
+} elements;
+
 typedef struct {
     par_task task;
     const par_segmented_reduce_job *job;
@@ -25,6 +39,7 @@ typedef struct {
     par_fold_segments_kernel *fold_segments;
     par_fold_kernel *fold;
     par_scan_loop *scan;
+    sparse_product sparse;
     size_t size;
     size_t bounds, results, totals, heads, open, part; /* in a worker */
     par_range path;                                    /* as long as it can be */
@@ -59,10 +74,31 @@ static void append(const segmented_task *t, const par_worker *w, partial *total,
     total->exists = true;
 }
 
-static void append_elements(const segmented_task *t, const par_worker *w, partial *total, size_t n, const char *in) {
+/* A block with a bad index is evaluated like any other, which reports it. */
+static elements elements_of(const segmented_task *t, const par_worker *w, const par_batch *batch) {
+    const sparse_product *s = &t->sparse;
+    if (s->kernels) {
+        par_products products = {par_address_of(&s->weights->layout, batch->first),
+                                 par_address_of(&s->gather.index->layout, batch->first), s->gather.source->layout.base};
+        if (s->kernels->are_below(batch->count, products.indices, s->gather.limit)) return (elements){NULL, products};
+    }
+    return (elements){.values = par_evaluate(t->value, w, batch, NULL)};
+}
+
+static par_fold_segments_kernel *sum_of_products(const segmented_task *t) {
+    return t->sparse.kernels->sum[t->size == sizeof(double)];
+}
+
+static void append_elements(const segmented_task *t, const par_worker *w, partial *total, const elements *block,
+                            uint32_t first, uint32_t end) {
+    size_t n = end - first;
     if (!n) return;
     char *part = w->room + t->part, *unwanted = t->op->expr->kind == PAR_CALL ? NULL : w->room + t->totals;
-    if (t->fold) {
+    const char *in = par_moved(block->values, (int64_t)(first * t->size));
+    if (!block->values) {
+        const void *nothing = t->size == sizeof(double) ? (const void *)&(double){-0.0} : &(float){-0.0F};
+        sum_of_products(t)(1, part, &block->products, (uint32_t[]){first, end}, nothing);
+    } else if (t->fold) {
         t->fold(n, in, part);
     } else {
         memcpy(part, in, t->size);
@@ -89,11 +125,14 @@ static void fold_by_one_scan(const segmented_task *t, const par_worker *w, size_
 }
 
 /* Stores n segments that lie within one block. */
-static void store_whole(const segmented_task *t, const par_worker *w, int64_t segment, size_t n, const char *in,
+static void store_whole(const segmented_task *t, const par_worker *w, int64_t segment, size_t n, const elements *block,
                         const uint32_t *bounds) {
+    const char *in = block->values;
     char *out = t->out->streaming ? NULL : par_dense_output_at(t->out, segment, n);
     char *results = out ? out : w->room + t->results;
-    if (t->fold_segments) {
+    if (!in) {
+        sum_of_products(t)(n, results, &block->products, bounds, t->job->init->value);
+    } else if (t->fold_segments) {
         t->fold_segments(n, results, in, bounds, t->job->init->value);
     } else if (t->op->expr->kind == PAR_CALL) {
         void *const *arguments = par_bound_arguments(t->op, w);
@@ -119,7 +158,7 @@ static char *tail_of(const segmented_task *t, int64_t tile) { return head_of(t, 
 static void reduce_block(const segmented_task *t, const par_worker *w, int64_t tile, place *at, size_t count,
                          int64_t last, partial *open) {
     const par_batch batch = {.first = at->element, .count = count};
-    const char *in = count ? par_evaluate(t->value, w, &batch, NULL) : open->value;
+    const elements block = count ? elements_of(t, w, &batch) : (elements){.values = open->value};
     uint32_t *bounds = (uint32_t *)(w->room + t->bounds), used = 0;
     border *b = &t->borders[tile];
     /* The last end of one round is the first bound of the next. */
@@ -129,26 +168,24 @@ static void reduce_block(const segmented_task *t, const par_worker *w, int64_t t
         size_t n = t->read_bounds(most, bounds, par_address_of(&t->job->offsets->layout, segment + 1), batch.first,
                                   (uint32_t)count);
         if (!n) break;
-        if (!again) append_elements(t, w, open, bounds[0], in);
+        if (!again) append_elements(t, w, open, &block, 0, bounds[0]);
         if (!again && b->first_ended >= 0) store_one(t, w, segment, open);
         if (b->first_ended < 0) {
             *b = (border){.first_ended = segment, .has_head = open->exists};
             if (open->exists) memcpy(head_of(t, tile), open->value, t->size);
             open->exists = false;
         }
-        if (n > 1) store_whole(t, w, segment + 1, n - 1, in, bounds);
+        if (n > 1) store_whole(t, w, segment + 1, n - 1, &block, bounds);
         used = bounds[n - 1];
         at->segment = segment + (int64_t)n;
         if (n < most || at->segment == last) break;
     }
-    append_elements(t, w, open, count - used, in + used * t->size);
+    append_elements(t, w, open, &block, used, (uint32_t)count);
     at->element += (int64_t)count;
 }
 
 /* Returns false for bad offsets. One that is out of order is never read as a bound, so the tile stops short. */
-static bool reduce_tile(const segmented_task *t, const par_worker *w, int64_t tile) {
-    place at = place_after(t, tile * t->task.unit),
-          end = place_after(t, par_min64((tile + 1) * t->task.unit, t->steps));
+static bool reduce_tile(const segmented_task *t, const par_worker *w, int64_t tile, place at, place end) {
     if (end.element < at.element || end.segment < at.segment) return false;
     partial open = {false, w->room + t->open};
     t->borders[tile].first_ended = -1;
@@ -161,8 +198,13 @@ static bool reduce_tile(const segmented_task *t, const par_worker *w, int64_t ti
 
 static bool reduce_tiles(par_task *task, const par_worker *w, par_range piece) {
     segmented_task *t = (segmented_task *)task;
-    PAR_EACH_UNIT(tile, task, piece)
-    if (tile * task->unit < t->steps && !reduce_tile(t, w, tile)) __atomic_store_n(&t->failed, true, __ATOMIC_RELAXED);
+    const int64_t last = par_min64(par_end_of(piece), t->steps);
+    place at = last > piece.first ? place_after(t, piece.first) : (place){0};
+    for (int64_t tile = piece.first / task->unit; tile * task->unit < last; tile++) {
+        place end = place_after(t, par_min64((tile + 1) * task->unit, t->steps));
+        if (!reduce_tile(t, w, tile, at, end)) __atomic_store_n(&t->failed, true, __ATOMIC_RELAXED);
+        at = end;
+    }
     if (t->out->streaming) par_end_streaming();
     return true;
 }
@@ -205,7 +247,8 @@ static void plan_memory(segmented_task *t, par_cpu_plan *plan) {
     t->open = par_reserve_room(plan, type.size, type.align);
     t->part = par_reserve_room(plan, type.size, type.align);
 
-    t->task.unit = par_max64(par_ceil_power(t->path.count / PAR_SEGMENTED_TILES), PAR_LEAST_SEGMENTED_TILE);
+    t->task.unit = par_max64(par_ceil_power(t->path.count / PAR_SEGMENTED_TILES),
+                             plan->function_count ? PAR_LEAST_SEGMENTED_TILE : PAR_LEAST_BUILT_IN_TILE);
     size_t tiles = (size_t)par_ceil_div(t->path.count, t->task.unit);
     size_t partial_bytes = par_round_up(2 * tiles * type.size, alignof(border));
     size_t bytes = partial_bytes + tiles * sizeof(border);
@@ -215,6 +258,20 @@ static void plan_memory(segmented_task *t, par_cpu_plan *plan) {
         t->borders = (border *)(t->partials + partial_bytes);
     else
         plan->failed = true;
+}
+
+static sparse_product sparse_product_of(const par_segmented_reduce_job *job, const par_segment_kernels *kernels) {
+    const par_expr *value = job->value;
+    sparse_product s = {0};
+    if (job->op->kind != PAR_OPERATOR || job->op->op != PAR_OP_PLUS_ || !par_is_float(value->type) ||
+        value->kind != PAR_OPERATOR || value->op != PAR_OP_MULTIPLIES_)
+        return s;
+    for (int k = 0; k < 2 && !s.kernels; k++) {
+        s.weights = value->child[k];
+        if (par_is_dense(s.weights) && par_find_plain_gather(value->child[!k], &s.gather))
+            s.kernels = &kernels->products[s.gather.index->type.size == sizeof(uint64_t)];
+    }
+    return s;
 }
 
 par_status par_prepare_segmented_reduce_task(par_call *call, const par_segmented_reduce_job *job, par_step **step) {
@@ -233,7 +290,9 @@ par_status par_prepare_segmented_reduce_task(par_call *call, const par_segmented
     t->fold_segments = built_in ? kernels->fold[type.id][job->op->op] : NULL;
     t->fold = built_in ? par_kernels_of(plan, type)->fold[job->op->op] : NULL;
     t->scan = par_scan_loop_of(plan, job->op);
+    t->sparse = sparse_product_of(job, kernels);
     t->value = par_add_term(plan, job->value);
+    if (t->sparse.kernels) plan->idle_strips = plan->strips;
     t->op = par_add_term(plan, job->op);
     t->out = par_add_output(plan, job->out, par_streaming_pays(job->out, job->segments, job->value));
     if (plan->failed) return PAR_ERROR_MEMORY;

@@ -77,8 +77,9 @@ enum {
     PAR_LARGE_TILE_BYTES = 512 << 10,  /* ...as far as this allows */
 };
 
-/* A segmented reduction has about this many tiles, whose borders one thread joins, but none of fewer steps. */
-enum { PAR_SEGMENTED_TILES = 512, PAR_LEAST_SEGMENTED_TILE = 1024 };
+/* A segmented reduction has about this many tiles, whose borders one thread joins, but none of fewer steps. Without
+ * a user's function, steps are known to be cheap. */
+enum { PAR_SEGMENTED_TILES = 512, PAR_LEAST_SEGMENTED_TILE = 1024, PAR_LEAST_BUILT_IN_TILE = 4096 };
 
 /* Guesses at the cost of an element, in 1/PAR_COST_SCALE cycles. */
 enum {

@@ -11,7 +11,20 @@ typedef size_t par_bounds_kernel(size_t n, uint32_t *bounds, const void *offsets
 /* out[k] = *init op in[bounds[k]] op ... op in[bounds[k + 1] - 1], for k < n. */
 typedef void par_fold_segments_kernel(size_t n, void *out, const void *in, const uint32_t *bounds, const void *init);
 
+/* Part of a sparse matrix, and a vector. Element i is weights[i] * source[indices[i]]. */
 typedef struct {
+    const void *weights, *indices, *source;
+} par_products;
+
+typedef struct {
+    /* Whether n indices, read as unsigned, are all below the limit. */
+    bool (*are_below)(size_t n, const void *indices, uint64_t limit);
+    /* A par_fold_segments_kernel for their sums. Its `in` is a par_products. */
+    par_fold_segments_kernel *sum[2]; /* of floats, and of doubles */
+} par_product_kernels;
+
+typedef struct {
+    par_product_kernels products[2];       /* for indices of 4 bytes, and of 8 */
     par_bounds_kernel *bounds[PAR_STRUCT]; /* for integers of 4 and 8 bytes */
     /* Fills `out` from ends[k - 1], or from 0, up to ends[k] with value k, for k < n. */
     void (*repeat)(size_t n, size_t size, char *out, const char *values, const uint32_t *ends);

@@ -150,12 +150,53 @@ EXTREMES(u32, uint32_t, PAR_U32, NEVER)
 EXTREMES(i64, int64_t, PAR_I64, NEVER)
 EXTREMES(u64, uint64_t, PAR_U64, NEVER)
 
+/* A long segment has four running sums, so that they do not wait for each other. */
+#define SUM_PRODUCTS(name, T, Index)                                                                  \
+    static void name(size_t n, void *out, const void *in, const uint32_t *bounds, const void *init) { \
+        const par_products *p = in;                                                                   \
+        const T *weights = p->weights, *source = p->source, first = *(const T *)init;                 \
+        const Index *indices = p->indices;                                                            \
+        for (size_t k = 0, i = bounds[0]; k < n; k++) {                                               \
+            const size_t end = bounds[k + 1];                                                         \
+            T total = first;                                                                          \
+            if (end - i >= SHORT_SEGMENT) {                                                           \
+                T a = PRODUCT(i), b = PRODUCT(i + 1), c = PRODUCT(i + 2), d = PRODUCT(i + 3);         \
+                for (i += 4; end - i >= 4; i += 4) {                                                  \
+                    a += PRODUCT(i), b += PRODUCT(i + 1), c += PRODUCT(i + 2), d += PRODUCT(i + 3);   \
+                    STAY_SCALAR(i);                                                                   \
+                }                                                                                     \
+                total += (a + b) + (c + d);                                                           \
+            }                                                                                         \
+            for (; i + 2 <= end; i += 2) {                                                            \
+                total += PRODUCT(i) + PRODUCT(i + 1);                                                 \
+                STAY_SCALAR(i);                                                                       \
+            }                                                                                         \
+            if (i < end) total += PRODUCT(i), i++;                                                    \
+            ((T *)out)[k] = total;                                                                    \
+        }                                                                                             \
+    }
+#define PRODUCT(i) (weights[i] * source[indices[i]])
+
+#define PRODUCTS(bits)                                                            \
+    static bool are_below_##bits(size_t n, const void *indices, uint64_t limit) { \
+        uint##bits##_t most = 0;                                                  \
+        const uint##bits##_t *index = indices;                                    \
+        for (size_t i = 0; i < n; i++) most = index[i] > most ? index[i] : most;  \
+        return most < limit;                                                      \
+    }                                                                             \
+    SUM_PRODUCTS(sum_f32_by_##bits, float, uint##bits##_t)                        \
+    SUM_PRODUCTS(sum_f64_by_##bits, double, uint##bits##_t)
+
+PRODUCTS(32)
+PRODUCTS(64)
+
 #define ROW(summed_as, own) \
     { [PAR_OP_PLUS_] = plus_##summed_as, [PAR_OP_MIN_] = min_##own, [PAR_OP_MAX_] = max_##own }
 
 const par_segment_kernels PAR_ISA_NAME(par_segment_kernels) = {
     .bounds = {[PAR_I32] = bounds_i32, [PAR_U32] = bounds_u32, [PAR_I64] = bounds_i64, [PAR_U64] = bounds_u64},
     .repeat = repeat,
+    .products = {{are_below_32, {sum_f32_by_32, sum_f64_by_32}}, {are_below_64, {sum_f32_by_64, sum_f64_by_64}}},
     .fold = {[PAR_I32] = ROW(u32, i32),
              [PAR_U32] = ROW(u32, u32),
              [PAR_I64] = ROW(u64, i64),

@@ -48,8 +48,6 @@ static size_t slot_count(int k) {
 }
 enum { SLOT_COUNTS = 5 };
 
-#define ZEROS(T, n) ((T *)memset(NEW(T, n), 0, (n) * sizeof(T)))
-
 TEST(known_answers) {
     int *shop = ARRAY(int, 2, 0, 2, 1, 0, 2), *quantity = ARRAY(int, 1, 5, 3, 2, 3, 1);
     float *price = ARRAY(float, 0.5f, 2, 2, 1, 1, 8), *dearest = ARRAY(float, NAN, 4, 0, NAN);

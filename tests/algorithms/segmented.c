@@ -128,6 +128,47 @@ TEST(multiplies_a_sparse_matrix) {
     }
 }
 
+/* The numbers are small and whole, so every order of addition is exact. */
+TEST(multiplies_sparse_floats_and_doubles) {
+    enum { COLUMNS = 1000 };
+    FOR_CASES(layout, MIXES) {
+        size_t n = fit(50021);
+        segments s = lay_out(n, layout);
+        int *column = random_ints(n, COLUMNS);
+        uint64_t *wide_column = NEW(uint64_t, n);
+        float *value = NEW(float, n), *x = NEW(float, COLUMNS), *y = NEW(float, s.count);
+        double *long_value = NEW(double, n), *long_x = NEW(double, COLUMNS), *long_y = NEW(double, s.count);
+        for (size_t i = 0; i < COLUMNS; i++) long_x[i] = x[i] = (float)random_between(1, 5);
+        for (size_t i = 0; i < n; i++)
+            long_value[i] = value[i] = (float)random_between(1, 9), wide_column[i] = column[i];
+        RUN(segmented_reduce_p(par_map(par_multiplies, TWIN(value), par_gather(TWIN(x), COLUMNS, TWIN(column))), n,
+                               TWIN(s.offsets), s.count, TWIN(y), 3, par_plus, queue));
+        OK(segmented_reduce_p(
+            par_map(par_multiplies, par_gather(TWIN(long_x), COLUMNS, TWIN(wide_column)), TWIN(long_value)), n,
+            TWIN(s.offsets), s.count, TWIN(long_y), 3, par_plus, queue));
+        for (size_t k = 0; k < s.count; k++) {
+            y[k] = 3;
+            for (int i = s.offsets[k]; i < s.offsets[k + 1]; i++) y[k] += value[i] * x[column[i]];
+            long_y[k] = y[k];
+        }
+        VERIFY();
+    }
+}
+
+TEST(a_bad_column_of_a_sparse_product_is_found) {
+    const int wrong[] = {-1, 10, INT_MAX};
+    FOR_CASES(k, LENGTH(wrong)) {
+        size_t n = fit(30011);
+        segments s = lay_out(n, MEDIUM);
+        int *column = random_ints(n, 10);
+        float *value = ZEROS(float, n), *x = ZEROS(float, 10), *y = NEW(float, s.count);
+        column[1 + random_below(n - 2)] = wrong[k];
+        OUT_OF_RANGE(segmented_reduce_p(par_map(par_multiplies, TWIN(value), par_gather(TWIN(x), 10, TWIN(column))), n,
+                                        TWIN(s.offsets), s.count, TWIN(y), 0, par_plus, queue));
+        FETCH(y, s.count), VERIFY();
+    }
+}
+
 TEST(float_sums_repeat) {
     size_t n = MANY;
     segments s = lay_out(n, SKEWED);

@@ -6,6 +6,7 @@
 
 /* A mirror of n elements, which start as a pattern that no test expects. */
 #define NEW(T, n) ((T *)new_array(#T, sizeof(T), _Alignof(T), n))
+#define ZEROS(T, n) ((T *)memset(NEW(T, n), 0, (n) * sizeof(T)))
 
 /* A mirror with the elements given. */
 #define ARRAY(T, ...) \
