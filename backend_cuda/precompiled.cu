@@ -86,3 +86,13 @@ cudaError_t par_find_precompiled(const char *name, CUkernel *kernel) {
         if (par::same_but_for_spaces(instance.name, name)) return cudaGetKernel(kernel, instance.stub);
     return cudaSuccess;
 }
+
+bool par_is_stub(CUkernel kernel) {
+    for (const par::instance &instance : par::instances)
+        if (instance.stub == kernel) return true;
+    return false;
+}
+
+cudaError_t par_function_of_stub(CUkernel kernel, CUfunction *function) {
+    return cudaGetFuncBySymbol(function, kernel);
+}

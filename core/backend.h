@@ -211,6 +211,7 @@ typedef struct {
 /* Sorts dense keys in place, and the dense values with them. Keys are numbers, or structs of up to PAR_MAX_SORT_KEY
  * bytes. Scratch is at most 1.2 times the keys and values. Any comparator leaves a permutation. */
 enum { PAR_MAX_SORT_KEY = 32 };
+enum { PAR_VALUES_ALIGNMENT = 256 }; /* where values follow keys in one block of scratch */
 
 typedef struct {
     int64_t count;

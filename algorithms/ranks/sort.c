@@ -7,8 +7,6 @@
 #include "core/tuning.h"
 #include "dispatch/ranks/transfer.h"
 
-enum { VALUE_ALIGNMENT = 256 };
-
 /* Two temporaries. `values` may be NULL. */
 typedef struct {
     par_expr *keys, *values;
@@ -23,9 +21,8 @@ static par_expr *array_in(par_frame *f, const par_expr *block, size_t offset, pa
 /* Room for n items in one block, as a sort's scratch is, so that each can take over the other's memory. */
 static items room_for(par_frame *f, items like, int64_t n) {
     if (!like.values) return (items){par_temporary(f, like.keys->type, n), NULL};
-    par_type both = {PAR_STRUCT, (uint16_t)(like.keys->type.size + like.values->type.size), 1, 0};
-    par_expr *block = par_temporary(f, both, n + VALUE_ALIGNMENT / 2);
-    size_t key_bytes = par_round_up((size_t)n * like.keys->type.size, VALUE_ALIGNMENT);
+    size_t key_bytes = par_round_up((size_t)n * like.keys->type.size, PAR_VALUES_ALIGNMENT);
+    par_expr *block = par_temporary(f, par_number(PAR_U8), (int64_t)key_bytes + n * like.values->type.size);
     return (items){array_in(f, block, 0, like.keys->type), array_in(f, block, key_bytes, like.values->type)};
 }
 

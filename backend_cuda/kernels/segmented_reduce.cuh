@@ -18,7 +18,7 @@ template <class T, int threads, int count> struct run_tile {
     static constexpr int size = threads * count, warps = threads / warp_size;
     static constexpr int shorts = ((size + 1) * (sizeof(T) < 2 ? 2 : sizeof(T)) + 3) / 2;
 
-    alignas(T) short storage[shorts];
+    alignas(short) alignas(T) short storage[shorts];
     T warp_total[warps];
     u32 heads[threads];
     bool warp_has_head[warps];

@@ -85,7 +85,8 @@ static par_status compile(const par_call *call, known_kernel *known, const par_k
 
 /* Left to itself, the driver would load a kernel at its first launch, which could then fail. */
 static CUresult load_function(CUkernel handle, CUfunction *function) {
-    CUresult result = par_driver.cuKernelGetFunction(function, handle);
+    CUresult result = par_is_stub(handle) ? (CUresult)par_function_of_stub(handle, function)
+                                          : par_driver.cuKernelGetFunction(function, handle);
     return result == CUDA_SUCCESS ? par_driver.cuFuncLoad(*function) : result;
 }
 

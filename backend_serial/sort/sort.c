@@ -32,7 +32,7 @@ void par_sorter_init(par_sorter *sorter, const par_sort_job *job) {
 }
 
 par_status par_sort_scratch(par_call *call, par_sorter *sorter, size_t count, par_items *spare) {
-    size_t key_bytes = par_round_up(count * sorter->sizes.key, 64),
+    size_t key_bytes = par_round_up(count * sorter->sizes.key, PAR_VALUES_ALIGNMENT),
            bytes_of_items = key_bytes + count * sorter->sizes.value;
     size_t chunks = !sorter->kernels && sorter->comparer.descend ? count / PAR_SAMPLE_CHUNK : 0;
     char *bytes = par_scratch(call, PAR_HOST, bytes_of_items + chunks * sizeof(par_chunk_counts));

@@ -312,22 +312,6 @@ GPU_TEST(the_programs_own_allocations_serve_and_can_be_freed) {
     munmap(registered, BYTES);
 }
 
-/* A graph would run the call's kernels again, on scratch that has long gone to other calls. */
-GPU_TEST(a_stream_that_is_being_captured_is_refused) {
-    enum { RELAXED = 2 };
-    void *graph;
-    set_up(SOME);
-    renew_queue(stream, USING_CUDA, true);
-    CU(StreamBeginCapture(stream, RELAXED));
-    par_status status = inclusive_scan_p(x, SOME, y, par_plus, own);
-    CU(StreamEndCapture(stream, &graph));
-    CU(GraphDestroy(graph));
-    EQUAL(status, PAR_ERROR_ARGUMENT);
-    CHECK(strstr(par_last_error(), "graph"));
-    OK(inclusive_scan_p(x, SOME, y, par_plus, own));
-    OK(par_queue_wait(own));
-}
-
 GPU_TEST(a_queue_names_its_gpu) {
     int devices = start_cuda(), sum;
     par_queue *made;

@@ -1,5 +1,5 @@
-/* NVRTC compiles each family of kernels around a user's function, on small and on large structs. The names are those
- * that the backend spells; PAR_LOG=1 prints them. */
+/* NVRTC compiles each family of kernels around a user's function, on bytes and on small and large structs. The names
+ * are those that the backend spells; PAR_LOG=1 prints them. */
 #include "backend_cuda/jit/compile.h"
 #include "core/registry.h"
 #include "core/text.h"
@@ -21,15 +21,17 @@ enum { CHANGE, ABOVE, KEY, PREDICATE, LESS_THAN, JOIN, ROLES };
         (any_function *)test_##T,   (any_function *)less_##T,  (any_function *)join_##T}
 
 PAR_CODE(
+    typedef struct { uint8_t v[3]; } bytes;
     typedef struct { int v[3]; } small;
     typedef struct { int v[96]; } large;
     typedef struct { int v[64]; } largest_accumulator;
 );
+FUNCTIONS(bytes, bytes);
 FUNCTIONS(small, small);
 FUNCTIONS(large, largest_accumulator);
 // clang-format on
 
-/* In a name, # stands for the struct's size and @ for its type. */
+/* In a name, # stands for the struct's size, % for its alignment and @ for its type. */
 #define COMPARE "call<f0,bool,operand<@,0>,operand<@,1>>"
 #define WINDOW "window<radii<1,1,0>,edge_mirror,array<@>>"
 #define COMBINE "call<f0,@,operand<@,0>,operand<@,1>>,constant<@>"
@@ -46,7 +48,7 @@ static const struct {
      "copy_window<0," WINDOW ">>",
      ABOVE},
     {"map_patches.cuh",
-     "map_patches<1,(# < 64 ? 2 : 1),stores<box<@,4,unit_step,false>,call<f0,@,rows<@,4,true,any_step>>>>", CHANGE},
+     "map_patches<1,(# < 64 ? 2 : 1),stores<box<@,%,unit_step,false>,call<f0,@,rows<@,%,true,any_step>>>>", CHANGE},
     {"scatter.cuh",
      "scatter<scatter_shape<#,3>,copied,32,8192,false,convert<u32,call<f0,i32,array<@>>>,"
      "column<1,0,true,array<u32>,constant<u32>,binary<plus,operand<u32,0>,operand<u32,1>>,constant<u32>>>",
@@ -103,12 +105,14 @@ static void compile_all(any_function *const *functions) {
     setenv("PAR_CACHE_DIR", "cache", 1);
     for (size_t k = 0; k < LENGTH(kernels); k++) {
         par_definition *function = par_find_function(functions[kernels[k].role]);
-        unsigned size = (unsigned)(function->parameters[0] >> 32);
+        unsigned size = (unsigned)(function->parameters[0] >> 32), align = size % 4 ? 1 : 4;
         par_text name = {0};
         par_kernel_image image;
         for (const char *c = kernels[k].name; *c; c++)
-            if (*c == '#' || *c == '@')
-                par_text_printf(&name, *c == '#' ? "%u" : "blob<%u,4>", size);
+            if (*c == '#' || *c == '%')
+                par_text_printf(&name, "%u", *c == '#' ? size : align);
+            else if (*c == '@')
+                par_text_printf(&name, "blob<%u,%u>", size, align);
             else
                 par_text_add(&name, c, 1);
         if (par_compile_kernel(&call, &(par_kernel_request){kernels[k].header, name.data, &function, 1, 90, 0}, &image))
@@ -119,6 +123,7 @@ static void compile_all(any_function *const *functions) {
     }
 }
 
+CPU_TEST(every_kernel_compiles_for_bytes) { compile_all(bytes_functions); }
 CPU_TEST(every_kernel_compiles_for_a_small_struct) { compile_all(small_functions); }
 CPU_TEST(every_kernel_compiles_for_a_large_struct) { compile_all(large_functions); }
 
