@@ -93,6 +93,6 @@ for compiler in ${CXX:-g++ clang++}; do time_compiler cxx_file 6 "$compiler" -st
 if (($# == 1)); then
     seconds_of meson setup "$work/build" "$root" >/dev/null
     seconds=$(seconds_of meson compile -C "$work/build" -j 2 parallel)
-    report library/clean_build "$seconds" 600 s
+    report library/clean_build "$seconds" 480 s
     report library/size "$(stat -L -c %s "$work/build/libparallel.so" | awk '{ print $1 / 2 ^ 20 }')" 30 MiB
 fi
