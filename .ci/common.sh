@@ -21,7 +21,7 @@ project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
 # What the build needs so that it leaves nothing out: the fuzzers, the MPI example, the peers and a locale.
 everything=("${build_tools[@]}" libcmocka-dev ccache git jq clang libclang-rt-dev libomp-dev libopenmpi-dev openmpi-bin
-    libtbb-dev libhwy-dev locales)
+    libtbb-dev libhwy-dev libips4o-dev locales)
 
 # Where there is an nvcc, a build that left CUDA out must not pass.
 nvcc=$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc || true)

@@ -143,7 +143,7 @@ PAR_API_ void par_free(void *memory);
 PAR_API_ void par_trim(void);
 
 /* ---- Views ----
- * A view stands wherever an array does, and so does a plain value. With a view as `first`, `last` is a count. */
+ * A view stands wherever an array does, and so does a plain value. After a view, `last` is a count or a shape. */
 
 /* *p, read when the call runs; it also stands for any value */
 #define par_scalar(p) PAR_VIEW_(PAR_VIEW_SCALAR_, p, 0, 0)
@@ -272,7 +272,7 @@ typedef enum par_edge {
     PAR_EDGE_WRAP,   /* bc|abc */
     PAR_EDGE_MIRROR, /* ba|abc */
     PAR_EDGE_ZERO,   /* 00|abc */
-    PAR_EDGE_NONE    /* the real neighbours of a par_rect */
+    PAR_EDGE_NONE    /* the real neighbours of a par_rect or par_strides */
 } par_edge;
 
 #ifdef __cplusplus

@@ -119,6 +119,8 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
   )
 endif
 
+subdir('wide')
+
 if have_cuda
   # With its PTX, Hopper's code serves the later GPUs too.
   architecture = get_option('gpu_architectures') == ['auto'] ? '90' : gpu_architectures[-1]

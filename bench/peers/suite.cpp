@@ -23,6 +23,9 @@ constexpr int SKIPPED = 77;
 struct Progress {
     size_t next_case;
     int met, missed, failed;
+    int ratios; /* that have a target */
+    double sum_of_logs;
+    char losers[1 << 14];
     bool described;
     char child_error[512];
     char child_result[512];
@@ -51,6 +54,23 @@ void print_row(const std::string &detail, const char *figures, const std::string
     }
     printf("%-34s %-40s %-9s %s\n", name.c_str(), figures, target.c_str(), met ? "met" : "MISSED");
     ++(met ? progress->met : progress->missed);
+}
+
+void count_ratio(const std::string &name, double ratio, double target) {
+    progress->ratios++;
+    progress->sum_of_logs += std::log(ratio);
+    size_t used = strlen(progress->losers);
+    if (ratio < target)
+        snprintf(progress->losers + used, sizeof progress->losers - used, "  %-34s %5.2f\n", name.c_str(), ratio);
+}
+
+void print_summary(double seconds) {
+    if (progress->ratios)
+        printf("The geometric mean of %d ratios is %.2f.\n", progress->ratios,
+               std::exp(progress->sum_of_logs / progress->ratios));
+    if (*progress->losers && !shrink) printf("These fall short:\n%s", progress->losers);
+    printf("%d targets met, %d missed, %d cases failed, in %.0f s\n", progress->met, progress->missed, progress->failed,
+           seconds);
 }
 
 void print_failure(const Case &c, const char *cause) {
@@ -224,6 +244,7 @@ void report_ratio(const std::string &detail, double ours, const char *peer_name,
     snprintf(figures, sizeof figures, "%9s %-13s %9s %6.2f", bench_time_text(ours).text, peer_name,
              bench_time_text(peer).text, std::floor(100 * peer / ours) / 100);
     print_row(detail, figures, target == NO_TARGET ? "" : ">= " + number_text(target), peer / ours >= target);
+    if (target != NO_TARGET) count_ratio(joined(case_name, detail), peer / ours, target);
 }
 
 void report_limit(const std::string &detail, double figure, double limit, const char *unit) {
@@ -266,8 +287,6 @@ int run_suite(int argc, char **argv, const Suite &suite) {
         if (status && progress->next_case < cases.size())
             print_failure(cases[progress->next_case++], cause_of_death(status));
     }
-    if (!ours_only)
-        printf("%d targets met, %d missed, %d cases failed, in %.0f s\n", progress->met, progress->missed,
-               progress->failed, bench_seconds() - start);
+    if (!ours_only) print_summary(bench_seconds() - start);
     return progress->failed > 0;
 }

@@ -45,8 +45,8 @@ void par_refuse_element(par_frame *f, par_type_code code, const char *role) {
                   "%s is a functor, where data belongs; check the order of the arguments, or use par_map", role);
     default:
         par_throw(f, PAR_ERROR_TYPE,
-                  "%s is no bool, integer, real or complex number, or struct; wrap it in a struct or, for a 2-D array, "
-                  "pass &a[0][0]",
+                  "%s has a type that no backend takes; use double for long double, pass &a[0][0] for a 2-D array, "
+                  "or else wrap it in a struct",
                   role);
     }
 }
