@@ -37,7 +37,7 @@ enum {
     PAR_OMP_BYTE_MIN = 1 << 17,       /* 1-byte keys alone, which one thread counts in 0.6 ns each */
     PAR_OMP_SORT_RUN = 256,           /* the fewest items for each thread of a merge sort */
     PAR_OMP_SAMPLE_PARTS = 4,         /* of a round of a sample sort, for each thread... */
-    PAR_OMP_SAMPLE_BUCKETS = 16,      /* ...and the fewest buckets */
+    PAR_OMP_BUCKETS_EACH = 16,        /* ...and the fewest buckets */
     PAR_OMP_SORT_BATCHES = 16,        /* of segments, for each thread */
     PAR_OMP_HEAVY_DIVISOR = 3,        /* a segment or bucket above a third of a thread's items takes the whole team */
     PAR_OMP_RADIX_PART = 2048,        /* the fewest items for each thread of a radix sort */

@@ -161,7 +161,7 @@ par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step
         par_store store = job->stores.store[k];
         outlet[k].out =
             par_add_output(plan, store.out, stores == 1 && par_streaming_pays(store.out, written, store.value));
-        outlet[k].value = by_patches ? par_add_indexed_term(plan, store.value) : par_add_term(plan, store.value);
+        outlet[k].value = by_patches ? par_add_indexed_term(plan, store.value) : par_add_final_term(plan, store.value);
         if (k) outlet[k].copy = par_reserve_strip(plan, store.value->type);
     }
     if (by_patches) {

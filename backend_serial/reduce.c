@@ -129,7 +129,7 @@ par_status par_prepare_reduce_task(par_call *call, const par_reduce_job *job, pa
     t->job = job;
     t->size = type.size;
     t->fold = widening_sum_of(plan, job);
-    t->value = par_add_term(plan, t->fold ? job->value->child[0] : job->value);
+    t->value = par_add_final_term(plan, t->fold ? job->value->child[0] : job->value);
     t->op = par_add_term(plan, job->op);
     if (!t->fold && job->op->kind == PAR_OPERATOR) t->fold = par_kernels_of(plan, type)->fold[job->op->op];
     t->fours = job->op->kind == PAR_CALL ? par_tagged_loops_of(job->op->function, PAR_LOOPS_FOURS_) : NULL;

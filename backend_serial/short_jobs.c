@@ -80,7 +80,8 @@ void par_short_map_work(const par_map_job *job, int64_t done, int64_t count) {
     void *out = array ? element_of(array, first) : NULL, *args[PAR_SHORT_MAP_ARITY];
     const bool exclusive = function->source.flags & PAR_DEFINED_RESTRICT_;
     /* The narrowest vectors leave the least over. */
-    par_loop *vector = count >= PAR_SHORT_VECTOR_MAP ? function->vector[0].by_isa[PAR_ISA_BASE_] : NULL;
+    const bool varies = function->source.flags & PAR_DEFINED_VECTOR_MATH_;
+    par_loop *vector = count >= PAR_SHORT_VECTOR_MAP && !varies ? function->vector[0].by_isa[PAR_ISA_BASE_] : NULL;
     repeated constants[PAR_SHORT_MAP_ARITY];
     uint64_t walks = 0;
     for (int k = 0; k < value->children; k++) {

@@ -75,5 +75,10 @@ static inline int64_t par_min64(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t par_max64(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t par_ceil_div(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static inline size_t par_round_up(size_t n, size_t unit) { return (n + unit - 1) / unit * unit; }
+static inline int par_bit_width(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
+
+/* The nearest powers of two, which are 1 for 0. */
+static inline int64_t par_floor_power(int64_t x) { return (int64_t)1 << (63 - __builtin_clzll((uint64_t)x | 1)); }
+static inline int64_t par_ceil_power(int64_t x) { return x > 1 ? 2 * par_floor_power(x - 1) : 1; }
 
 #endif

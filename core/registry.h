@@ -14,6 +14,14 @@ static inline const par_object_text *par_object_of(const par_definition *definit
     return definition->source.version >= 2 ? definition->object : NULL;
 }
 
+/* Version 1 had neither of these. The list ends with a kind of 0, or is NULL. */
+static inline par_tagged_loops *par_list_of(const par_definition *definition) {
+    return definition->source.version >= 2 ? definition->list : NULL;
+}
+static inline par_descend_loop *par_descend_loop_of(const par_definition *definition) {
+    return definition->source.version >= 2 ? definition->descend : NULL;
+}
+
 /* Where the type starts in one of a par_object_text's spellings, and its length. */
 const char *par_spelled_type(const char *spelling, int *length);
 

@@ -1,7 +1,11 @@
 /* Two faults of GCC's show only in the machine code, so that is where they are looked for. Functions that are free of
- * them keep all their speed, and programs that were built with an older header are put right too. */
+ * them keep all their speed, and programs that were built with an older header are put right too. The code also
+ * shows which functions of a file with vector math make no call, and so use none. */
 #include "core/vetting.h"
 
+#include "core/registry.h"
+
+#include <link.h>
 #include <string.h>
 
 enum {
@@ -58,7 +62,34 @@ static unsigned faults_of(par_loop *loop, int isa) {
     return faults;
 }
 
+static int holds_code_at(struct dl_phdr_info *object, size_t size, void *address) {
+    (void)size;
+    for (const ElfW(Phdr) *p = object->dlpi_phdr; p < object->dlpi_phdr + object->dlpi_phnum; p++)
+        if (p->p_type == PT_LOAD && p->p_flags & PF_X &&
+            (uintptr_t)address - object->dlpi_addr - p->p_vaddr < p->p_memsz)
+            return 1;
+    return 0;
+}
+
+/* Whether some bytes of the loop could be a call of other code, direct or through the table of imports. */
+static bool may_call(par_loop *loop) {
+    enum { DIRECT = 0xE8, INDIRECT = 0xFF, BY_TABLE = 0x15, LENGTH = 5 };
+    const uint8_t *code = (const uint8_t *)loop;
+    size_t size = code_size(code);
+    for (size_t i = 0; i + LENGTH <= size; i++) {
+        int32_t distance;
+        memcpy(&distance, code + i + 1, sizeof distance);
+        uintptr_t target = (uintptr_t)code + i + LENGTH + (uintptr_t)(intptr_t)distance;
+        if (code[i] == INDIRECT && code[i + 1] == BY_TABLE) return true;
+        if (code[i] == DIRECT && target - (uintptr_t)code >= size && dl_iterate_phdr(holds_code_at, (void *)target))
+            return true;
+    }
+    return !size;
+}
+
 #else
+
+static bool may_call(par_loop *loop) { return loop != NULL; }
 
 static unsigned faults_of(par_loop *loop, int isa) {
     (void)loop, (void)isa;
@@ -84,9 +115,11 @@ static void vet(const par_source *source, par_vector_loops *loops, bool keeps_or
 }
 
 void par_vet_loops(par_definition *function) {
+    par_loop *plainest = function->vector[0].by_isa[PAR_ISA_BASE_];
+    if (function->source.flags & PAR_DEFINED_VECTOR_MATH_ && !may_call(plainest))
+        function->source.flags &= ~(uint32_t)PAR_DEFINED_VECTOR_MATH_;
     for (size_t v = 0; v < sizeof function->vector / sizeof *function->vector; v++)
         vet(&function->source, &function->vector[v], false);
-    for (par_tagged_loops *tagged = function->source.version > 1 ? function->list : NULL; tagged && tagged->kind;
-         tagged++)
+    for (par_tagged_loops *tagged = par_list_of(function); tagged && tagged->kind; tagged++)
         vet(&function->source, &tagged->vector, tagged->kind == PAR_LOOPS_COUNTING_);
 }

@@ -54,7 +54,7 @@ static void bring_part_home(void *context, int64_t part, int member) {
 __attribute__((noinline)) static void divide(division *d) {
     const par_sort_team *team = d->team;
     par_splitters splitters;
-    int enough_to_share = par_bit_width((uint64_t)team->threads * PAR_OMP_SAMPLE_BUCKETS - 1);
+    int enough_to_share = par_bit_width((uint64_t)team->threads * PAR_OMP_BUCKETS_EACH - 1);
     par_choose_splitters(d->comparer, &d->range, (int)par_max64(par_sample_levels(d->range.count), enough_to_share),
                          &splitters);
     d->splitters = &splitters, d->buckets = splitters.buckets, d->has_ties = splitters.has_ties;

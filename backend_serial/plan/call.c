@@ -1,5 +1,6 @@
 /* Calls of a user's function: which of its loops suits the arguments, and running it. */
 #include "backend_serial/plan/calls.h"
+#include "core/registry.h"
 
 /* Bit k stands for parameter k. The constants may do either, since they can be repeated. */
 typedef struct {
@@ -8,7 +9,7 @@ typedef struct {
 } demands;
 
 const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind) {
-    for (const par_tagged_loops *t = function->source.version > 1 ? function->list : NULL; t && t->kind; t++)
+    for (const par_tagged_loops *t = par_list_of(function); t && t->kind; t++)
         if (t->kind == kind && t->vector.by_isa[PAR_ISA_BASE_]) return &t->vector;
     return NULL;
 }
@@ -45,6 +46,7 @@ static void plan_arguments(par_cpu_plan *plan, par_term *call, bool indexed) {
         else
             d.walking |= bit;
     }
+    d.in_order |= par_needs_scalar_math(plan, e->function);
     call->loops = choose_loops(e->function, d);
     call->walks = call->loops ? call->loops->walks : d.walking;
     call->exclusive = call->loops && e->function->source.flags & PAR_DEFINED_RESTRICT_;

@@ -8,6 +8,10 @@
 par_term *par_new_term(par_cpu_plan *plan, const par_expr *e, bool indexed);
 void par_repeat_constant(par_cpu_plan *plan, par_term *term);
 
+static inline bool par_needs_scalar_math(const par_cpu_plan *plan, const par_definition *function) {
+    return function->source.flags & PAR_DEFINED_VECTOR_MATH_ && !plan->may_vary;
+}
+
 /* ---- call.c: over whole batches ---- */
 
 void par_plan_call(par_cpu_plan *plan, par_term *call, bool indexed);

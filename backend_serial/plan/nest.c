@@ -36,7 +36,7 @@ bool par_plan_nest(par_cpu_plan *plan, par_term *call) {
     const par_expr *e = call->expr;
     if (!e->children || !counts_up(unconverted(e->child[0]))) return false;
     par_nest nest = {.loops = par_tagged_loops_of(e->function, PAR_LOOPS_COUNTING_)};
-    if (!nest.loops || may_alias_output(e)) return false;
+    if (!nest.loops || may_alias_output(e) || par_needs_scalar_math(plan, e->function)) return false;
     for (int k = 0; k < e->children; k++) {
         const par_expr *c = unconverted(e->child[k]);
         if (k && !stands_in_a_row(c)) return false;

@@ -6,7 +6,7 @@
 
 void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range) {
     plan->call = call;
-    plan->failed = plan->stops_at_rows = false;
+    plan->failed = plan->may_vary = plan->stops_at_rows = false;
     plan->range = range;
     plan->windows = NULL;
     plan->strips = plan->idle_strips = plan->room = plan->state = 0;
@@ -99,6 +99,13 @@ static par_term *add(par_cpu_plan *plan, const par_expr *e, bool indexed) {
 par_term *par_add_indexed_term(par_cpu_plan *plan, const par_expr *e) { return add(plan, e, true); }
 const par_term *par_add_term(par_cpu_plan *plan, const par_expr *e) { return e ? add(plan, e, false) : NULL; }
 
+const par_term *par_add_final_term(par_cpu_plan *plan, const par_expr *e) {
+    plan->may_vary = !par_is_integer(e->type) && e->type.id != PAR_BOOL;
+    const par_term *term = add(plan, e, false);
+    plan->may_vary = false;
+    return term;
+}
+
 static par_term *add_output(par_cpu_plan *plan, const par_expr *out, bool streaming, bool indexed) {
     par_term *term = allocate_term(plan, out);
     if (!term) return NULL;
@@ -136,7 +143,7 @@ static void plan_children(par_cpu_plan *plan, par_term *term, bool indexed) {
     switch (e->kind) {
     case PAR_PREVIOUS: return;
     case PAR_AT: plan->cost += 2 * PAR_COST_SCALAR; return;
-    case PAR_SEARCH: plan->cost += 2 * PAR_COST_SCALAR * (64 - __builtin_clzll((uint64_t)e->length | 1)); break;
+    case PAR_SEARCH: plan->cost += 2 * PAR_COST_SCALAR * par_bit_width((uint64_t)e->length | 1); break;
     case PAR_SEGMENT: par_plan_segment(plan, term); break;
     case PAR_CONVERT: term->kernel = par_conversion_of(plan, e->child[0]->type, e->type); break;
     case PAR_OPERATOR:

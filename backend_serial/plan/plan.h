@@ -49,6 +49,7 @@ typedef struct {
     const par_move_kernels *move;
     int isa;
     bool failed;
+    bool may_vary;               /* while terms are added: see par_add_final_term */
     const par_range *range;      /* the job's, which may change between runs */
     struct par_windows *windows; /* NULL without a PAR_AROUND */
 
@@ -107,6 +108,9 @@ static inline void *par_plan_memory(par_cpu_plan *plan, size_t bytes, size_t ali
 
 /* NULL for NULL, and if there is no memory, which sets plan->failed. */
 const par_term *par_add_term(par_cpu_plan *plan, const par_expr *e);
+/* The same for a value that is computed once, and then only stored or summed. Unless it is an integer, which might
+ * count or select, it may use vector math, whose last bits depend on where an element lies in its batch. */
+const par_term *par_add_final_term(par_cpu_plan *plan, const par_expr *e);
 par_term *par_add_indexed_term(par_cpu_plan *plan, const par_expr *e);
 
 /* The same for an output tree. With `streaming`, its dense runs are written past the caches. */
@@ -228,8 +232,6 @@ static inline char *par_moved(const void *address, int64_t bytes) {
     return (char *)((uintptr_t)address + (uintptr_t)bytes);
 }
 
-static inline int64_t par_floor_power(int64_t x) { return (int64_t)1 << (63 - __builtin_clzll((uint64_t)x | 1)); }
-static inline int64_t par_ceil_power(int64_t x) { return x > 1 ? 2 * par_floor_power(x - 1) : 1; }
 static inline int64_t par_end_of(par_range range) { return range.first + range.count; }
 
 #endif

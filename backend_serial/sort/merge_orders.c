@@ -1,5 +1,6 @@
 /* The inner loops of merges and set operations, compiled for each built-in order and chosen for a job. */
 #include "backend_serial/sort/merge.h"
+#include "core/registry.h"
 
 #define INLINE __attribute__((always_inline)) static inline
 
@@ -106,8 +107,7 @@ void par_comparer_init(par_comparer *comparer, const par_expr *order, par_type k
                             ? (order_loops){order->function->once, order->function->merge, set_by_call}
                             : built_in[key_type.id][order->relations == PAR_DESCENDING];
     comparer->less = loops.less, comparer->merge = loops.merge, comparer->set = loops.set;
-    bool descends = order->kind == PAR_CALL && order->function->source.version > 1 && !records;
-    comparer->descend = descends ? order->function->descend : NULL;
+    comparer->descend = order->kind == PAR_CALL && !records ? par_descend_loop_of(order->function) : NULL;
     comparer->sizes = records ? (par_item_sizes){0, key_type.size} : (par_item_sizes){key_type.size, value_size};
     comparer->records = records ? records->layout.base : NULL;
     comparer->record_size = records ? records->type.size : 0;

@@ -107,6 +107,4 @@ void par_radix_count(const par_sorter *sorter, par_digit digit, const char *keys
 void par_radix_scatter(const par_sorter *sorter, par_digit digit, const uint16_t *bucket_of, par_items from,
                        size_t count, par_items to, size_t *next);
 
-static inline int par_bit_width(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }
-
 #endif

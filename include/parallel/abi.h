@@ -190,6 +190,8 @@ typedef struct par_unit {
 /* In all the routines below, args[k] is the address of parameter k's value or, for a pointer parameter, the pointer
  * itself. Everything is aligned for its type. */
 
+enum { PAR_MOST_ARGUMENTS_ = 66 }; /* room for 64 parameters, and for a function object */
+
 /* *result = f(args...) */
 typedef void par_once(void *result, void *const *args);
 
@@ -241,6 +243,7 @@ enum {
     PAR_DEFINED_PACKED_ = 1 << 4,        /* under #pragma pack */
     PAR_DEFINED_SIDE_EFFECTS_ = 1 << 5,  /* it may write to more than its arguments, so its vector loops are unsafe */
     PAR_DEFINED_MAY_FUSE_ = 1 << 6,      /* its compiler may have contracted the vector loops, though told not to */
+    PAR_DEFINED_VECTOR_MATH_ = 1 << 7,   /* its vector loops may round <math.h>'s functions differently */
     PAR_DEFINED_EMBEDDED_ = 1 << 8,      /* text that par-embed took from a file */
     PAR_DEFINED_FINGERPRINT_ = 1 << 9,   /* no code: `text` is the hash of `file` */
     PAR_DEFINED_IN_C23_ = 1 << 10,       /* `auto` deduces a type */

@@ -34,8 +34,8 @@ static par_unit par_unit_ __attribute__((__unused__));
     enum { par_packing_ = __alignof__(struct par_probe_) < 32 ? PAR_DEFINED_PACKED_ : 0 };
 
 #define PAR_SOURCE_(order, ...)                                                                                        \
-    { PAR_ABI_VERSION_, PAR_LANGUAGE_FLAGS_ | PAR_COMPILER_FLAGS_ | par_packing_, order, __LINE__, __FILE__,           \
-      #__VA_ARGS__, &par_unit_ }
+    { PAR_ABI_VERSION_, PAR_LANGUAGE_FLAGS_ | PAR_COMPILER_FLAGS_ | PAR_VECTOR_MATH_FLAGS_ | par_packing_, order,      \
+      __LINE__, __FILE__, #__VA_ARGS__, &par_unit_ }
 
 /* With priority 101, a function is registered before the user's constructors run, and until their destructors have. */
 #define PAR_ON_LOAD_(id)                                                                                               \
@@ -62,7 +62,6 @@ static par_unit par_unit_ __attribute__((__unused__));
 #define PAR_FUNCTION_(type, name, parameters, ...)                                                                     \
     PAR_ASSERT_(PAR_PICK_SECOND_(PAR_FOUND_LIST_ parameters, 0, ~),                                                    \
                 "put the parameters in parentheses: PAR_FUNCTION(float, f, (float x), { return x; });");               \
-    PAR_DECLARE_VECTOR_MATH_                                                                                           \
     PAR_BEGIN_USER_CODE_                                                                                               \
     PAR_ASSERT_(PAR_ARITY_ parameters <= 64, "a PAR_FUNCTION takes up to 64 parameters: gather some in a struct");     \
     PAR_OWN_ADDRESS_ static type name parameters __VA_ARGS__ PAR_BEGIN_GENERATED_                                      \
@@ -136,8 +135,8 @@ static par_unit par_unit_ __attribute__((__unused__));
  * optimiser is asked. It gets a step whose result and arguments lie in local memory, behind a guard that is always
  * false. If the step does nothing else, it is dead code, and the guard is dropped with it and never called.
  *
- * A call that may set errno stays too, but does no harm, since it keeps a loop from being vectorised. It is told from
- * other writes in that it may change an unknown int, but not an unknown char. */
+ * A call that may set errno stays too, but does no harm: it is vectorised only as vector_math.h allows. It is told
+ * from other writes in that it may change an unknown int, but not an unknown char. */
 #ifdef PAR_PROVE_INDEPENDENCE_
 static volatile bool par_guard_called_ __attribute__((__unused__));
 
@@ -184,8 +183,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
     static inline void par_once_of_##name(void *par_out_, void *const *par_args_) {                                    \
         par_step_of_##name((par_result_of_##name *)par_out_, par_args_, 0, 0);                                         \
     }                                                                                                                  \
-    static size_t par_loop_of_##name(size_t par_first_, size_t par_end_, void *par_out_, void *const *par_args_,       \
-                                     uint64_t par_walks_) {                                                            \
+    PAR_SCALAR_MATH_ static size_t par_loop_of_##name(size_t par_first_, size_t par_end_, void *par_out_,              \
+                                                      void *const *par_args_, uint64_t par_walks_) {                   \
         PAR_COPY_ARGUMENTS_(n)                                                                                         \
         for (size_t par_i_ = par_first_; par_i_ < par_end_; par_i_++) PAR_STEP_(name, par_i_, par_walks_);             \
         return par_end_;                                                                                               \
@@ -243,7 +242,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         par_pair_ = n >= 2 && PAR_FIRST_SIZE_(n, __VA_ARGS__) == PAR_SECOND_SIZE_(n, __VA_ARGS__),                     \
         par_orders_ = par_pair_ && PAR_RETURNS_BOOL_(type),                                                            \
         par_folds_ = par_pair_ && sizeof(par_result_of_##name) == PAR_FIRST_SIZE_(n, __VA_ARGS__),                     \
-        par_wants_fours_ = par_folds_ != 0 && par_pointers_ == 0 && n == 2 + (PAR_OBJECT_BIT_ != 0)                    \
+        par_wants_fours_ = par_folds_ != 0 && par_pointers_ == 0 && n == 2 + (PAR_OBJECT_BIT_ != 0) &&                 \
+                           sizeof(par_result_of_##name) <= PAR_LARGEST_IN_FOURS_                                       \
     };                                                                                                                 \
     PAR_PARAMETER_CODES_(n, __VA_ARGS__)                                                                               \
     static par_tagged_loops par_list_[3] = {                                                                           \

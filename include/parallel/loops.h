@@ -13,7 +13,8 @@
 /* The kinds of loop: a definition's vector[0] and vector[1], and the first of its tagged loops. */
 enum { PAR_ON_ARRAYS_, PAR_WITH_TABLES_, PAR_ON_GRIDS_ };
 
-#define PAR_WIDEST_LANE_ 8 /* bytes */
+/* In bytes: the largest type that gains from a vector's lanes, and from a loop in fours. */
+enum { PAR_WIDEST_LANE_ = 8, PAR_LARGEST_IN_FOURS_ = 256 };
 
 /* Masks of parameters, as `walks` is one. The remainder keeps the shift valid while too long a list is refused. */
 #define PAR_BIT_(place) (UINT64_C(1) << (place) % 64)

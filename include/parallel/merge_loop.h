@@ -106,7 +106,7 @@ PAR_INLINE_ void par_merge_runs_(par_once *par_less_, size_t par_size_, void **p
 /* `par_less_`, `par_size_` and `par_arity_` are constants once this is inlined. */
 PAR_INLINE_ void par_merge_with_(par_once *par_less_, size_t par_size_, size_t par_arity_,
                                  const struct par_merge_task *par_task_, void *const *par_bound_) {
-    void *par_args_[66];
+    void *par_args_[PAR_MOST_ARGUMENTS_];
     __builtin_memcpy(par_args_, par_bound_, par_arity_ * sizeof(void *));
     if (par_task_->value_size)
         par_merge_runs_(par_less_, par_size_, par_args_, false, par_task_);

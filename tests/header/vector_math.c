@@ -1,6 +1,9 @@
 /* Under PAR_FAST_MATH, loops may call vector forms of <math.h>, wherever that is included. Other code keeps errno. */
 #define PAR_FAST_MATH
+#define cosh (7 + 7) /* the header declares that name, and must leave the macro alone */
 #include <parallel.h>
+_Static_assert(cosh == 14, "the macro is still there");
+#undef cosh
 
 #include "support/harness.h"
 
@@ -24,6 +27,29 @@ BACKEND_TEST(results_are_within_four_ulps) {
         CHECK(fabsl(powers[i] / powl(x[i], x[i]) - 1) <= 4 * DBL_EPSILON);
         CHECK(roots[i] == (float)sqrtl(x[i]));
     }
+}
+
+PAR_FUNCTION(bool, decays_below, (float x, float bound), { return expf(-x) < bound; });
+PAR_FUNCTION(bool, by_sine, (float a, float b), { return sinf(a) < sinf(b); });
+
+/* A count that differed from the selection's would overflow the array that was made for it. */
+BACKEND_TEST(whatever_decides_gets_one_answer) {
+    enum { COUNT = 1003 };
+    static float x[COUNT], out[COUNT];
+    for (int k = 0; k < 200; k++) {
+        size_t counts[2];
+        float value = (float)k / 37, bound;
+        OK(fill_p(x, COUNT, value, queue));
+        OK(transform_p(x, 1, &bound, decay, queue));
+        OK(count_if_p(x, COUNT, par_bind(decays_below, bound), &counts[0], queue));
+        OK(copy_if_p(par_map(decay, x), COUNT, out, par_bind(par_less, bound), &counts[1], queue));
+        CHECK(counts[0] == 0 && counts[1] == 0);
+    }
+    bool sorted;
+    for (int i = 0; i < COUNT; i++) x[i] = 1.4F + (float)random_below(COUNT) * FLT_EPSILON;
+    OK(sort_p(x, COUNT, by_sine, queue));
+    OK(is_sorted_p(x, COUNT, by_sine, &sorted, queue));
+    CHECK(sorted);
 }
 
 CPU_TEST(other_code_still_sees_errno) {
