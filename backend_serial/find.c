@@ -22,6 +22,8 @@ static bool find(par_task *task, const par_worker *w, par_range piece) {
         /* Blocks start short and double, so that an early match costs little more than a plain loop would. */
         int64_t most = par_max64(batch.first - task->range.first, PAR_FIRST_FIND_BLOCK);
         batch.count = (size_t)par_min64(most, (int64_t)par_block_length(&task->plan, batch.first, par_end_of(piece)));
+        int64_t next = batch.first + (int64_t)batch.count;
+        if (par_end_of(piece) - next >= (int64_t)w->block) par_prefetch_pages(&task->plan, next);
         const bool *holds = par_evaluate(t->test, w, &batch, NULL), *match = memchr(holds, true, batch.count);
         if (!match) continue;
         note_match(t, batch.first + (match - holds));

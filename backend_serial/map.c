@@ -24,18 +24,6 @@ static size_t until_aligned(const par_outlet *outlet, const char *out, size_t co
     return count < left && PAR_LINE % size == 0 ? count - (uintptr_t)(out + count * size) % PAR_LINE / size : count;
 }
 
-/* Hardware prefetchers stop at the end of a page, so this starts them on the pages of the next block. */
-static void prefetch_pages(const par_cpu_plan *plan, int64_t first) {
-    enum { PAGE = 4096 };
-    for (int k = 0; k < plan->input_count; k++) {
-        const par_layout *input = plan->inputs[k];
-        uintptr_t at = (uintptr_t)par_address_of(input, first), end = at + plan->block * (size_t)input->step;
-        for (; at < end; at += PAGE - at % PAGE)
-            for (uintptr_t line = at; line < at + PAR_PREFETCH_BYTES; line += PAR_LINE)
-                __builtin_prefetch((void *)line, 0, 2);
-    }
-}
-
 static void fill_outlet(const par_outlet *outlet, const par_cpu_plan *plan, const par_worker *w, par_range piece) {
     int64_t end = par_end_of(piece);
     for (par_batch batch = {.first = piece.first}; batch.first < end; batch.first += (int64_t)batch.count) {
@@ -43,7 +31,7 @@ static void fill_outlet(const par_outlet *outlet, const par_cpu_plan *plan, cons
         void *out = par_dense_output_at(outlet->out, batch.first, batch.count);
         if (out) batch.count = until_aligned(outlet, out, batch.count, (size_t)(end - batch.first));
         int64_t next = batch.first + (int64_t)batch.count;
-        if (end - next >= (int64_t)plan->block) prefetch_pages(plan, next);
+        if (end - next >= (int64_t)plan->block) par_prefetch_pages(plan, next);
         const void *values = par_evaluate(outlet->value, w, &batch, is_streaming(outlet) ? NULL : out);
         if (values != out) par_store_batch(outlet->out, w, &batch, values);
     }
@@ -69,7 +57,7 @@ static void fill_by_rows(const par_outlet *outlet, const par_cpu_plan *plan, con
     bool in_place =
         out && out->expr->kind == PAR_ARRAY && !out->streaming && par_find_dense_rows(out->expr, first, patch, &to);
     if (!in_place) to = (par_box){par_strip(w, value->strip), (int64_t)value->size, patch.width * (int64_t)value->size};
-    prefetch_pages(plan, first + (int64_t)batch.count);
+    par_prefetch_pages(plan, first + (int64_t)batch.count);
     if (!par_compute_rows(value, w, first, patch, to))
         par_store_batch(out, w, &batch, par_evaluate(value, w, &batch, NULL));
     else if (!in_place)

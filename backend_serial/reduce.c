@@ -70,6 +70,7 @@ static void add_piece(const par_reduce_task *t, const par_worker *w, par_subtree
         if (!whole) width = par_min64(width, (int64_t)w->block);
         if (s->count) width = par_min64(width, s->count & -s->count);
         int64_t count = par_min64(width, piece.count);
+        if (piece.count - count >= (int64_t)w->block) par_prefetch_pages(&t->task.plan, piece.first + count);
         fold_batch(t, w, &(par_batch){.first = piece.first, .count = (size_t)count}, next_total(t, s));
         push(t, w, s, width);
         piece = (par_range){piece.first + count, piece.count - count};

@@ -174,6 +174,17 @@ void par_choose_patch_block(par_cpu_plan *plan, int64_t count) {
     plan->block = (size_t)par_min64(par_ceil_power(count), fitting);
 }
 
+void par_prefetch_pages(const par_cpu_plan *plan, int64_t first) {
+    enum { PAGE = 4096 };
+    for (int k = 0; k < plan->input_count; k++) {
+        const par_layout *input = plan->inputs[k];
+        uintptr_t at = (uintptr_t)par_address_of(input, first), end = at + plan->block * (size_t)input->step;
+        for (; at < end; at += PAGE - at % PAGE)
+            for (uintptr_t line = at; line < at + PAR_PREFETCH_BYTES; line += PAR_LINE)
+                __builtin_prefetch((void *)line, 0, 2);
+    }
+}
+
 size_t par_worker_bytes(const par_cpu_plan *plan) {
     return plan->state + plan->room + plan->strips * plan->block + 3 * plan->align;
 }

@@ -155,6 +155,9 @@ static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, i
     return plan->stops_at_rows ? par_count_in_row(plan->rows, first, count) : count;
 }
 
+/* Hardware prefetchers stop at the end of a page, so this starts them on the pages of the block from `first` on. */
+void par_prefetch_pages(const par_cpu_plan *plan, int64_t first);
+
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
  * be NULL, and may share bytes with an input element for element. Values in the worker last until the term runs again.
  */
