@@ -25,6 +25,8 @@ enum {
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
     PAR_SUM_BYTES_AHEAD = 2048,       /* that a float sum prefetches */
+    PAR_PLACES_AHEAD = 32,            /* that a scatter prefetches... */
+    PAR_FAR_SOURCE_BYTES = 4 << 20,   /* ...and a gather, from a source of more than this */
     PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
 };
 

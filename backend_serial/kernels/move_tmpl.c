@@ -1,5 +1,6 @@
 /* Kernels that move elements of any type, and those that compute where to. */
 #include "backend_serial/kernels/kernels.h"
+#include "backend_serial/tuning.h"
 
 #include <string.h>
 
@@ -77,8 +78,6 @@ static void gather(size_t n, size_t size, char *out, const char *in, int64_t ste
     copy_row(n, size, out, (int64_t)size, in, step);
 }
 
-enum { PLACES_AHEAD = 32 };
-
 PAR_INLINE_ void gather_at_as(shape s, size_t n, char *out, par_layout in, const int64_t *index) {
     for (size_t i = 0; i < n; i++) copy(s, out + i * s.size, par_address_of(&in, index[i]));
 }
@@ -107,9 +106,9 @@ PAR_INLINE_ void store_whole(shape s, char *to, const char *from) {
 
 PAR_INLINE_ void scatter_at_as(shape s, size_t n, par_layout out, const char *in, const int64_t *index) {
     /* Stores that miss the cache wait in line, but prefetches overlap. */
-    for (size_t i = 0; i < n && i < PLACES_AHEAD; i++) __builtin_prefetch(par_address_of(&out, index[i]), 1);
+    for (size_t i = 0; i < n && i < PAR_PLACES_AHEAD; i++) __builtin_prefetch(par_address_of(&out, index[i]), 1);
     for (size_t i = 0; i < n; i++) {
-        if (i + PLACES_AHEAD < n) __builtin_prefetch(par_address_of(&out, index[i + PLACES_AHEAD]), 1);
+        if (i + PAR_PLACES_AHEAD < n) __builtin_prefetch(par_address_of(&out, index[i + PAR_PLACES_AHEAD]), 1);
         if (index[i] >= 0) store_whole(s, par_address_of(&out, index[i]), in + i * s.size);
     }
 }

@@ -1,15 +1,20 @@
 #include "backend_serial/plan/gather.h"
 
 /* Each returns whether an index was not below the limit. Such a one reads element 0. */
-#define GATHER(name, Index, size)                                                                    \
-    static bool name(size_t n, char *out, const char *source, const void *indices, uint64_t limit) { \
-        bool bad = false;                                                                            \
-        _Pragma("GCC unroll 8") for (size_t i = 0; i < n; i++) {                                     \
-            uint64_t index = ((const Index *)indices)[i];                                            \
-            if (__builtin_expect_with_probability(index >= limit, false, 1)) bad = true, index = 0;  \
-            memmove(out + i * (size), source + index * (size), size);                                \
-        }                                                                                            \
-        return bad;                                                                                  \
+#define GATHER(name, Index, size)                                                                                      \
+    static bool name(size_t n, char *out, const char *source, const void *indices, uint64_t limit) {                   \
+        bool bad = false;                                                                                              \
+        const size_t prefetched =                                                                                      \
+            limit > PAR_FAR_SOURCE_BYTES / (size) && n > PAR_PLACES_AHEAD ? n - PAR_PLACES_AHEAD : 0;                  \
+        _Pragma("GCC unroll 8") for (size_t i = 0; i < n; i++) {                                                       \
+            uint64_t index = ((const Index *)indices)[i];                                                              \
+            if (i < prefetched)                                                                                        \
+                __builtin_prefetch(                                                                                    \
+                    (void *)((uintptr_t)source + ((const Index *)indices)[i + PAR_PLACES_AHEAD] * (uintptr_t)(size))); \
+            if (__builtin_expect_with_probability(index >= limit, false, 1)) bad = true, index = 0;                    \
+            memmove(out + i * (size), source + index * (size), size);                                                  \
+        }                                                                                                              \
+        return bad;                                                                                                    \
     }
 
 GATHER(gather_4_by_32, uint32_t, 4)
