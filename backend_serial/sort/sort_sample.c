@@ -16,8 +16,9 @@ bool par_suits_sampling(const par_comparer *comparer, const par_sample_range *ra
 }
 
 int par_sample_levels(size_t count) {
-    int wanted = par_bit_width((count - 1) / PAR_SAMPLE_LEAF);
-    return (int)par_ceil_div(wanted, par_ceil_div(wanted, MOST_LEVELS));
+    int wanted = par_bit_width((count - 1) / PAR_SAMPLE_LEAF), rounds = 1;
+    while (rounds * MOST_LEVELS < wanted) rounds++;
+    return (int)par_ceil_div(wanted, rounds);
 }
 
 /* Sorts `count` keys from all over the range into the start of the spare. */
@@ -55,7 +56,7 @@ static void plant_tree(size_t size, const char *sorted, size_t count, par_splitt
 
 void par_choose_splitters(const par_comparer *comparer, const par_sample_range *range, int levels,
                           par_splitters *splitters) {
-    size_t size = comparer->sizes.key, candidates = ((size_t)1 << par_min64(levels, MOST_LEVELS)) - 1;
+    size_t size = comparer->sizes.key, candidates = ((size_t)1 << par_min64(par_max64(levels, 1), MOST_LEVELS)) - 1;
     size_t gap =
         (size_t)par_max64(par_min64((int64_t)(range->count / candidates) / PAR_SAMPLE_SHARE, PAR_SAMPLE_GAP), 1);
     draw_sample(comparer, range, (candidates + 1) * gap - 1);
