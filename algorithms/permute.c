@@ -86,7 +86,7 @@ PAR_ALGORITHM(shuffle) {
     par_wide seed = par_read_number(f, a.seed, "the seed");
     if (seed.id == PAR_F64) par_throw(f, PAR_ERROR_TYPE, "the seed is a floating-point number; pass an integer");
     if (n < 2) return;
-    int bits = par_bit_width((uint64_t)(n - 1) | 0xff);
+    int bits = 64 - __builtin_clzll((uint64_t)(n - 1) | 0xff);
     par_expr *index =
         PAR_APPLY_OWN(f, shuffled_index, par_position(f), par_integer(f, PAR_U64, n), par_integer(f, PAR_I32, bits),
                       par_integer(f, PAR_U64, (int64_t)par_random_bits(0, seed.u)));

@@ -85,8 +85,13 @@ static par_status compile(const par_call *call, known_kernel *known, const par_k
 
 /* Left to itself, the driver would load a kernel at its first launch, which could then fail. */
 static CUresult load_function(CUkernel handle, CUfunction *function) {
-    CUresult result = par_is_stub(handle) ? (CUresult)par_function_of_stub(handle, function)
-                                          : par_driver.cuKernelGetFunction(function, handle);
+#if CUDA_VERSION < 13000
+    if (par_is_stub(handle)) {
+        CUresult found = (CUresult)par_function_of_stub(handle, function);
+        return found == CUDA_SUCCESS ? par_driver.cuFuncLoad(*function) : found;
+    }
+#endif
+    CUresult result = par_driver.cuKernelGetFunction(function, handle);
     return result == CUDA_SUCCESS ? par_driver.cuFuncLoad(*function) : result;
 }
 
@@ -175,12 +180,6 @@ void *par_new_step(par_call *call, size_t size, par_status (*run)(par_call *, pa
     memset(*step, 0, size);
     (*step)->run = run;
     return *step;
-}
-
-par_status par_scratch_array(par_call *call, par_type type, int64_t count, par_expr *array) {
-    void *memory = par_scratch(call, PAR_DEVICE, (size_t)count * type.size);
-    *array = (par_expr){PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(memory, type)};
-    return memory ? PAR_OK : PAR_ERROR_MEMORY;
 }
 
 int64_t par_resident_blocks(const par_kernel *k, int threads) {
