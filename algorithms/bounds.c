@@ -1,5 +1,6 @@
 /* Binary searches of a sorted range, for many queries at once. */
 #include "algorithms/algorithm.h"
+#include "core/tuning.h"
 
 typedef enum { LOWER, UPPER, PRESENT } question;
 
@@ -14,6 +15,22 @@ static par_expr *answers_within(par_frame *f, const search *s, par_range part) {
     par_expr *e = par_node(f, PAR_SEARCH, par_number(s->matches ? PAR_BOOL : PAR_I64), s->matches ? 4 : 3, child);
     e->length = part.count;
     return e;
+}
+
+/* Past the cache, most steps of a search wait for memory. In a directory that fits, they lead to one short stretch. */
+static par_expr *with_directory(par_frame *f, par_expr *answers, int64_t queries) {
+    par_expr *sorted = answers->child[0];
+    int64_t n = answers->length, size = sorted->type.size;
+    if (!par_on_gpu(f) || par_staged_bytes(f, sorted) || n < PAR_LEAST_DIRECTED_BYTES / size) return answers;
+    int shift = par_bit_width((uint64_t)((n - 1) / (PAR_DIRECTORY_BYTES / size)));
+    if (queries < n >> shift) return answers;
+
+    par_expr *start =
+        par_arithmetic(f, PAR_OP_MULTIPLIES_, par_position(f), par_integer(f, PAR_I64, INT64_C(1) << shift));
+    par_expr *last = par_arithmetic(f, PAR_OP_PLUS_, start, par_integer(f, PAR_I64, (INT64_C(1) << shift) - 1));
+    const par_expr *directory = par_stored(f, par_at(f, sorted, n, last), n >> shift);
+    answers->guide = PAR_NEW(f, (par_guide){.directory = directory->layout.base, .shift = shift});
+    return answers;
 }
 
 /* For a range that is larger than the GPU: the answers within its parts add up. */
@@ -42,9 +59,9 @@ static void answer(par_frame *f, question asked, par_sequence sorted, par_sequen
     if (asked != UPPER) s.precedes = par_ordered(f, less, element, query);
     if (asked != LOWER) *(asked == UPPER ? &s.precedes : &s.matches) = par_not(f, par_ordered(f, less, query, element));
     int64_t part = par_room_for(f, par_staged_bytes(f, s.sorted), 2);
-    par_assign(f, out,
-               n <= part ? answers_within(f, &s, (par_range){0, n}) : answers_by_parts(f, &s, n, part, queries.n),
-               queries.n);
+    par_expr *answers = n <= part ? with_directory(f, answers_within(f, &s, (par_range){0, n}), queries.n)
+                                  : answers_by_parts(f, &s, n, part, queries.n);
+    par_assign(f, out, answers, queries.n);
 }
 
 #define BINARY_SEARCH(name, asked)                                                                               \

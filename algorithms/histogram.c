@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 __extension__ typedef __int128 wide_integer;
 
@@ -26,6 +27,9 @@ PAR_CODE(
         split start, width;
         int64_t bins;
     } ruler;
+
+    /* Measures in floats, to within 0.5 - sure of a bin. */
+    typedef struct { float low, bins_per_unit, middle, sure; } rough_ruler;
 );
 // clang-format on
 
@@ -41,6 +45,13 @@ PAR_FUNCTION(uint32_t, bin_of_real, (double x, const ruler *r), {
     return (uint32_t)(bin < most ? bin : most);
 });
 // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
+
+/* Doubles are slow on a GPU, so it uses them only for a float that is near an edge. */
+PAR_FUNCTION(uint32_t, bin_of_float, (float x, rough_ruler rough, const ruler *r), {
+    float place = (x - rough.low) * rough.bins_per_unit, bin = floorf(place);
+    if ((fabsf(place - bin - 0.5F) < rough.sure) & (fabsf(place - rough.middle) < rough.middle)) return (uint32_t)bin;
+    return bin_of_real(within_bounds(x, r->low, r->high), r);
+});
 
 static par_expr *real(par_frame *f, double value) { return par_constant(f, par_number(PAR_F64), PAR_NEW(f, value)); }
 
@@ -70,6 +81,14 @@ static split bin_width(double unit, double low, double high, double bins) {
     return (split){coarse, (span - coarse * bins + (to.fine - from.fine)) / bins};
 }
 
+/* NULL if floats would too often be in doubt. The error allows for four roundings, each of twice the usual size. */
+static par_expr *roughly(par_frame *f, const ruler *r) {
+    double error = 0x1p-21 * ((double)r->bins + fabs(r->low) * r->bins_per_unit);
+    if (r->scale != 1 || abs(ilogb(r->bins_per_unit)) > 100 || error > 0x1p-8) return NULL;
+    rough_ruler rough = {(float)r->low, (float)r->bins_per_unit, (float)r->bins / 2, (float)(0.5 - error)};
+    return par_constant(f, (par_type){PAR_STRUCT, sizeof rough, alignof(rough_ruler), 0}, PAR_NEW(f, rough));
+}
+
 /* Each edge is the double nearest to its true place, so an edge that a double can hold is exact. To get there, edges
  * are counted from the one nearest to zero, which needs the most digits, and in two parts, of which the coarse one
  * never rounds. `scale` is a power of two that keeps extreme bounds from overflowing or underflowing on the way. */
@@ -83,7 +102,9 @@ static par_expr *bins_of_reals(par_frame *f, par_expr *x, double low, double hig
     r->start = edge_near_zero(unit, from, to, count, r->anchor);
     r->width = bin_width(unit, from, to, count);
     const par_type type = {PAR_STRUCT, sizeof *r, alignof(ruler), 0};
-    return PAR_APPLY_OWN(f, bin_of_real, bounded(f, x, low, high), par_constant(f, type, r));
+    par_expr *exact = par_constant(f, type, r), *rough = x->type.id == PAR_F32 && par_on_gpu(f) ? roughly(f, r) : NULL;
+    return rough ? PAR_APPLY_OWN(f, bin_of_float, x, rough, exact)
+                 : PAR_APPLY_OWN(f, bin_of_real, bounded(f, x, low, high), exact);
 }
 
 /* Searches a table of each bin's first value, for bounds that are too far apart for a double. */

@@ -12,6 +12,7 @@ typedef struct {
     int64_t count;
     par_expr *offsets;
     par_range covered;
+    int64_t longest;
 } segments;
 
 static segments read_segments(par_frame *f, const par_arg *offsets, const par_arg *count) {
@@ -25,12 +26,25 @@ static int64_t offset_at(par_frame *f, const par_expr *offsets, int64_t i) {
     return par_load_number(par_element_of(f, offsets, i)->value, offsets->type).i;
 }
 
+/* INT64_MAX if the offsets ever decrease. */
+static int64_t longest_of(par_frame *f, const segments *s) {
+    par_expr *start = s->offsets, *end = par_slice(f, start, 1);
+    par_expr *length = par_arithmetic(f, PAR_OP_MINUS_, par_cast(f, end, PAR_I64), par_cast(f, start, PAR_I64));
+    length = par_choose(f, par_comparison(f, PAR_BELOW, end, start), par_integer(f, PAR_I64, INT64_MAX), length);
+    par_expr *larger = par_combiner(f, &PAR_ARG_(par_max), length->type);
+    int64_t longest;
+    par_add_reduce(f, (par_reduce_job){{0, s->count}, length, .op = larger}, par_local_result(f, &longest));
+    par_catch_up(f);
+    return longest;
+}
+
 /* Checks an array of offsets against a range of n. */
 static void check(par_frame *f, segments *s, int64_t n) {
     par_expr *offsets = s->offsets;
     int64_t first = offset_at(f, offsets, 0), end = offset_at(f, offsets, s->count);
-    int64_t fall =
-        par_find_now(f, (par_range){1, s->count}, par_comparison(f, PAR_BELOW, offsets, par_previous(f, offsets)));
+    s->longest = longest_of(f, s);
+    par_expr *falls = par_comparison(f, PAR_BELOW, offsets, par_previous(f, offsets));
+    int64_t fall = s->longest > n ? par_find_now(f, (par_range){1, s->count}, falls) : s->count + 1;
     if (fall <= s->count)
         par_throw(f, PAR_ERROR_RANGE, "offset %" PRId64 " is below the one before it; offsets must not decrease", fall);
     if (first < 0 || end < 0 || end > n)
@@ -159,8 +173,9 @@ static void sort_groups(par_frame *f, const segments *s, segment_routes r, par_e
         par_range elements = r.elements->piece[k];
         int64_t count = r.results->piece[k].count;
         const par_expr *own = par_stored(f, counted_from(f, par_portion_of(p, offsets), elements.first), count + 1);
-        par_sort_job job = {elements.count, .order = order, .stable = true,
-                            .offsets = (const int64_t *)own->layout.base, .segments = count};
+        par_sort_job job = {elements.count,    .order = order,
+                            .stable = true,    .offsets = (const int64_t *)own->layout.base,
+                            .segments = count, .longest_segment = s->longest};
         par_sort_array(f, job, par_portion_of(p, keys), NULL);
     }
 }
@@ -211,7 +226,7 @@ PAR_ALGORITHM(segmented_sort) {
     s.offsets = par_stored(f, par_cast(f, s.offsets, PAR_I64), s.count + 1);
     check(f, &s, n);
     if (s.covered.first) par_assign(f, s.offsets, counted_from(f, s.offsets, s.covered.first), s.count + 1);
-    job.count = s.covered.count;
+    job.count = s.covered.count, job.longest_segment = s.longest;
     job.offsets = (const int64_t *)s.offsets->layout.base;
     par_sort_array(f, job, par_slice(f, x, s.covered.first), NULL);
 }

@@ -49,6 +49,7 @@ configure_file(output: 'build_facts.h', configuration: {
 kernel_headers = files(
   'kernels/base.cuh',
   'kernels/call.cuh',
+  'kernels/count_bytes.cuh',
   'kernels/count_lines.cuh',
   'kernels/expr.cuh',
   'kernels/fold_along.cuh',
@@ -126,6 +127,8 @@ library_sources += files(
   'set.c',
   'sift.c',
   'sort.c',
+  'sort_counting.c',
+  'sort_radix.c',
   'tiling.c',
 )
 
@@ -139,7 +142,7 @@ foreach architecture : gpu_architectures
 endforeach
 nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(gpu_architectures[-1])
 
-foreach name : ['precompiled', 'radix']
+foreach name : ['precompiled', 'radix', 'radix_survey']
   library_sources += custom_target(name,
     input: name + '.cu',
     output: name + '.o',

@@ -1,4 +1,5 @@
 // The kernels that need only the driver, under the names that spell.c gives them.
+#include "backend_cuda/kernels/count_bytes.cuh"
 #include "backend_cuda/kernels/map.cuh"
 #include "backend_cuda/kernels/map_turned.cuh"
 #include "backend_cuda/kernels/move.cuh"
@@ -60,7 +61,7 @@ struct instance {
 static_assert((below | right_nan) == 17 && (above | right_nan) == 20, "the built-in orders");
 
 static const instance instances[] = {
-    KERNEL(move<PAR_MOVE_THREADS>) WORDS(MOVES)
+    KERNEL(move<PAR_MOVE_THREADS>) WORDS(MOVES) KERNEL(count_bytes<256>) KERNEL(write_bytes<256>)
     TRANSPOSE(1, 4, box<u8, 1, unit_step, true>) TRANSPOSE(2, 2, box<u16, 2, unit_step, true>)
     WORDS(FILL) NUMBERS(ARITHMETIC) INTEGERS(BITWISE) NUMBERS(CONVERTED) FLOATS(FLOAT_IOTA) NUMBERS(WHOLE_RANGE)
     // With no conversion:

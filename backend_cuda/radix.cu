@@ -2,8 +2,8 @@
  * own. Here it moves keys untouched and asks an order for their digits, so six orders serve every built-in sort.
  *
  * That takes one of CUB's private traits, and so only the versions that it is known to fit. Others get CUB's public
- * calls: the radix sort for integers, between two passes that flip their bits, and the merge sort for floats. */
-#include "backend_cuda/radix.h"
+ * calls: the radix sort for integers, between two passes that rank them and back, and the merge sort for floats. */
+#include "backend_cuda/radix_orders.cuh"
 
 #include <cub/version.cuh>
 
@@ -18,32 +18,7 @@
 
 namespace {
 
-template <class Bits> constexpr Bits sign_bit = Bits(Bits(1) << (8 * sizeof(Bits) - 1));
-
-/* An order maps a key to its rank, an unsigned number. CUB pads tiles with last(), whose rank is the highest. */
-template <class B> struct IntegerOrder {
-    using Bits = B;
-    Bits flip;
-
-    explicit IntegerOrder(const par_radix_task &task)
-        : flip(Bits((task.is_signed ? sign_bit<Bits> : 0) ^ (task.descending ? ~Bits(0) : 0))) {}
-    __host__ __device__ Bits rank(Bits key) const { return key ^ flip; }
-    __host__ __device__ Bits last() const { return Bits(~flip); }
-};
-
-template <class Float, class B> struct FloatOrder {
-    using Bits = B;
-    Float direction;
-
-    explicit FloatOrder(const par_radix_task &task) : direction(task.descending ? -1 : 1) {}
-    __device__ Bits rank(Bits key) const {
-        /* Adding +0.0 turns -0.0 into it. */
-        const Float x = fma(__builtin_bit_cast(Float, key), direction, Float(0));
-        const Bits bits = __builtin_bit_cast(Bits, x);
-        return isnan(x) ? ~Bits(0) : bits ^ (sign_bit<Bits> | -(bits >> (8 * sizeof(Bits) - 1)));
-    }
-    __host__ __device__ Bits last() const { return ~Bits(0); }
-};
+using namespace par;
 
 template <class T> cub::DoubleBuffer<T> buffers(void *const (&arrays)[2]) {
     return {static_cast<T *>(arrays[0]), static_cast<T *>(arrays[1])};
@@ -94,35 +69,39 @@ namespace {
 template <class Value, class Order> cudaError_t sort(par_radix_task &task, Order) {
     auto keys = buffers<Key<Order>>(task.keys);
     auto values = buffers<Value>(task.values);
-    const cudaError_t error = cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values,
-                                                              task.count, Decomposer<Order>(task), task.stream);
+    const cudaError_t error =
+        cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, task.count,
+                                        Decomposer<Order>(task), task.first_bit, task.end_bit, task.stream);
     task.in_spare = keys.selector != 0;
     return error;
 }
 
 #else
 
-template <class Bits> __global__ void flip_bits(Bits *keys, int64_t count, Bits flip) {
+template <class Bits> __global__ void exchange_ranks(Bits *keys, int64_t count, IntegerOrder<Bits> order, bool back) {
     const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-    if (i < count) keys[i] ^= flip;
+    if (i < count) keys[i] = back ? order.key_of(keys[i]) : order.rank(keys[i]);
 }
 
-template <class Bits> cudaError_t flip_keys(const par_radix_task &task, Bits *keys, Bits flip) {
+/* Turns keys into ranks, or `back`. */
+template <class Bits>
+cudaError_t rank_keys(const par_radix_task &task, Bits *keys, IntegerOrder<Bits> order, bool back) {
     constexpr int threads = 256;
-    if (task.workspace && flip)
-        flip_bits<<<unsigned((task.count - 1) / threads + 1), threads, 0, task.stream>>>(keys, task.count, flip);
+    const unsigned blocks = unsigned((task.count - 1) / threads + 1);
+    if (task.workspace && (order.flip || order.least))
+        exchange_ranks<<<blocks, threads, 0, task.stream>>>(keys, task.count, order, back);
     return cudaGetLastError();
 }
 
 template <class Value, class Bits> cudaError_t sort(par_radix_task &task, IntegerOrder<Bits> order) {
     auto keys = buffers<Bits>(task.keys);
     auto values = buffers<Value>(task.values);
-    cudaError_t error = flip_keys(task, keys.Current(), order.flip);
+    cudaError_t error = rank_keys(task, keys.Current(), order, false);
     if (error == cudaSuccess)
-        error = cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, task.count, 0,
-                                                8 * sizeof(Bits), task.stream);
+        error = cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, task.count,
+                                                task.first_bit, task.end_bit, task.stream);
     task.in_spare = keys.selector != 0;
-    return error == cudaSuccess ? flip_keys(task, keys.Current(), order.flip) : error;
+    return error == cudaSuccess ? rank_keys(task, keys.Current(), order, true) : error;
 }
 
 template <class Order> struct ByRank {
@@ -141,22 +120,11 @@ template <class Value, class Float, class Bits> cudaError_t sort(par_radix_task 
 
 #endif
 
-template <class Order> cudaError_t sort_any_values(par_radix_task &task) {
+template <class Order> cudaError_t sort_any_values(par_radix_task &task, Order order) {
     switch (task.value_size) {
-    case 4: return sort<uint32_t>(task, Order(task));
-    case 8: return sort<uint64_t>(task, Order(task));
-    default: return sort<cub::NullType>(task, Order(task));
-    }
-}
-
-cudaError_t sort_any_keys(par_radix_task &task) {
-    if (task.is_float && task.key_size == 4) return sort_any_values<FloatOrder<float, uint32_t>>(task);
-    if (task.is_float) return sort_any_values<FloatOrder<double, uint64_t>>(task);
-    switch (task.key_size) {
-    case 1: return sort_any_values<IntegerOrder<uint8_t>>(task);
-    case 2: return sort_any_values<IntegerOrder<uint16_t>>(task);
-    case 4: return sort_any_values<IntegerOrder<uint32_t>>(task);
-    default: return sort_any_values<IntegerOrder<uint64_t>>(task);
+    case 4: return sort<uint32_t>(task, order);
+    case 8: return sort<uint64_t>(task, order);
+    default: return sort<cub::NullType>(task, order);
     }
 }
 
@@ -168,5 +136,6 @@ cudaError_t par_cub_sort(par_radix_task *task) {
     int device;
     (void)cudaGetLastError();
     const cudaError_t error = cudaGetDevice(&device);
-    return error == cudaSuccess ? sort_any_keys(*task) : error;
+    if (error != cudaSuccess) return error;
+    return with_order(*task, [&](auto order) { return sort_any_values(*task, order); });
 }

@@ -1,7 +1,7 @@
 #include "backend_cuda/grids/grids.h"
 #include "backend_cuda/primitives.h"
 
-enum { MOST_ROUNDS = 32, MOST_GRID_ROUNDS = 4 };
+enum { MOST_ROUNDS = 32, MOST_GRID_ROUNDS = 4, WARPS = PAR_REDUCE_THREADS / 32 };
 
 /* Where the blocks' partial results are too many for the last block to join, they are a job of their own. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
     par_step step;
     const par_reduce_job *job;
     par_kernel kernel;
-    int64_t tile;
+    int64_t tile, vector;
     void *partials;
     second_pass *second;
     reduction_grid *grid;
@@ -30,18 +30,27 @@ typedef struct {
 /* Blocks that read neighbours find them in the cache only if all move through the range together. */
 static int most_rounds(const reduce_step *s) { return s->grid ? MOST_GRID_ROUNDS : MOST_ROUNDS; }
 
-static bool needs_second_pass(const reduce_step *s, int64_t blocks) { return blocks > MOST_ROUNDS * s->tile; }
+static bool needs_second_pass(const reduce_step *s, int64_t blocks) {
+    return blocks > (int64_t)MOST_ROUNDS * PAR_REDUCE_THREADS * PAR_PARTIALS_VECTOR(s->job->value->type.size);
+}
+
+/* The elements for each block. A few tiles are cut smaller, so that all multiprocessors have some. */
+static int64_t share_of(const par_call *call, const reduce_step *s, int64_t count) {
+    int64_t share = s->tile, processors = par_min64(call->lane->context->multiprocessors, PAR_REDUCE_BLOCKS);
+    if (count <= share) return share;
+    while (share < most_rounds(s) * s->tile && count > share * PAR_REDUCE_BLOCKS) share *= 2;
+    while (share > PAR_REDUCE_THREADS * s->vector && 2 * count <= share * processors) share /= 2;
+    return share;
+}
 
 static par_status run_reduce(par_call *call, par_step *step) {
     const reduce_step *s = (reduce_step *)step;
     const par_reduce_job *job = s->job;
+    const int64_t share = share_of(call, s, job->range.count), blocks = par_ceil_div(job->range.count, share);
     par_gpu_reduce_job gpu = {
-        job->range.first, job->range.first + job->range.count, s->partials, job->result, par_counters(call),
-        .rounds = 1,      .has_init = job->init != NULL};
+        job->range.first,     job->range.first + job->range.count, s->partials, job->result, par_counters(call),
+        (int)(share / WARPS), .has_init = job->init != NULL};
     if (s->grid) s->grid->words.whole = par_vectors_are_aligned(&s->kernel);
-    int64_t tiles = par_ceil_div(job->range.count, s->tile);
-    while (gpu.rounds < most_rounds(s) && tiles > (int64_t)gpu.rounds * PAR_REDUCE_BLOCKS) gpu.rounds *= 2;
-    int64_t blocks = par_ceil_div(tiles, gpu.rounds);
     if (!needs_second_pass(s, blocks))
         return par_launch(call, &s->kernel, blocks, PAR_REDUCE_THREADS, &gpu, sizeof gpu);
 
@@ -62,9 +71,14 @@ static par_status prepare_second_pass(par_call *call, reduce_step *s, int64_t bl
     return par_cuda_reduce(call, &p->job, &p->step);
 }
 
-static void name_flat_kernel(par_call *call, reduce_step *s, int size) {
-    s->tile = par_tile_elements(PAR_REDUCE_THREADS, PAR_REDUCE_BYTES, size);
-    par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
+static void name_flat_kernel(par_call *call, reduce_step *s, const par_survey *survey) {
+    const int held = survey->size, size = survey->array_size ? survey->array_size : held;
+    s->vector = PAR_REDUCE_VECTOR(size, held);
+    s->tile = (int64_t)PAR_REDUCE_THREADS * PAR_REDUCE_ITEMS(size, held);
+    if (held == size)
+        par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
+    else
+        par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d,%d>", size, held);
     par_spell(&s->kernel, s->job->value);
 }
 
@@ -83,6 +97,7 @@ static par_status name_grid_kernel(par_call *call, reduce_step *s, const par_sur
     g->words = (par_gpu_grid){.width = par_divisor(extent[0]), .height = par_divisor(extent[1])};
     g->constant =
         (par_expr){PAR_CONSTANT, {PAR_STRUCT, sizeof g->words, _Alignof(par_gpu_grid), 0}, .value = &g->words};
+    s->vector = vector;
     s->tile = (int64_t)PAR_REDUCE_THREADS * vector * groups;
     par_name_kernel(&s->kernel, call, "reduce<grid_reduce_shape<%d,%d>", vector, groups);
     par_spell_on_grid(&s->kernel, &g->constant, s->job->value, &g->plan);
@@ -101,15 +116,15 @@ par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step *
     if (survey.window)
         PAR_OR_RETURN(name_grid_kernel(call, s, &survey));
     else
-        name_flat_kernel(call, s, survey.size);
+        name_flat_kernel(call, s, &survey);
     par_spell(&s->kernel, job->op);
     par_spell_init(&s->kernel, job->init, type);
     PAR_OR_RETURN(par_load_kernel(call, &s->kernel, survey.window ? "reduce_grid.cuh" : "reduce.cuh"));
 
-    /* A shorter range may take more blocks, of fewer rounds each. */
-    int64_t tiles = par_ceil_div(job->range.count, s->tile);
-    int64_t most_blocks = par_max64(par_min64(tiles, PAR_REDUCE_BLOCKS), par_ceil_div(tiles, most_rounds(s)));
-    if (most_blocks == 1) return PAR_OK;
+    if (job->range.count <= s->tile) return PAR_OK;
+    /* A shorter range may take more blocks, with smaller shares. */
+    int64_t most_blocks = par_min64(par_ceil_div(job->range.count, PAR_REDUCE_THREADS), PAR_REDUCE_BLOCKS);
+    most_blocks = par_max64(most_blocks, par_ceil_div(job->range.count, most_rounds(s) * s->tile));
     PAR_OR_RETURN(par_check_blocks(call, most_blocks));
     s->partials = par_scratch(call, PAR_DEVICE, (size_t)most_blocks * type.size);
     if (!s->partials) return PAR_ERROR_MEMORY;

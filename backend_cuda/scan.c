@@ -25,8 +25,8 @@ static par_status run_scan(par_call *call, par_step *step) {
 }
 
 /* The size of a total together with a count of heads. */
-static size_t size_with_count(par_type type) {
-    return par_round_up(par_round_up(type.size, sizeof(int64_t)) + sizeof(int64_t), type.align);
+static size_t size_with_count(par_type type, size_t count) {
+    return par_round_up(par_round_up(type.size, count) + count, type.align);
 }
 
 par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **step) {
@@ -50,5 +50,6 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **ste
 
     int64_t tiles = par_most_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
     PAR_OR_RETURN(par_check_blocks(call, tiles));
-    return par_prepare_board(call, &s->board, tiles, keyed ? size_with_count(type) : type.size);
+    return par_prepare_board(call, &s->board, tiles,
+                             keyed ? size_with_count(type, runs ? sizeof(int64_t) : sizeof(bool)) : type.size);
 }

@@ -221,12 +221,13 @@ typedef struct {
     unsigned value_size; /* 4 or 8, aligned to that */
     par_expr *order;
     bool stable;
+    bool may_wait; /* the GPU's step may wait for a look at the keys */
     /* If set, the keys are PAR_U32 or PAR_U64 indices into these dense records, there are no values, and `order` is a
      * call that compares the records. */
     par_expr *records;
     /* If set, each of these segments is sorted by itself. The offsets rise from 0 to `count`. */
     const int64_t *offsets;
-    int64_t segments;
+    int64_t segments, longest_segment; /* that may be 0, for unknown */
     /* Or, if this is set, each run of so many keys is sorted by itself. It is at least 2, and divides `count`. */
     int64_t line;
 } par_sort_job;

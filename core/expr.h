@@ -34,13 +34,16 @@ typedef struct {
     par_edge edge;
 } par_window;
 
-/* What a PAR_SEGMENT needs beside its children. Only the GPU gets a directory. Its entry t is how many offsets are not
- * above t << shift, and it goes one entry past the last position. */
+/* What a PAR_SEGMENT or a PAR_SEARCH needs beside its children. Only the GPU gets a directory, which is dense.
+ *   - A segment's entry t is the int64_t count of offsets that are not above t << shift, up to one past the last
+ * position.
+ *   - A search's entry t is the last element of the t-th whole stretch of 2^shift. */
 typedef struct {
     int *flag;
-    const int64_t *directory;
+    const void *directory;
     int shift;
-} par_segment_guide;
+    bool is_short; /* a segment's length and positions are all below 2^31 */
+} par_guide;
 
 typedef enum {
     /* Element i of `layout`. */
@@ -104,7 +107,7 @@ typedef enum {
     PAR_CHECKED,
     /* A binary search, as PAR_I64: how many of child[0]'s `length` (at least 1) elements satisfy child[2], which gets
      * the element as operand 0 and the query child[1] as operand 1. With a child[3] of the same form, the PAR_BOOL
-     * instead that says whether the search stopped at an element and child[3] holds for it. */
+     * instead that says whether the search stopped at an element and child[3] holds for it. It may have a `guide`. */
     PAR_SEARCH,
     /* The PAR_I64 s with child[0][s] <= child[1] < child[0][s + 1]. If there is none, 0, and the guide's flag becomes
      * PAR_BAD_OFFSET. child[0] is a dense array of `length` integers of 4 or 8 bytes, and child[1] a PAR_I64 position.
@@ -154,7 +157,7 @@ typedef struct par_expr {
         par_definition *function;
         int *flag;
         const par_window *window;
-        const par_segment_guide *guide;
+        const par_guide *guide;
         int axis;
         const uint16_t *offsets;
         size_t offset;

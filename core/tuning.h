@@ -34,6 +34,10 @@ enum {
     /* log2 of the fewest elements for each entry of a par_segment's directory. */
     PAR_LEAST_DIRECTORY_SHIFT = 7,
 
+    /* A binary search on the GPU has a directory of up to that size, in a range of at least this. */
+    PAR_DIRECTORY_BYTES = 8 << 20,
+    PAR_LEAST_DIRECTED_BYTES = 32 << 20,
+
     /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. Against 16 cores, it
      * takes 1.3 times as long at 2^16, 0.65 at 2^18 and 0.5 at 2^20. */
     PAR_GPU_SORT_PAYS = 1 << 19,

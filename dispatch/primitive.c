@@ -280,6 +280,7 @@ void par_add_sort(par_frame *f, par_sort_job given, const par_expr *keys, const 
     par_checkpoint start = par_here(f);
     par_sort_job *job = PAR_NEW(f, given);
     job->keys = keys->layout.base, job->key_type = keys->type;
+    job->may_wait = !par_may_detach(f) && !f->recording && !f->call.workspace.next;
     if (values) job->values = values->layout.base, job->value_size = values->type.size;
     par_staging *s = stage_order(f, &job->order);
     par_add_step(f, par_staged_step(s, PAR_PREPARE(f, sort, job)), par_is_callers(keys) || par_is_callers(values));

@@ -34,12 +34,13 @@ typedef struct par_segment_view {
     struct par_segment_view *next;
     par_expr *offsets;
     int64_t segments, n;
-    par_segment_guide guide;
+    par_guide guide;
 } segment_view;
 
 par_expr *par_segment_of(par_frame *f, par_expr *offsets, int64_t segments, int64_t n) {
     if (!segments) par_rethrow(f, par_take_range_error(&f->call, &(int){PAR_BAD_OFFSET}, 0));
     segment_view *view = PAR_NEW(f, (segment_view){.offsets = par_clone(f, offsets), segments, n});
+    view->guide.is_short = segments < INT32_MAX - 1 && n <= INT32_MAX;
     segment_view **last = &f->facts.segment_views; /* a view's offsets may hold an earlier view */
     while (*last) last = &(*last)->next;
     *last = view;
@@ -64,7 +65,7 @@ static par_expr *kept(par_frame *f, par_expr *value, par_type type, int64_t coun
 
 /* A tile is longer than the mean segment, so the directory has fewer entries than the offsets. */
 static void make_directory(par_frame *f, segment_view *view) {
-    par_segment_guide *guide = &view->guide;
+    par_guide *guide = &view->guide;
     guide->shift = PAR_LEAST_DIRECTORY_SHIFT;
     while (view->n >> guide->shift > view->segments) guide->shift++;
 
@@ -75,7 +76,7 @@ static void make_directory(par_frame *f, segment_view *view) {
                                        par_operand(f, wide, 1));
     par_expr *rank = PAR_NODE(f, PAR_SEARCH, par_number(PAR_I64), view->offsets, start, reached);
     rank->length = view->segments + 1;
-    guide->directory = (const int64_t *)kept(f, rank, rank->type, ((view->n - 1) >> guide->shift) + 2)->layout.base;
+    guide->directory = kept(f, rank, rank->type, ((view->n - 1) >> guide->shift) + 2)->layout.base;
 }
 
 void par_settle_segment_views(par_frame *f) {

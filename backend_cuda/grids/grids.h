@@ -11,6 +11,7 @@ enum { PAR_SECTOR_BYTES = 32 };
 typedef struct {
     par_stores stores;
     int size;                  /* that shapes a tile */
+    int array_size;            /* of the widest array's elements; 0 for none */
     int64_t width, next_width; /* the least two among its layouts and their planes; 0 for none */
     bool has_contiguous;       /* an array whose rows have no gaps */
     bool has_gaps;             /* one whose rows have */

@@ -13,6 +13,7 @@ static void note_width(par_survey *s, int64_t width) {
 static void note_array(par_survey *s, const par_expr *e, bool written) {
     const par_layout *l = &e->layout;
     bool contiguous = l->step == e->type.size && par_alignment_of(l, e->type) == e->type.align;
+    if (!par_stands_still(l)) s->array_size = (int)par_max64(s->array_size, e->type.size);
     s->has_contiguous |= contiguous;
     s->has_gaps |= !contiguous && l->step;
     int64_t repeated = !l->pitch ? l->width : !l->slice ? l->width * l->height : 0;

@@ -154,29 +154,38 @@ template <class Index> struct checked {
     }
 };
 
-// Its word is the length. A thread's searches take their steps together.
-template <class Sorted, class Query, class Precedes, class Matches = nothing> struct search {
+// Its words are the length, and if it is `guided` the directory and its shift. A thread's searches take their steps
+// together.
+template <bool guided, class Sorted, class Query, class Precedes, class Matches = nothing> struct search {
     using type = either<same<Matches, nothing>, i64, bool>;
-    static constexpr int words = 1 + Sorted::words + Query::words + Precedes::words + Matches::words;
+    static constexpr int own = guided ? 3 : 1;
+    static constexpr int words = own + Sorted::words + Query::words + Precedes::words + Matches::words;
 
     PAR_GET {
         const i64 length = i64(w[0]);
-        const u64 *tests = w + 1 + Sorted::words + Query::words;
+        const u64 *tests = w + own + Sorted::words + Query::words;
         const functor<Precedes> precedes{tests};
-        values<Query, Items> query(w + 1 + Sorted::words, it, ops);
+        values<Query, Items> query(w + own + Sorted::words, it, ops);
         i64 low[Items::size] = {};
-        for (i64 left = length, half; left; left -= half) {
-            half = (left + 1) / 2;
-            PAR_EACH_ITEM(k, Items) {
-                if (it.has(k) && precedes(value_at<Sorted>(w + 1, low[k] + left / 2), query[k])) low[k] += half;
+        const auto advance_within = [&](i64 count, const auto &element) {
+#pragma unroll 1
+            for (i64 left = count, half; left; left -= half) {
+                half = (left + 1) / 2;
+                PAR_EACH_ITEM(k, Items) if (it.has(k) && precedes(element(low[k] + left / 2), query[k])) low[k] += half;
             }
+        };
+        const i64 stretch = guided ? (1ll << w[own - 1]) - 1 : length;
+        if constexpr (guided) {
+            advance_within(length >> w[2], [&](i64 i) { return value_at<array<typename Sorted::type>>(w + 1, i); });
+            PAR_EACH_ITEM(k, Items) low[k] = lesser(low[k] << w[2], length - stretch);
         }
+        advance_within(stretch, [&](i64 i) { return value_at<Sorted>(w + own, i); });
         PAR_EACH_ITEM(k, Items) {
             if constexpr (same<Matches, nothing>)
                 out[k] = low[k];
             else
                 out[k] = it.has(k) && low[k] < length &&
-                         functor<Matches>{tests + Precedes::words}(value_at<Sorted>(w + 1, low[k]), query[k]);
+                         functor<Matches>{tests + Precedes::words}(value_at<Sorted>(w + own, low[k]), query[k]);
         }
     }
 };

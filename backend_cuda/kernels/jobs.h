@@ -74,7 +74,8 @@ typedef struct {
     long long first, end;
     void *partials, *result; /* without a result, the blocks only leave their partials */
     par_gpu_counters *counters;
-    int rounds, has_init;
+    int span; /* elements for each warp */
+    int has_init;
 } par_gpu_reduce_job;
 
 typedef struct {

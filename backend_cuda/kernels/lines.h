@@ -26,6 +26,8 @@ enum {
      * there are lines. Fewer lines would leave the GPU idle. */
     PAR_COUNTED_LINE = 512,
     PAR_COUNTED_ASPECT = 1024,
+    PAR_COUNTED_RANGE = 8192,     /* the fewest in a range without lines... */
+    PAR_COUNTED_SHARE = 16 << 10, /* ...and for each block there */
     PAR_BYTE_VALUES = 256,
 };
 
@@ -68,5 +70,12 @@ typedef struct {
     int length;
     int flip; /* the bits to invert in a key, so that the keys' order is that of unsigned bytes */
 } par_gpu_count_job;
+
+typedef struct {
+    unsigned char *keys;
+    long long count;
+    unsigned long long *counts; /* by rank */
+    int flip;
+} par_gpu_bytes_job;
 
 #endif

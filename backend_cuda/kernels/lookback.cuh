@@ -140,6 +140,14 @@ PAR_DEVICE_FN void prefetch_later_tile(i64 first, i64 end, const Prefetch &prefe
     if (Items::size > 1 && i < end) prefetch(i);
 }
 
+// Completes the loads that the block made before its last barrier, so that a later tile may overwrite what they read.
+// That tile needs no fence of its own, because the places of its stores depend on what it has seen posted.
+PAR_DEVICE_FN void release_loads() {
+#ifdef __CUDA_ARCH__
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#endif
+}
+
 // Every thread calls this, with its warp's total in lane 31, and gets the total of all before its warp. Of the warps,
 // `complete` have a total. In tile 0, `carry` comes first unless it is null; without it, warp 0 there gets nothing.
 template <int warps, int items = 16, class T, class Join>
@@ -154,10 +162,9 @@ PAR_DEVICE_FN T total_before_warp(const board &b, const T &total, int complete, 
         T own = lane < warps ? of_warps[lane] : T();
         if (first && carry && lane == 0 && complete) own = join(*carry, own);
         own = warp_scan<warps>(own, lane < complete, join);
-        if (fence) __threadfence();
+        if (fence) release_loads();
         T before = lookout<T, items>{b}.total_before(from_lane(own, warps - 1), join);
         if (blockIdx.x == gridDim.x - 1) b.end_launch();
-        if (fence) __threadfence();
         if (first && carry) before = *carry;
         const T in_tile = from_below(own, 1);
         if (lane < warps && lane <= complete)

@@ -126,10 +126,10 @@ template <class Shape> struct merge_tile {
     }
 };
 
-// The segment that holds element `at`, known to be `low` or later.
-PAR_DEVICE_FN i64 segment_of(const par_merge_plan &plan, i64 low, i64 at) {
+// The segment that holds element `at`, known to be one from `low` to `high`.
+PAR_DEVICE_FN i64 segment_of(const par_merge_plan &plan, i64 low, i64 high, i64 at) {
     const auto ends_later = [&](i64 segment) { return plan.offsets[segment + 1] > at; };
-    return ends_later(low) ? low : bisect(low + 1, plan.segments - 1, ends_later);
+    return ends_later(low) ? low : bisect(low + 1, high, ends_later);
 }
 
 // The pair of runs that a tile belongs to.
@@ -157,7 +157,7 @@ template <class Shape> struct run_pair {
         const i64 place = lesser(place_of(tile), total());
         i64 first = 0, last = count[1];
         if (Shape::segmented && count[1]) {
-            const i64 middle = start + count[0], segment = segment_of(plan, 0, middle);
+            const i64 middle = start + count[0], segment = segment_of(plan, 0, plan.segments - 1, middle);
             first = greater(first, plan.offsets[segment] - start);
             last = lesser(last, plan.offsets[segment + 1] - middle);
         }

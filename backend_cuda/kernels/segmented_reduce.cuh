@@ -63,11 +63,7 @@ template <class T, int threads, int count> struct run_tile {
         // Within the warp, back to the nearest lane that has a head.
         const u32 with_heads = __ballot_sync(all_lanes, own_heads), up_to_own = with_heads << (warp_size - 1 - lane);
         const int reach = !owned ? 0 : up_to_own ? __clz(int(up_to_own)) : lane;
-#pragma unroll(unrolling <T, 5>)
-        for (int distance = 1; distance < warp_size; distance *= 2) {
-            const T left = from_below(total, distance);
-            if (distance <= reach) total = join(left, total);
-        }
+        total = warp_scan_back(total, reach, join);
         if (lane == warp_size - 1) warp_total[warp_id()] = total, warp_has_head[warp_id()] = with_heads;
         __syncthreads();
 

@@ -9,15 +9,6 @@ namespace par {
 
 template <int size> using select_shape = striped_shape<PAR_SELECT_THREADS, PAR_SELECT_BYTES, size>;
 
-PAR_DEVICE_FN u32 warp_sum(u32 value) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    return __reduce_add_sync(all_lanes, value);
-#else
-    for (int distance = 1; distance < warp_size; distance *= 2) value += from_lane(value, lane_id() ^ distance);
-    return value;
-#endif
-}
-
 // Calls keep(k, place) or reject(k, place) for each item, by its bit in `passed`. Places count from the warp's first.
 template <class Items, class Keep, class Reject>
 PAR_DEVICE_FN void place_items(Items it, u32 passed, const Keep &keep, const Reject &reject) {

@@ -11,19 +11,43 @@ struct segment_extent {
     i16 first, last;
 };
 
-// Bit k says that a segment starts at the thread's element k. `extent` is of the one that holds its element 0.
-template <class Shape>
-PAR_DEVICE_FN u32 find_heads(const par_merge_plan &plan, i64 tile_start, segment_extent &extent) {
-    const i64 start = tile_start + threadIdx.x * Shape::items, end = lesser(start + Shape::items, plan.count);
-    if (start >= end) return 0;
-    i64 segment = segment_of(plan, 0, start);
-    extent = {i16(greater(plan.offsets[segment] - tile_start, 0LL)),
-              i16(lesser<i64>(plan.offsets[segment + 1] - tile_start, Shape::size))};
-    u32 heads = 0;
-    for (i64 head; (head = plan.offsets[segment + 1]) < end; segment = segment_of(plan, segment + 1, head))
-        heads |= 1u << (head - start);
-    return heads;
-}
+// The elements that a block sorts.
+template <class Shape> struct sorted_tile {
+    i64 start;
+    int count;
+    i64 low_segment, high_segment; // bounds on those that hold them
+
+    // With segments, it includes a barrier.
+    PAR_DEVICE_FN explicit sorted_tile(const par_merge_plan &plan) {
+        const i64 size = Shape::segmented && plan.window ? plan.window : Shape::size;
+        i64 end = lesser((start = blockIdx.x * size) + size, plan.count);
+        if constexpr (Shape::segmented) {
+            __shared__ i64 next_segment[2];
+            if (const i64 from = warp_id() ? end : start; warp_id() < 2) {
+                const i64 found = warp_search(0, plan.segments, [&](i64 s) { return plan.offsets[s] >= from; });
+                if (lane_id() == 0) next_segment[warp_id()] = found;
+            }
+            __syncthreads();
+            low_segment = greater(next_segment[0] - 1, 0LL), high_segment = next_segment[1] - 1;
+            if (plan.window) start = plan.offsets[next_segment[0]], end = plan.offsets[next_segment[1]];
+        }
+        count = int(end - start);
+    }
+
+    // Bit k says that a segment starts at the thread's element k. `extent` is of the one that holds its element 0.
+    PAR_DEVICE_FN u32 find_heads(const par_merge_plan &plan, segment_extent &extent) const {
+        const i64 first = start + threadIdx.x * Shape::items, end = lesser(first + Shape::items, start + count);
+        if (first >= end) return 0;
+        i64 segment = segment_of(plan, low_segment, high_segment, first);
+        extent = {i16(greater(plan.offsets[segment] - start, 0LL)),
+                  i16(lesser<i64>(plan.offsets[segment + 1] - start, Shape::size))};
+        u32 heads = 0;
+        for (i64 head; (head = plan.offsets[segment + 1]) < end;
+             segment = segment_of(plan, segment + 1, high_segment, head))
+            heads |= 1u << (head - first);
+        return heads;
+    }
+};
 
 template <class T> PAR_DEVICE_FN void swap_if(bool condition, T &a, T &b) {
     const T first = condition ? b : a;
@@ -62,15 +86,17 @@ template <class Shape, class Less> PAR_DEVICE_FN void sort_own(merge_tile<Shape>
     }
 }
 
-// Merges each pair of runs that `half` threads hold, as far as the keys go: up to place `limit` of the tile.
+// Merges each pair of runs that `half` threads hold, as far as the keys go: up to place `limit` of the tile. If they
+// are `staggered`, the first run has no partner, and the others pair the other way.
 template <class Shape, class Less>
-PAR_DEVICE_FN void double_runs(merge_tile<Shape> &tile, int half, int limit, const segment_extent *extents,
-                               const Less &less) {
+PAR_DEVICE_FN void double_runs(merge_tile<Shape> &tile, int half, bool staggered, int limit,
+                               const segment_extent *extents, const Less &less) {
     constexpr int items = Shape::items;
-    const thread_team team{2 * half};
-    const int leader = threadIdx.x & -team.threads;
-    const int begin = leader * items, end = clamp(limit, begin, begin + team.threads * items);
-    tile_runs runs{begin, lesser(begin + half * items, end), end};
+    const thread_team team{staggered ? Shape::threads : 2 * half};
+    const int shift = staggered ? half : 0, leader = ((int(threadIdx.x) + shift) & -(2 * half)) - shift;
+    const int begin = (staggered ? greater(leader, 0) : leader) * items;
+    const int end = clamp(limit, begin, (leader + 2 * half) * items);
+    tile_runs runs{begin, lesser((leader + half) * items, end), end};
     if (Shape::segmented && runs.middle < limit)
         runs.first = extents[leader + half].first, runs.last = extents[leader + half].last;
     typename Shape::Held merged[items];
@@ -90,27 +116,38 @@ __global__ void __launch_bounds__(Shape::threads)
     constexpr int items = Shape::items;
     __shared__ merge_tile<Shape> tile;
     __shared__ segment_extent extents[Shape::segmented ? Shape::threads : 1];
-    const i64 start = i64(blockIdx.x) * Shape::size;
-    const int count = int(lesser<i64>(plan.count - start, Shape::size)), place = threadIdx.x * items;
+    const sorted_tile<Shape> own(plan);
+    const int count = own.count, place = threadIdx.x * items;
+    if (!count) return;
 
     if (plan.flag && blockIdx.x == 0 && threadIdx.x == 0) *plan.flag = PAR_INTACT;
     if (plan.settled && threadIdx.x < PAR_MERGE_TILES_PER_SORT_TILE)
         plan.settled[i64(blockIdx.x) * PAR_MERGE_TILES_PER_SORT_TILE + threadIdx.x] = false;
 
-    Shape::Keys::template load<Shape>(tile.keys, count,
-                                      [&](int i) { return elements<const Key>(plan.keys[0]) + start + i; });
+    const auto source_of = [&](int i) { return own.start + lesser(i, count - 1); };
+    Shape::Keys::template load<Shape>(tile.keys, Shape::size,
+                                      [&](int i) { return elements<const Key>(plan.keys[0]) + source_of(i); });
     if constexpr (Shape::has_values)
-        copy_tile<Shape>(tile.values, count,
-                         [&](int i) { return elements<const typename Shape::Value>(plan.values[0])[start + i]; });
+        copy_tile<Shape>(tile.values, Shape::size,
+                         [&](int i) { return elements<const typename Shape::Value>(plan.values[0])[source_of(i)]; });
     u32 walls = ~0u << clamp(count - place, 0, items);
-    if constexpr (Shape::segmented) walls |= find_heads<Shape>(plan, start, extents[threadIdx.x]);
-    __syncthreads();
+    int reach = Shape::threads; // no segment spans more than two runs of so many threads
+    if constexpr (Shape::segmented) {
+        segment_extent extent = {};
+        walls |= own.find_heads(plan, extent);
+        extents[threadIdx.x] = extent;
+        for (reach = 1; __syncthreads_or(extent.last - extent.first > reach * items + 1);) reach *= 2;
+    } else {
+        __syncthreads();
+    }
     sort_own(tile, walls, less);
 
+    // Once the runs are that long, merging them with the neighbour on either side finishes all segments.
 #pragma unroll 1
-    for (int half = 1; half * items < count; half *= 2) double_runs(tile, half, count, extents, less);
+    for (int half = 1; half * items < count && half <= 2 * reach; half *= 2)
+        double_runs(tile, lesser(half, reach), Shape::segmented && half > reach, count, extents, less);
     __syncthreads();
-    store_tile(tile, plan, start, count);
+    store_tile(tile, plan, own.start, count);
 }
 
 // What a block takes of the plan's lines: several whole ones, or a piece of one. Each has a team of threads, whose
@@ -169,7 +206,7 @@ __global__ void __launch_bounds__(Shape::threads)
         sorted = sort_by_network<plain_order<Order>, Shape::items>(tile.keys + place, own);
     if (!sorted) sort_own(tile, ~0u << own, less);
 #pragma unroll 1
-    for (int half = 1; half < 1 << share.team_bits; half *= 2) double_runs(tile, half, limit, nullptr, less);
+    for (int half = 1; half < 1 << share.team_bits; half *= 2) double_runs(tile, half, false, limit, nullptr, less);
     __syncthreads();
 
     copy_words<Shape>(

@@ -26,7 +26,8 @@ enum {
 
     PAR_REDUCE_THREADS = 256,
     PAR_REDUCE_BYTES = 128,
-    PAR_REDUCE_BLOCKS = 8192, /* past this, a block takes several tiles: 342 us, against 345 */
+    PAR_REDUCE_HELD_BYTES = 384, /* of values, which are joined as soon as they are made */
+    PAR_REDUCE_BLOCKS = 2048,    /* past this, a block takes several tiles */
 
     PAR_SEARCH_THREADS = 256, /* find and extreme */
     PAR_SEARCH_BYTES = 64,    /* 348 us, against 358 with 128 */
@@ -62,7 +63,19 @@ enum {
     PAR_TABLE_PREFETCH_BYTES = 1 << 20, /* on an H100, 429 us against 542 with no prefetch and 565 with 8 MiB */
 
     PAR_MOVE_THREADS = 256,
+
+    /* A radix sort whose passes move this much looks for digits to skip. */
+    PAR_RADIX_LOOK_BYTES = 256 << 20,
+    PAR_RADIX_SAMPLES = 512, /* one for each thread of a block */
+    PAR_RADIX_SURVEY_BLOCKS = 1024,
 };
+
+/* A reduction of arrays of elements of `size` bytes, through values of up to `held`; and of its blocks' results. */
+#define PAR_LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define PAR_REDUCE_ITEMS(size, held) \
+    PAR_LESSER(PAR_FITTING(PAR_REDUCE_BYTES, size), PAR_FITTING((held) <= 64 ? PAR_REDUCE_HELD_BYTES : 1, held))
+#define PAR_REDUCE_VECTOR(size, held) PAR_LESSER(PAR_VECTOR(size), PAR_REDUCE_ITEMS(size, held))
+#define PAR_PARTIALS_VECTOR(size) PAR_LESSER(PAR_FITTING(128, size), 8)
 
 /* A segmented reduction. A thread's items are odd in number, and a tile must fit in 48 KiB. */
 #define PAR_SEGMENTED_THREADS(size) ((size) <= 128 ? 256 : 128)

@@ -49,14 +49,30 @@ template <class T> PAR_DEVICE_FN T from_above(const T &value, int distance) {
     return from_lane(value, lane_id() + distance);
 }
 
-// Lane l gets the join of lanes 0 to l. A lane that is not `valid` joins nothing, nor may any after it.
-template <int lanes = warp_size, class T, class Join> PAR_DEVICE_FN T warp_scan(T value, bool valid, const Join &join) {
+// Lane l gets the join of lanes l - reach to l. Those must all reach back as far as it does.
+template <int lanes = warp_size, class T, class Join>
+PAR_DEVICE_FN T warp_scan_back(T value, int reach, const Join &join) {
 #pragma unroll(unrolling <T, 5>)
     for (int distance = 1; distance < lanes; distance *= 2) {
         T left = from_below(value, distance);
-        if (valid && lane_id() >= distance) value = join(left, value);
+        if (distance <= reach) value = join(left, value);
     }
     return value;
+}
+
+// Lane l gets the join of lanes 0 to l. A lane that is not `valid` joins nothing, nor may any after it.
+template <int lanes = warp_size, class T, class Join>
+PAR_DEVICE_FN T warp_scan(const T &value, bool valid, const Join &join) {
+    return warp_scan_back<lanes>(value, valid ? lane_id() : 0, join);
+}
+
+PAR_DEVICE_FN u32 warp_sum(u32 value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(all_lanes, value);
+#else
+    for (int distance = 1; distance < warp_size; distance *= 2) value += from_lane(value, lane_id() ^ distance);
+    return value;
+#endif
 }
 
 // Whether all other blocks have come here, with what their thread 0 wrote now visible. The whole block must call it.

@@ -185,8 +185,8 @@ bool par_open_node(par_kernel *k, const par_expr *e, const par_expr *parent) {
     case PAR_PREVIOUS: next(k, "previous<"); break;
     case PAR_AT: next(k, "at<"); break;
     case PAR_CHECKED: next(k, "checked<"), take_words(k, e, 3); break;
-    case PAR_SEGMENT: next(k, "segment<"), take_words(k, e, 4); break;
-    case PAR_SEARCH: next(k, "search<"), take_words(k, e, 1); break;
+    case PAR_SEGMENT: next(k, e->guide->is_short ? "segment<i32" : "segment<i64"), take_words(k, e, 4); break;
+    case PAR_SEARCH: next(k, e->guide ? "search<true" : "search<false"), take_words(k, e, e->guide ? 3 : 1); break;
     case PAR_AROUND: /* these two stand only on a lattice */
     case PAR_NEIGHBOUR_STEP:
     case PAR_EXPR_KINDS: break;
@@ -275,7 +275,10 @@ static void write_node(const par_word_source *source, uint64_t *words) {
         words[0] = (uint64_t)e->length, words[1] = (uintptr_t)e->guide->flag;
         words[2] = (uintptr_t)e->guide->directory, words[3] = (uint64_t)e->guide->shift;
         break;
-    case PAR_SEARCH: words[0] = (uint64_t)e->length; break;
+    case PAR_SEARCH:
+        words[0] = (uint64_t)e->length;
+        if (e->guide) words[1] = (uintptr_t)e->guide->directory, words[2] = (uint64_t)e->guide->shift;
+        break;
     default: break;
     }
 }

@@ -79,6 +79,24 @@ TEST(floats_bin_alike_everywhere) {
     EQUAL(n, 0);
 }
 
+/* The values lie within a few steps of an edge, or just far enough for a float to tell. */
+TEST(floats_bin_as_their_doubles_do) {
+    FOR_CASES(k, 12) {
+        size_t n = fit(20011), bins = 1 + random_below((size_t)2 << k);
+        double low = ldexp(random_between(-900, 900) / 7.0, k - 9), high = low + random_between(1, 900) / 11.0;
+        float *x = NEW(float, n);
+        double *wide = SCRATCH(double, n);
+        int *counts = NEW(int, bins);
+        for (size_t i = 0; i < n; i++) {
+            double place = (double)random_below(bins + 2) - 1 + ldexp(random_between(-3, 3), -random_between(1, 24));
+            wide[i] = x[i] = (float)(low + place * (high - low) / (double)bins);
+        }
+        RUN(histogram_p(TWIN(x), n, low, high, TWIN(counts), bins, queue));
+        OK(histogram_p(wide, n, low, high, counts, bins, USING_SERIAL));
+        VERIFY();
+    }
+}
+
 TEST(tiny_values_keep_their_side_of_zero) {
     float *x = ARRAY(float, -1e-20f, -1e-30f, 1e-30f);
     double *y = ARRAY(double, -DBL_TRUE_MIN, -0.0, DBL_TRUE_MIN);

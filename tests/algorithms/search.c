@@ -113,22 +113,29 @@ TEST(nans_are_last_and_never_equal) {
 }
 
 /* The range is 0, 0, 0, 2, 2, 2, 4, ... */
-TEST(bounds_at_every_size) {
-    FOR_SIZES_UP_TO(n, scratch_is_capped() ? 20000 : 300000) {
-        size_t count = n < 5000 ? 2 * n : random_below(3) ? 1000 : MANY;
-        int *x = NEW(int, n), *queries = random_ints(count, n + 2), *lower = NEW(int, count), *upper = NEW(int, count);
-        bool *present = NEW(bool, count);
-        for (size_t i = 0; i < n; i++) x[i] = (int)i / 3 * 2;
-        RUN(lower_bound_p(TWIN(x), TWIN(x) + n, TWIN(queries), TWIN(queries) + count, TWIN(lower), queue));
-        OK(upper_bound_p(TWIN(x), n, TWIN(queries), count, TWIN(upper), queue));
-        OK(binary_search_p(TWIN(x), n, TWIN(queries), count, TWIN(present), queue));
-        for (size_t q = 0; q < count; q++) {
-            int below = (queries[q] + 1) / 2 * 3, through = queries[q] / 2 * 3 + 3;
-            lower[q] = below < (int)n ? below : (int)n, upper[q] = through < (int)n ? through : (int)n;
-            present[q] = lower[q] < upper[q];
-        }
-        VERIFY();
+static void check_bounds(size_t n, size_t count) {
+    int *x = NEW(int, n), *queries = random_ints(count, n + 2), *lower = NEW(int, count), *upper = NEW(int, count);
+    bool *present = NEW(bool, count);
+    for (size_t i = 0; i < n; i++) x[i] = (int)i / 3 * 2;
+    RUN(lower_bound_p(TWIN(x), TWIN(x) + n, TWIN(queries), TWIN(queries) + count, TWIN(lower), queue));
+    OK(upper_bound_p(TWIN(x), n, TWIN(queries), count, TWIN(upper), queue));
+    OK(binary_search_p(TWIN(x), n, TWIN(queries), count, TWIN(present), queue));
+    for (size_t q = 0; q < count; q++) {
+        int below = (queries[q] + 1) / 2 * 3, through = queries[q] / 2 * 3 + 3;
+        lower[q] = below < (int)n ? below : (int)n, upper[q] = through < (int)n ? through : (int)n;
+        present[q] = lower[q] < upper[q];
     }
+    VERIFY();
+}
+
+TEST(bounds_at_every_size) {
+    FOR_SIZES_UP_TO(n, scratch_is_capped() ? 20000 : 300000)
+    check_bounds(n, n < 5000 ? 2 * n : random_below(3) ? 1000 : MANY);
+}
+
+/* The last stretch of the directory is whole, or has one element, or lacks one. */
+GPU_TEST(bounds_in_a_range_that_outgrows_the_cache) {
+    FOR_CASES(k, 3) check_bounds(fit(9000000 - 1 + (size_t)k), fit(9000000));
 }
 
 TEST(queries_are_not_rounded_to_the_ranges_type) {

@@ -3,7 +3,7 @@
 SWEEP(segmented_reduce)
 SWEEP(segmented_sort)
 
-enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, MIXES };
+enum { ONE_HUGE, SINGLES, TINY_OR_EMPTY, MEDIUM, SKEWED, MOSTLY_EMPTY, BOUNDED, MIXES };
 
 typedef struct {
     int *offsets;
@@ -12,11 +12,12 @@ typedef struct {
 
 /* They leave out the range's first and last element. */
 static segments lay_out(size_t n, int layout) {
-    size_t count = 0, end = n > 1 ? n - 1 : n;
+    size_t count = 0, end = n > 1 ? n - 1 : n, bound = 2 + random_below((size_t)16 << random_below(10));
     int *cuts = SCRATCH(int, 8 * n + 2), *at = cuts;
     for (*at = 1; (size_t)*at < end && count < 8 * n; count++, at++) {
         size_t dice = random_below(2000), rest = end - (size_t)*at;
-        const size_t lengths[] = {n, 1, dice % 4, dice, dice ? dice % 8 : n / 3, dice % 100 ? 0 : 40};
+        const size_t lengths[] = {
+            n, 1, dice % 4, dice, dice ? dice % 8 : n / 3, dice % 100 ? 0 : 40, dice % 2 ? bound : dice % bound};
         at[1] = *at + (int)(lengths[layout] < rest ? lengths[layout] : rest);
     }
     return (segments){memcpy(NEW(int, count + 1), cuts, (count + 1) * sizeof *cuts), count};
@@ -219,6 +220,8 @@ static void check_sort(size_t n, int layout) {
 }
 
 TEST(sorts_stably_at_every_size) { FOR_SIZES_UP_TO(n, 70000) check_sort(n, (int)random_below(MIXES)); }
+
+TEST(sorts_segments_of_any_greatest_length) { FOR_CASES(k, 24) check_sort(fit(30011), BOUNDED); }
 
 TEST(sorts_every_layout) { FOR_CASES(layout, MIXES) check_sort(fit(100003), layout); }
 

@@ -77,6 +77,55 @@ TEST(values_follow_their_keys_at_every_size) {
     FOR_SIZES_UP_TO(n, 300000) check_stability(n, (int)random_below(PATTERNS));
 }
 
+TEST(sorts_bytes_at_every_size) {
+    FOR_SIZES(n) {
+        int8_t *x = NEW(int8_t, n);
+        size_t counts[256] = {0}, kinds = 1 + random_below(256), done = 0;
+        bool falls = random_below(2);
+        for (size_t i = 0; i < n; i++) x[i] = (int8_t)(random_below(kinds) * 37), counts[x[i] + 128]++;
+        RUN(sort_p(TWIN(x), n, falls ? par_greater : par_less, queue));
+        for (int rank = 0; rank < 256; rank++) {
+            int value = falls ? 127 - rank : rank - 128;
+            memset(x + done, value, counts[value + 128]);
+            done += counts[value + 128];
+        }
+        VERIFY();
+    }
+}
+
+/* Each key is `least` + `step` * a small number. An outlier is one key far above the others, where no sample looks. */
+GPU_TEST(long_sorts_skip_the_digits_that_keys_share) {
+    static const struct {
+        number_type type;
+        int pattern;
+        int64_t least, step, outlier;
+    } cases[] = {{U64, RANDOM, 0, 1, 0},
+                 {I64, RANDOM, -1000000, 1, 0},
+                 {I64, SAWTOOTH, INT64_C(0x7ffffff00), -4, 0},
+                 {U64, RANDOM, 5, INT64_C(1) << 20, 0},
+                 {I64, FEW, 0, 1, INT64_C(1) << 40},
+                 {I64, CONSTANT, 7, 1, 0},
+                 {I32, SAWTOOTH, -500, 1, 0},
+                 {U32, FEW, 1 << 20, -256, 0},
+                 {F64, SAWTOOTH, 1024, 1, 0},
+                 {F32, FEW, -9, -1, 0}};
+    FOR_CASES(k, LENGTH(cases)) {
+        size_t n = fit(6000011);
+        int *small = patterned_ints(n, cases[k].pattern);
+        int64_t *values = NEW(int64_t, n), *exact = SCRATCH(int64_t, n);
+        for (size_t i = 0; i < n; i++) values[i] = (int64_t)i, exact[i] = cases[k].least + cases[k].step * small[i];
+        if (cases[k].outlier) small[1] = (int)n, exact[1] = cases[k].outlier;
+        sequence keys = new_sequence(cases[k].type, n, DENSE), alone = new_sequence(cases[k].type, n, DENSE);
+        for (size_t i = 0; i < n; i++) put(keys, i, integer(exact[i])), put(alone, i, integer(exact[i]));
+        RUN(sort_by_key_p(view_of(keys), n, TWIN(values), cases[k].step < 0 ? par_greater : par_less, queue));
+        OK(sort_p(view_of(alone), n, cases[k].step < 0 ? par_greater : par_less, queue));
+        const int *order = counted_order(small, n, 0);
+        for (size_t i = 0; i < n; i++)
+            values[i] = order[i], put(keys, i, integer(exact[order[i]])), put(alone, i, integer(exact[order[i]]));
+        VERIFY();
+    }
+}
+
 /* ---- With less room on the GPU than the arrays take ---- */
 
 CAPPED_TEST(ties_keep_their_order_across_runs) { FOR_CASES(pattern, PATTERNS) check_stability(fit(150001), pattern); }

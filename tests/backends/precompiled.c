@@ -61,6 +61,8 @@ PRECOMPILED(partition_copy, 1)
 PRECOMPILED(sort, ORDERS)
 PRECOMPILED(stable_sort, ORDERS)
 
+CUDA_TEST(sorts_by_counting_are_precompiled) { run_trial(try_sort, plain_form(U8, 0), fit(20000)); }
+
 CUDA_TEST(sorts_with_values_are_precompiled) {
     static const number_type values[] = {I32, F32, U64, F64};
     FOR_CASES(k, NUMBER_TYPES * LENGTH(values)) {

@@ -77,7 +77,7 @@ static const struct {
      ",compare<0,previous<array<i32>>,array<i32>>,stores<>>",
      JOIN},
     {"segmented_reduce.cuh",
-     "segmented_reduce<PAR_SEGMENTED_THREADS(#),PAR_SEGMENTED_ITEMS(#),array<@>,at<array<@>,segment<array<u64>,"
+     "segmented_reduce<PAR_SEGMENTED_THREADS(#),PAR_SEGMENTED_ITEMS(#),array<@>,at<array<@>,segment<i32,array<u64>,"
      "position>>," COMBINE ",array<i32>>",
      JOIN},
     {"sort.cuh",
@@ -88,6 +88,14 @@ static const struct {
      LESS_THAN},
     {"sort.cuh", "sort_lines<merge_shape<256,3,false,f32>,compare<17,operand<f32,0>,operand<f32,1>>,nothing>",
      LESS_THAN},
+    {"sort.cuh",
+     "sort_tiles<merge_shape<512,3,true,either<(# < 64),@,u32>>," COMPARE ",either<(# < 64),nothing,array<@>>>",
+     LESS_THAN},
+    {"map.cuh", "map<dense_map<#>,stores<array<i64>,search<true,array<@>,array<@>," COMPARE ">>>", LESS_THAN},
+    {"scan.cuh",
+     "scan<keyed_scan_shape<#>,true,array<@>,array<@>," COMBINE
+     ",compare<0,previous<array<i32>>,array<i32>>,stores<array<i32>,array<i32>>>",
+     JOIN},
     {"count_lines.cuh", "count_lines<256>", LESS_THAN},
     {"fold_along.cuh", "reduce_along<" LINES("true,true,0") ",array<@>,array<@>," COMBINE ">", JOIN},
     {"fold_along.cuh",
