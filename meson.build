@@ -13,6 +13,7 @@ libm = cc.find_library('m', required: false)
 library_sources = []
 library_dependencies = [libm, dependency('threads'), cc.find_library('dl', required: false)]
 library_args = ['-D_GNU_SOURCE', '-Wconversion', '-Wshadow', '-ffp-contract=off', '-fno-math-errno']
+library_args += cc.get_supported_arguments('-mprfchw') # or x86's prefetches for writing would only read
 library_parts = []
 archive_link_args = ['-pthread', '-ldl'] # what a program needs beside libparallel.a and libm
 

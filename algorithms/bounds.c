@@ -17,18 +17,27 @@ static par_expr *answers_within(par_frame *f, const search *s, par_range part) {
     return e;
 }
 
-/* Past the cache, most steps of a search wait for memory. In a directory that fits, they lead to one short stretch. */
+/* Stores the last element of each whole stretch of 2^shift. */
+static void sample(par_frame *f, par_expr *out, par_expr *sorted, int64_t n, int shift) {
+    const int64_t stretch = INT64_C(1) << shift;
+    par_expr *start = par_arithmetic(f, PAR_OP_MULTIPLIES_, par_position(f), par_integer(f, PAR_I64, stretch));
+    par_expr *last = par_arithmetic(f, PAR_OP_PLUS_, start, par_integer(f, PAR_I64, stretch - 1));
+    par_assign(f, out, par_at(f, sorted, n, last), n >> shift);
+}
+
+/* Past the caches, most steps of a search wait for memory. A directory that fits the second leads to one short stretch,
+ * and its top fits the first. */
 static par_expr *with_directory(par_frame *f, par_expr *answers, int64_t queries) {
     par_expr *sorted = answers->child[0];
-    int64_t n = answers->length, size = sorted->type.size;
+    const int64_t n = answers->length, size = sorted->type.size;
     if (!par_on_gpu(f) || par_staged_bytes(f, sorted) || n < PAR_LEAST_DIRECTED_BYTES / size) return answers;
     int shift = par_bit_width((uint64_t)((n - 1) / (PAR_DIRECTORY_BYTES / size)));
-    if (queries < n >> shift) return answers;
+    const int64_t entries = n >> shift;
+    if (queries < entries) return answers;
 
-    par_expr *start =
-        par_arithmetic(f, PAR_OP_MULTIPLIES_, par_position(f), par_integer(f, PAR_I64, INT64_C(1) << shift));
-    par_expr *last = par_arithmetic(f, PAR_OP_PLUS_, start, par_integer(f, PAR_I64, (INT64_C(1) << shift) - 1));
-    const par_expr *directory = par_stored(f, par_at(f, sorted, n, last), n >> shift);
+    par_expr *directory = par_temporary(f, sorted->type, entries + (entries >> PAR_TOP_SHIFT));
+    sample(f, directory, sorted, n, shift);
+    sample(f, par_slice(f, directory, entries), sorted, n, shift + PAR_TOP_SHIFT);
     answers->guide = PAR_NEW(f, (par_guide){.directory = directory->layout.base, .shift = shift});
     return answers;
 }

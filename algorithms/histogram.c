@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 __extension__ typedef __int128 wide_integer;
 
@@ -46,10 +47,13 @@ PAR_FUNCTION(uint32_t, bin_of_real, (double x, const ruler *r), {
 });
 // NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
-/* Doubles are slow on a GPU, so it uses them only for a float that is near an edge. */
+/* Doubles are slow on a GPU, so it uses them only for a float that is near an edge. So are conversions: adding 1.5 *
+ * 2^23 leaves the nearest whole number in the low bits. */
 PAR_FUNCTION(uint32_t, bin_of_float, (float x, rough_ruler rough, const ruler *r), {
-    float place = (x - rough.low) * rough.bins_per_unit, bin = floorf(place);
-    if ((fabsf(place - bin - 0.5F) < rough.sure) & (fabsf(place - rough.middle) < rough.middle)) return (uint32_t)bin;
+    float place = (x - rough.low) * rough.bins_per_unit, rounded = (place - 0.5F) + 0x1.8p23F;
+    uint32_t bits;
+    memcpy(&bits, &rounded, sizeof bits);
+    if ((fabsf(place - 0.5F - (rounded - 0x1.8p23F)) < rough.sure) & (fabsf(place - rough.middle) < rough.middle)) return bits & 0x3fffff;
     return bin_of_real(within_bounds(x, r->low, r->high), r);
 });
 

@@ -1,25 +1,46 @@
 #include "algorithms/algorithm.h"
+#include "core/tuning.h"
 #include "dispatch/arguments/columns.h"
 #include "dispatch/range_check.h"
 
-/* Element i of a random permutation of [0, n): a Feistel network on the bits that hold n, applied until the result is
- * in range. Small networks mix slowly, so they have at least 8 bits and take more rounds.
- *
- * A network only makes even permutations, which all but fixes the parity when n is near a power of two. So one bit of
- * the key says whether results 0 and 1 then change places. */
-PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, uint64_t n, int bits, uint64_t key), {
-    int rounds = bits > 16 ? 6 : 16;
-    do {
-        for (int round = 0; round < rounds; round++) {
-            int low_bits = (bits + (round & 1)) / 2, high_bits = bits - low_bits;
-            uint64_t low = i & ((UINT64_C(1) << low_bits) - 1);
-            uint64_t mix = (low + (key >> 1) + ((uint64_t)round << 32)) * UINT64_C(0x9e3779b97f4a7c15);
-            mix = (mix ^ mix >> 32) * UINT64_C(0xd6e8feb86659fd93);
-            i = low << high_bits | (i >> low_bits ^ mix >> (64 - high_bits));
-        }
-    } while (i >= n);
-    return (int64_t)(i < 2 ? i ^ (key & 1) : i);
+#include <math.h>
+
+/* A random permutation of [0, n) is a Feistel network on the bits that hold n, applied until the result is in range.
+ * Small networks mix slowly, so they have at least 8 bits and take more rounds. */
+// clang-format off
+PAR_CODE(
+    static inline uint64_t feistel_round(uint64_t i, int round, int bits, uint64_t key) {
+        int low_bits = (bits + (round & 1)) / 2, high_bits = bits - low_bits;
+        uint64_t low = i & ((UINT64_C(1) << low_bits) - 1);
+        uint64_t mix = (low + (key >> 1) + ((uint64_t)round << 32)) * UINT64_C(0x9e3779b97f4a7c15);
+        mix = (mix ^ mix >> 32) * UINT64_C(0xd6e8feb86659fd93);
+        return low << high_bits | (i >> low_bits ^ mix >> (64 - high_bits));
+    }
+
+    typedef struct { uint64_t n, key; int bits; } network;
+);
+// clang-format on
+
+/* One pass through a large network, unless `i` is in range and has been through already. It has no loop, so that it can
+ * be vectorised. */
+PAR_FUNCTION(uint64_t, through_large_network, (uint64_t i, const network *net, const bool *again), {
+    uint64_t x = feistel_round(feistel_round(i, 0, net->bits, net->key), 1, net->bits, net->key);
+    x = feistel_round(feistel_round(x, 2, net->bits, net->key), 3, net->bits, net->key);
+    x = feistel_round(feistel_round(x, 4, net->bits, net->key), 5, net->bits, net->key);
+    return (*again & (i < net->n)) ? i : x;
 });
+
+/* A network only makes even permutations, which all but fixes the parity when n is near a power of two. So one bit of
+ * the key says whether results 0 and 1 then change places. */
+PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, const network *net, bool again), {
+    for (; !again || i >= net->n; again = true)
+        for (int round = 0; round < (net->bits > 16 ? 6 : 16); round++) i = feistel_round(i, round, net->bits, net->key);
+    return (int64_t)(i < 2 ? i ^ (net->key & 1) : i);
+});
+
+PAR_FUNCTION(uint64_t, word_of_bit, (int64_t bit), { return (uint64_t)bit >> 5; });
+PAR_FUNCTION(uint32_t, bit_in_word, (int64_t bit), { return UINT32_C(1) << (bit & 31); });
+PAR_FUNCTION(int64_t, bits_set, (uint32_t word), { return __builtin_popcount(word); });
 
 PAR_ALGORITHM(gather) {
     par_report_range_at_once(f);
@@ -49,6 +70,29 @@ static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
     return par_choose(f, par_comparison(f, PAR_EQUAL, slot, name), indices, par_integer(f, PAR_I64, -1));
 }
 
+/* Whether the indices are known to be distinct and in range. Setting a bit for each stays in the cache, and so costs
+ * far less than finding winners. */
+static bool are_distinct(par_frame *f, par_expr *indices, int64_t n, int64_t length) {
+    if (f->recording || n < PAR_LEAST_MARKED || n > length || length / 64 > n || par_staged_bytes(f, indices))
+        return false;
+    const par_type word = par_number(PAR_U32);
+    const int64_t words = par_ceil_div(length, 32);
+    par_checkpoint start = par_here(f);
+    par_scatter_column marks = {par_temporary(f, word, words), PAR_APPLY_OWN(f, bit_in_word, indices),
+                                par_combiner(f, &PAR_ARG_(par_bit_or), word), par_integer(f, word.id, 0)};
+    par_assign(f, marks.totals, marks.identity, words);
+    par_add_scatter(f, (par_scatter_job){{0, n}, PAR_APPLY_OWN(f, word_of_bit, indices), words, .columns = 1, &marks},
+                    false);
+
+    int64_t marked;
+    par_expr *counts = PAR_APPLY_OWN(f, bits_set, marks.totals),
+             *sum = par_combiner(f, &PAR_ARG_(par_plus), counts->type);
+    par_add_reduce(f, (par_reduce_job){{0, words}, counts, .op = sum}, par_local_result(f, &marked));
+    par_catch_up(f);
+    par_release_since(f, start);
+    return marked == n;
+}
+
 PAR_ALGORITHM(scatter) {
     par_report_range_at_once(f);
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
@@ -58,10 +102,12 @@ PAR_ALGORITHM(scatter) {
     if (!n) return;
     if (out && length) x = par_convert(f, x, out->type, "the output");
     indices = par_watched(f, indices, length);
-    if (out)
-        par_assign(f, par_at(f, out, length, stored_in_one_piece(out) ? indices : winners(f, indices, n)), x, n);
-    else
+    if (!out) {
         par_assign(f, NULL, indices, n);
+        return;
+    }
+    if (!stored_in_one_piece(out) && !are_distinct(f, indices, n, length)) indices = winners(f, indices, n);
+    par_assign(f, par_at(f, out, length, indices), x, n);
 }
 
 PAR_ALGORITHM(reverse) {
@@ -86,9 +132,15 @@ PAR_ALGORITHM(shuffle) {
     par_wide seed = par_read_number(f, a.seed, "the seed");
     if (seed.id == PAR_F64) par_throw(f, PAR_ERROR_TYPE, "the seed is a floating-point number; pass an integer");
     if (n < 2) return;
-    int bits = 64 - __builtin_clzll((uint64_t)(n - 1) | 0xff);
-    par_expr *index =
-        PAR_APPLY_OWN(f, shuffled_index, par_position(f), par_integer(f, PAR_U64, n), par_integer(f, PAR_I32, bits),
-                      par_integer(f, PAR_U64, (int64_t)par_random_bits(0, seed.u)));
+    const network *net =
+        PAR_NEW(f, (network){(uint64_t)n, par_random_bits(0, seed.u), par_bit_width((uint64_t)(n - 1) | 0xff)});
+    par_expr *bound = par_constant(f, (par_type){PAR_STRUCT, sizeof *net, alignof(network), 0}, net);
+    par_expr *index = par_position(f);
+    /* The CPU takes passes in vectors for as long as they leave over an eighth of the elements out of range. */
+    const double share_out = 1 - ldexp((double)n, -net->bits);
+    int passes = 0;
+    for (double left = net->bits > 16 && !par_on_gpu(f); left > 0.125; left *= share_out)
+        index = PAR_APPLY_OWN(f, through_large_network, index, bound, par_integer(f, PAR_BOOL, passes++ > 0));
+    index = PAR_APPLY_OWN(f, shuffled_index, index, bound, par_integer(f, PAR_BOOL, passes > 0));
     par_assign(f, r.x, par_at(f, par_stored(f, r.x, n), n, index), n);
 }

@@ -9,6 +9,7 @@ typedef struct {
 } map_shape;
 
 static const map_shape dense = {"dense", PAR_MAP_BYTES, true}, rows = {"rows", PAR_ROWS_MAP_BYTES, true},
+                       segment = {"segment", PAR_SEGMENT_MAP_BYTES, true},
                        striped = {"striped", PAR_STRIPED_MAP_BYTES, false};
 
 typedef struct {
@@ -22,7 +23,10 @@ typedef struct {
 /* How many elements before `first` the output's last aligned vector starts. */
 static int64_t lead_of(const par_expr *out, int64_t first, int vector) {
     if (!out || !par_is_dense(out)) return 0;
-    return (int64_t)((uintptr_t)par_address_of(&out->layout, first) / out->type.size % (unsigned)vector);
+    const uintptr_t bytes = (uintptr_t)vector * out->type.size, align = bytes & -bytes;
+    for (int lead = 0; lead < vector; lead++)
+        if ((uintptr_t)par_address_of(&out->layout, first - lead) % align == 0) return lead;
+    return 0;
 }
 
 static par_status run_map(par_call *call, par_step *step) {
@@ -41,16 +45,22 @@ static par_status run_map(par_call *call, par_step *step) {
     return PAR_OK;
 }
 
+static const map_shape *shape_for(const par_survey *survey) {
+    if (!survey->has_contiguous || survey->has_gaps || survey->writes_unaligned) return &striped;
+    if (survey->has_segments) return &segment;
+    bool has_short_vectors = PAR_VECTOR(survey->size) * survey->size < PAR_MAP_BYTES;
+    return survey->width || has_short_vectors ? &rows : &dense;
+}
+
 /* The caller spells the stores, and loads the kernel. */
 static map_step *start_flat_map(par_call *call, const par_map_job *job, const par_survey *survey, par_step **step) {
     map_step *s = par_new_step(call, sizeof *s, run_map, step);
     if (!s) return NULL;
     s->job = job;
     s->size = survey->size;
-    s->shape = !survey->has_contiguous || survey->has_gaps || survey->writes_unaligned ? &striped
-               : survey->width || survey->has_segments                                 ? &rows
-                                                                                       : &dense;
+    s->shape = shape_for(survey);
     par_name_kernel(&s->kernel, call, "map<%s_map<%d>", s->shape->name, s->size);
+    s->kernel.awaits = true;
     return s;
 }
 

@@ -46,7 +46,7 @@ struct instance {
 
 #define REDUCE(T, size, op, ...) KERNEL(reduce<reduce_shape<size>, __VA_ARGS__, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>>)
 #define SCAN(T, size, op)                                                                                              \
-    KERNEL(scan<scan_shape<size>, false, array<T>, array<T>, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>, nothing, stores<>>)
+    KERNEL(scan<scan_shape<size>, void, array<T>, array<T>, binary<op, operand<T, 0>, operand<T, 1>>, constant<T>, nothing, stores<>>)
 #define FOLD(T, size, op) REDUCE(T, size, op, array<T>) SCAN(T, size, op)
 #define EXTREME(T, size, order) KERNEL(extreme<search_shape<size>, false, array<T>, compare<order, operand<T, 0>, operand<T, 1>>>)
 #define SELECT(T, size, ...)                                                                                           \

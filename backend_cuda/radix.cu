@@ -66,11 +66,11 @@ template <class Order> struct cub::detail::radix::traits_t<Key<Order>, false> {
 
 namespace {
 
-template <class Value, class Order> cudaError_t sort(par_radix_task &task, Order) {
+template <class Value, class Count = int64_t, class Order> cudaError_t sort(par_radix_task &task, Order) {
     auto keys = buffers<Key<Order>>(task.keys);
     auto values = buffers<Value>(task.values);
     const cudaError_t error =
-        cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, task.count,
+        cub::DeviceRadixSort::SortPairs(task.workspace, task.workspace_size, keys, values, Count(task.count),
                                         Decomposer<Order>(task), task.first_bit, task.end_bit, task.stream);
     task.in_spare = keys.selector != 0;
     return error;
@@ -122,7 +122,12 @@ template <class Value, class Float, class Bits> cudaError_t sort(par_radix_task 
 
 template <class Order> cudaError_t sort_any_values(par_radix_task &task, Order order) {
     switch (task.value_size) {
-    case 4: return sort<uint32_t>(task, order);
+    case 4:
+#if PAR_PRIVATE_CUB
+        if constexpr (sizeof(typename Order::Bits) == 4)
+            if (task.has_short_count) return sort<uint32_t, uint32_t>(task, order);
+#endif
+        return sort<uint32_t>(task, order);
     case 8: return sort<uint64_t>(task, order);
     default: return sort<cub::NullType>(task, order);
     }

@@ -17,6 +17,7 @@ typedef struct {
     void *keys[2], *values[2];     /* the data, then a spare array of its size */
     unsigned key_size, value_size; /* with no values, 0 */
     bool is_signed, is_float, descending;
+    bool has_short_count;   /* below 2^31, which makes a sort of 4-byte keys and values a tenth faster */
     uint64_t least;         /* is taken off each integer's rank... */
     int first_bit, end_bit; /* ...of which only these bits count */
     CUstream stream;

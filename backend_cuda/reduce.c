@@ -71,11 +71,24 @@ static par_status prepare_second_pass(par_call *call, reduce_step *s, int64_t bl
     return par_cuda_reduce(call, &p->job, &p->step);
 }
 
+/* A short range leaves most of a tile idle, yet its code must be fetched. That shows where calls follow closely, so a
+ * graph gets a smaller kernel, unless it would have needed no compiler. */
+static bool is_short_replay(const par_call *call, const reduce_step *s) {
+    const par_reduce_job *job = s->job;
+    const bool may_be_precompiled =
+        job->op->kind != PAR_CALL && (job->value->kind == PAR_ARRAY || job->value->kind == PAR_CONVERT);
+    return call->lane->graph && !may_be_precompiled &&
+           job->range.count <= PAR_REDUCE_THREADS * s->vector * 2 * call->lane->context->multiprocessors;
+}
+
 static void name_flat_kernel(par_call *call, reduce_step *s, const par_survey *survey) {
     const int held = survey->size, size = survey->array_size ? survey->array_size : held;
     s->vector = PAR_REDUCE_VECTOR(size, held);
     s->tile = (int64_t)PAR_REDUCE_THREADS * PAR_REDUCE_ITEMS(size, held);
-    if (held == size)
+    if (is_short_replay(call, s)) {
+        s->tile = PAR_REDUCE_THREADS * s->vector;
+        par_name_kernel(&s->kernel, call, "reduce<shape<%d,%d,1>", PAR_REDUCE_THREADS, (int)s->vector);
+    } else if (held == size)
         par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d>", size);
     else
         par_name_kernel(&s->kernel, call, "reduce<reduce_shape<%d,%d>", size, held);
@@ -117,6 +130,7 @@ par_status par_cuda_reduce(par_call *call, const par_reduce_job *job, par_step *
         PAR_OR_RETURN(name_grid_kernel(call, s, &survey));
     else
         name_flat_kernel(call, s, &survey);
+    s->kernel.awaits = true;
     par_spell(&s->kernel, job->op);
     par_spell_init(&s->kernel, job->init, type);
     PAR_OR_RETURN(par_load_kernel(call, &s->kernel, survey.window ? "reduce_grid.cuh" : "reduce.cuh"));

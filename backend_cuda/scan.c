@@ -38,8 +38,12 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **ste
     s->job = job;
     s->tile = par_tile_elements(PAR_SCAN_THREADS, keyed ? PAR_KEYED_SCAN_BYTES : PAR_SCAN_BYTES, size);
 
+    /* The type of a tile's count of heads, or of its note that it has some. */
+    const par_type count = par_number(!runs ? PAR_BOOL : job->range.count <= INT32_MAX ? PAR_I32 : PAR_I64);
     par_kernel *k = &s->kernel;
-    par_name_kernel(k, call, "scan<%sscan_shape<%d>,%s", keyed ? "keyed_" : "", size, runs ? "true" : "false");
+    par_name_kernel(k, call, "scan<%sscan_shape<%d>,%s", keyed ? "keyed_" : "", size,
+                    runs ? par_types[count.id].spelling : "void");
+    k->awaits = true;
     par_spell(k, job->out);
     par_spell(k, job->value);
     par_spell(k, job->op);
@@ -50,6 +54,5 @@ par_status par_cuda_scan(par_call *call, const par_scan_job *job, par_step **ste
 
     int64_t tiles = par_most_own_tiles(job->range.count, PAR_SCAN_THREADS, s->tile);
     PAR_OR_RETURN(par_check_blocks(call, tiles));
-    return par_prepare_board(call, &s->board, tiles,
-                             keyed ? size_with_count(type, runs ? sizeof(int64_t) : sizeof(bool)) : type.size);
+    return par_prepare_board(call, &s->board, tiles, keyed ? size_with_count(type, count.size) : type.size);
 }

@@ -30,6 +30,7 @@ par_status par_cuda_segmented_reduce(par_call *call, const par_segmented_reduce_
 
     par_kernel *k = &s->kernel;
     par_name_kernel(k, call, "segmented_reduce<%d,%d", s->threads, items);
+    k->awaits = true;
     par_spell(k, job->out);
     par_spell(k, job->value);
     par_spell(k, job->op);

@@ -30,6 +30,7 @@ par_status par_cuda_select(par_call *call, const par_select_job *job, par_step *
     s->tile = par_tile_elements(PAR_SELECT_THREADS, PAR_SELECT_BYTES, size);
 
     par_name_kernel(&s->kernel, call, "select<select_shape<%d>", size);
+    s->kernel.awaits = true;
     par_spell_stores(&s->kernel, job->kept);
     par_spell(&s->kernel, job->test);
     par_spell(&s->kernel, job->rejected);

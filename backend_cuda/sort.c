@@ -87,6 +87,8 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
     par_shape_tiles(m);
     s->buffers = par_buffers_of(job);
     s->threads = m->threads * PAR_MERGE_TILES_PER_SORT_TILE;
+    if (segmented && job->longest_segment && 4 * job->longest_segment <= PAR_SHORT_SEGMENTS_THREADS * m->items)
+        s->threads = PAR_SHORT_SEGMENTS_THREADS;
     const int64_t length = job->line ? job->line : job->count, tile = (int64_t)s->threads * m->items;
     const int64_t runs = par_ceil_div(length, tile); /* that the first kernel leaves in a line */
     s->passes = par_bit_width((uint64_t)runs - 1);

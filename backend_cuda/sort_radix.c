@@ -79,7 +79,8 @@ static par_status run_radix(par_call *call, par_step *step) {
 /* A number below 64 for the set of CUB's kernels that a task uses. One block needs no workspace. */
 static unsigned kind_of(const par_radix_task *task) {
     unsigned keys = (unsigned)__builtin_ctz(task->key_size) + 4 * task->is_float, values = task->value_size / 4;
-    return (keys * 3 + values) * 2 + (task->workspace_size > 1);
+    if (values == 1 && task->has_short_count) values = 3;
+    return (keys * 4 + values) * 2 + (task->workspace_size > 1);
 }
 
 /* CUB loads its kernels only by launching them, so the first sort of a kind in a context is tried on some zeros in the
@@ -123,6 +124,7 @@ par_status par_prepare_radix_sort(par_call *call, const par_sort_job *job, par_s
                              .is_signed = par_is_signed(job->key_type),
                              .is_float = par_is_float(job->key_type),
                              .descending = job->order->relations == PAR_DESCENDING,
+                             .has_short_count = job->count <= INT32_MAX,
                              .end_bit = job->key_type.size * 8};
     PAR_OR_RETURN(size_workspace(call, task));
     if (is_worth_a_look(job)) {

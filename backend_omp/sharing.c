@@ -78,11 +78,26 @@ static void do_share(par_sharing *s, par_member *self, par_member *owner) {
     }
 }
 
+/* In a short task, looking for others' pieces would take longer than doing them. */
+static void do_dealt_share(par_sharing *s, par_member *self, int member, int members) {
+    int64_t first = s->done / s->grain, pieces = par_ceil_div(s->task->range.count, s->grain) - first;
+    int64_t start = par_ticks();
+    for (int64_t k = pieces * member / members; k < pieces * (member + 1) / members; k++) do_piece(s, self, first + k);
+    self->ticks += par_ticks() - start;
+}
+
 /* The calling thread has just written the job, the task and its terms. Following their pointers would fetch them from
  * its cache one after the other, so a member asks for them all at once. */
 static void prefetch_task(const par_task *task, size_t bytes_after) {
     for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)bytes_after; at += PAR_LINE)
         __builtin_prefetch(par_moved(task, at));
+}
+
+/* The next call will write those same lines, and would take them back from the members one after the other. */
+static void reclaim_task(const par_sharing *s) {
+    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)s->task_bytes; at += PAR_LINE)
+        __builtin_prefetch(par_moved(s->task, at), 1);
+    for (size_t at = 0; at <= sizeof *s; at += PAR_LINE) __builtin_prefetch(par_moved(s, (int64_t)at), 1);
 }
 
 static void take_part(void *context, int member, int members) {
@@ -96,6 +111,7 @@ static void take_part(void *context, int member, int members) {
         par_worker_init(&self->worker, &s->task->plan, s->worker_memory + (size_t)(member - 1) * worker_bytes(s));
     }
     self->count = self->ticks = 0;
+    if (!s->shares) do_dealt_share(s, self, member, members);
     for (int k = 0; k < s->shares; k++) {
         int64_t count = self->count, start = par_ticks();
         do_share(s, self, &s->member[(member + k) % s->shares]);
@@ -126,10 +142,14 @@ static void run_team(par_sharing *s, int shares) {
         s->member[k].end = first + pieces * (k + 1) / shares;
     }
     par_omp_run(s->call, s->threads, take_part, s);
+    if (!s->call->team) reclaim_task(s);
     if (s->task->plan.function_count) remember_teams_cost(s);
 }
 
-void par_share_evenly(par_sharing *s) { run_team(s, s->threads); }
+void par_share_evenly(par_sharing *s) {
+    bool is_long = par_takes(s->cost, par_elements_left(s) / s->threads, PAR_OMP_DEALT_TICKS);
+    run_team(s, is_long ? s->threads : 0);
+}
 
 void par_share_in_order(par_sharing *s, int64_t longest) {
     s->grain = par_min64(s->grain, longest);

@@ -51,8 +51,8 @@ typedef struct par_sharing {
     par_member *member;
     char *worker_memory, *results;
 
-    int members; /* that took part */
-    int shares;
+    int members;       /* that took part */
+    int shares;        /* that they take pieces from; with none, each has only its own */
     size_t task_bytes; /* of the task and its terms, which members prefetch */
 } par_sharing;
 
@@ -61,9 +61,9 @@ typedef struct par_sharing {
 bool par_sharing_begin(par_sharing *s);
 par_status par_sharing_end(par_sharing *s);
 
-/* Each of these does that rest. The first gives every member a stretch of its own, and lets it help others afterwards.
- * The second starts pieces of up to `longest` elements in order. The third also takes each through the task's
- * phases. */
+/* Each of these does that rest. The first gives every member a stretch of its own, and in a long task lets it help
+ * others afterwards. The second starts pieces of up to `longest` elements in order. The third also takes each through
+ * the task's phases. */
 void par_share_evenly(par_sharing *s);
 void par_share_in_order(par_sharing *s, int64_t longest);
 void par_share_as_chain(par_sharing *s, int64_t longest);

@@ -11,6 +11,7 @@ enum {
     PAR_OMP_KEPT_GAIN = 4,        /* divides those three, for a team that is kept */
     PAR_OMP_PIECE_TICKS = 4000,   /* the least in a piece of it... */
     PAR_OMP_LINK_TICKS = 2000,    /* ...and in a tile, for each thread */
+    PAR_OMP_DEALT_TICKS = 16000,  /* for each thread, from which threads help each other */
     PAR_OMP_PIECES = 64,          /* for each thread; Mandelbrot rows then run 14.4 times as fast on 16 */
     PAR_OMP_FIND_PIECE = 16384,   /* the most elements in a piece of a search */
     PAR_OMP_SPIN_TICKS = 200000,  /* that a thread waits for its tile's turn, or for its team, before it sleeps */
@@ -32,6 +33,7 @@ enum {
  * 18 and 22, 51 and 53, 53 and 50. Neither 256 nor 1024 buckets were consistently faster than 512. */
 enum {
     PAR_OMP_MERGE_MIN = 1 << 14,      /* items in a merge or set operation */
+    PAR_OMP_SET_PART_BYTES = 1 << 20, /* that a thread takes of a set operation at once */
     PAR_OMP_MERGE_SORT_MIN = 1 << 11, /* items in a sort with a comparator */
     PAR_OMP_RADIX_MIN = 1 << 15,      /* keys in a sort in a built-in order; half as many with values */
     PAR_OMP_BYTE_MIN = 1 << 17,       /* 1-byte keys alone, which one thread counts in 0.6 ns each */

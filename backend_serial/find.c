@@ -22,8 +22,7 @@ static bool find(par_task *task, const par_worker *w, par_range piece) {
         /* Blocks start short and double, so that an early match costs little more than a plain loop would. */
         int64_t most = par_max64(batch.first - task->range.first, PAR_FIRST_FIND_BLOCK);
         batch.count = (size_t)par_min64(most, (int64_t)par_block_length(&task->plan, batch.first, par_end_of(piece)));
-        int64_t next = batch.first + (int64_t)batch.count;
-        if (par_end_of(piece) - next >= (int64_t)w->block) par_prefetch_pages(&task->plan, next);
+        par_prefetch_next(&task->plan, &batch, par_end_of(piece));
         const bool *holds = par_evaluate(t->test, w, &batch, NULL), *match = memchr(holds, true, batch.count);
         if (!match) continue;
         note_match(t, batch.first + (match - holds));
@@ -46,6 +45,6 @@ par_status par_prepare_find_task(par_call *call, const par_find_job *job, par_st
     par_cpu_plan *plan = &t->task.plan;
     t->test = par_add_term(plan, job->test);
     t->job = job;
-    par_choose_block(plan, job->range.count);
+    par_choose_prefetched_block(plan, job->range.count);
     return par_task_to_step(&t->task, step);
 }

@@ -30,8 +30,7 @@ static void fill_outlet(const par_outlet *outlet, const par_cpu_plan *plan, cons
         batch.count = par_block_length(plan, batch.first, end);
         void *out = par_dense_output_at(outlet->out, batch.first, batch.count);
         if (out) batch.count = until_aligned(outlet, out, batch.count, (size_t)(end - batch.first));
-        int64_t next = batch.first + (int64_t)batch.count;
-        if (end - next >= (int64_t)plan->block) par_prefetch_pages(plan, next);
+        par_prefetch_next(plan, &batch, end);
         const void *values = par_evaluate(outlet->value, w, &batch, is_streaming(outlet) ? NULL : out);
         if (values != out) par_store_batch(outlet->out, w, &batch, values);
     }
@@ -93,6 +92,7 @@ static bool map_several(par_task *task, const par_worker *w, par_range piece) {
     int64_t end = par_end_of(piece);
     for (par_batch batch = {.first = piece.first}; batch.first < end; batch.first += (int64_t)batch.count) {
         batch.count = par_block_length(&task->plan, batch.first, end);
+        par_prefetch_next(&task->plan, &batch, end);
         map_batch((map_task *)task, w, &batch);
     }
     return true;
@@ -156,7 +156,7 @@ par_status par_prepare_map_task(par_call *call, const par_map_job *job, par_step
         t->task.parts = &patches;
         par_choose_patch_block(plan, job->range.count);
     } else {
-        par_choose_block(plan, job->range.count);
+        par_choose_prefetched_block(plan, job->range.count);
     }
     if (plan->rows && !by_patches && stores == 1 && !plan->failed) choose_rows(t);
     return par_task_to_step(&t->task, step);

@@ -13,13 +13,19 @@ static void fold_by_levels(const par_reduce_task *t, const par_worker *w, size_t
     memcpy(total, in, size);
 }
 
+static void join_with(const par_reduce_task *t, void **args, void *result, const void *left, const void *right) {
+    args[0] = (void *)left, args[1] = (void *)right;
+    t->op->expr->function->once(result, args);
+}
+
 /* The total of one to four values, along the tree. */
-static void join_few(const par_reduce_task *t, const par_worker *w, size_t n, const char *in, char *total) {
-    char *right = w->room + t->pair;
+static void join_few(const par_reduce_task *t, const par_worker *w, void **args, size_t n, const char *in,
+                     char *total) {
+    char *left = w->room + t->pairs, *right = left + t->size;
     if (n == 1) memcpy(total, in, t->size);
-    if (n > 1) par_join(t->op, w, total, in, in + t->size);
-    if (n > 3) par_join(t->op, w, right, in + 2 * t->size, in + 3 * t->size);
-    if (n > 2) par_join(t->op, w, total, total, n > 3 ? right : in + 2 * t->size);
+    if (n > 1) join_with(t, args, n > 2 ? left : total, in, in + t->size);
+    if (n > 3) join_with(t, args, right, in + 2 * t->size, in + 3 * t->size);
+    if (n > 2) join_with(t, args, total, left, n > 3 ? right : in + 2 * t->size);
 }
 
 /* Takes two levels at a time, with the operator inlined. The levels lie in the two halves of a strip by turns. */
@@ -32,9 +38,10 @@ static void fold_in_fours(const par_reduce_task *t, const par_worker *w, size_t 
         for (int isa = t->op->isa; isa >= 0 && done < n / 4; isa--)
             if (t->fours->by_isa[isa]) done = t->fours->by_isa[isa](done, n / 4, sides[side], args, 0);
         for (; 4 * done < n; done++)
-            join_few(t, w, n - 4 * done < 4 ? n - 4 * done : 4, in + 4 * done * t->size, sides[side] + done * t->size);
+            join_few(t, w, args, n - 4 * done < 4 ? n - 4 * done : 4, in + 4 * done * t->size,
+                     sides[side] + done * t->size);
     }
-    join_few(t, w, n, in, total);
+    join_few(t, w, args, n, in, total);
 }
 
 static void fold_batch(const par_reduce_task *t, const par_worker *w, const par_batch *batch, void *total) {
@@ -136,12 +143,12 @@ par_status par_prepare_reduce_task(par_call *call, const par_reduce_job *job, pa
     t->fours = job->op->kind == PAR_CALL ? par_tagged_loops_of(job->op->function, PAR_LOOPS_FOURS_) : NULL;
     if (!t->fold) t->halves = par_reserve_strip(plan, type);
     if (t->fours) {
-        t->pair = par_reserve_room(plan, type.size, type.align);
+        t->pairs = par_reserve_room(plan, 2 * (size_t)type.size, type.align);
         plan->idle_strips += type.size + type.size / 2; /* the operator's own strip, and what the levels leave free */
     }
     size_t bytes = (size_t)(2 + __builtin_ctzll((uint64_t)par_ceil_power(job->range.count))) * type.size;
     t->own_totals = par_reserve_room(plan, bytes, type.align);
     t->totals = par_reserve_room(plan, bytes, type.align);
-    par_choose_block(plan, job->range.count);
+    par_choose_prefetched_block(plan, job->range.count);
     return par_task_to_step(&t->task, step);
 }

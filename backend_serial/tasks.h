@@ -96,7 +96,7 @@ typedef struct {
     const par_term *value, *op;
     par_fold_kernel *fold;
     const par_vector_loops *fours; /* of a user's operator */
-    size_t size, halves, pair, totals, own_totals;
+    size_t size, halves, pairs, totals, own_totals;
     par_subtrees so_far;
 } par_reduce_task;
 

@@ -24,6 +24,9 @@ enum {
     PAR_TILE_BYTES = 128 << 10,       /* of a scan or a select; it stays in the L2 cache between its phases */
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
+    PAR_FAR_INPUT_BYTES = 32 << 20,   /* from here, a block is prefetched whole... */
+    PAR_FAR_BLOCK_BYTES = 4 << 10,    /* ...and has this much of the inputs: is_sorted_p gains 35%, and saxpy 10%... */
+    PAR_SHORTEST_FAR_BLOCK = 128,     /* ...but at least so many elements */
     PAR_SUM_BYTES_AHEAD = 2048,       /* that a float sum prefetches */
     PAR_PLACES_AHEAD = 32,            /* that a scatter prefetches... */
     PAR_FAR_SOURCE_BYTES = 4 << 20,   /* ...and a gather, from a source of more than this */
@@ -33,11 +36,11 @@ enum {
 /* Scattering. The bytes are those of one worker. On a 16-core Xeon, 2^26 floats take 11 ms in copies of 256 KiB, and
  * 58 ms in copies of 4 MiB. */
 enum {
-    PAR_SCATTER_NEAR_BYTES = 9 << 10,     /* up to here, it keeps several copies of the totals... */
-    PAR_SCATTER_COPY_BYTES = 5 << 20,     /* ...and up to here, one... */
-    PAR_SCATTER_USES = 16,                /* ...given this many elements for each of several cells... */
-    PAR_SCATTER_TEAM_USES = 4,            /* ...or for one */
-    PAR_SCATTER_PARTITIONS = 128,         /* 2^24 floats then have a partition in the L2 cache */
+    PAR_SCATTER_NEAR_BYTES = 9 << 10, /* up to here, it keeps several copies of the totals... */
+    PAR_SCATTER_COPY_BYTES = 5 << 20, /* ...and up to here, one... */
+    PAR_SCATTER_USES = 16,            /* ...given this many elements for each of several cells... */
+    PAR_SCATTER_TEAM_USES = 4,        /* ...or for one */
+    PAR_SCATTER_PARTITIONS = 64,      /* into 2^24 floats, 32 take 32 to 58 ms, 128 take 37 to 55, and 512 take 72 */
     PAR_SCATTER_LEAST_QUEUED = 512 << 10, /* bytes of all its queues: a 32nd of the totals, within these bounds */
     PAR_SCATTER_MOST_QUEUED = 2 << 20,
     PAR_SCATTER_STRIPE = 1024,         /* the most neighbouring slots in one partition */

@@ -5,14 +5,14 @@
 enum {
     /* Scratch that a pool keeps unused. The device's pool keeps an eighth of the GPU's memory. */
     PAR_IDLE_HOST_BYTES = 1 << 30,
-    PAR_IDLE_PINNED_BYTES = 192 << 20,
+    PAR_IDLE_PINNED_BYTES = 208 << 20,
 
     /* A streamed call is cut into about PAR_CHUNKS chunks, within these bounds on all its arrays together.
-     * saxpy on 2^28 malloc floats takes 173 ms in chunks of 4 MiB, 136 with 16, and 129 with 32, which pin twice as
-     * much memory. Pinned arrays take the same time with all three. */
+     * With an H200, saxpy on 2^28 malloc floats takes 87, 54, 42 and 59 ms in chunks of 8, 16, 32 and 64 MiB, and 41 ms
+     * on pinned arrays. With small chunks the host waits for the bus, and with large ones for its own copies. */
     PAR_CHUNKS = 8,
     PAR_LEAST_CHUNK_BYTES = 2 << 20,
-    PAR_MOST_CHUNK_BYTES = 16 << 20,
+    PAR_MOST_CHUNK_BYTES = 32 << 20,
 
     /* A call in portions takes half of the device's scratch up to PAR_PORTION_BLOCK_BYTES, or one PAR_PORTION_SHARE of
      * it if that is more, and as much pinned memory. Some of it is set aside for scratch that has a fixed size. */
@@ -37,6 +37,9 @@ enum {
     /* A binary search on the GPU has a directory of up to that size, in a range of at least this. */
     PAR_DIRECTORY_BYTES = 8 << 20,
     PAR_LEAST_DIRECTED_BYTES = 32 << 20,
+
+    /* From here, a scatter of structs first looks whether its indices are distinct. */
+    PAR_LEAST_MARKED = 1 << 20,
 
     /* From here, USING_AUTO sends a sort of host numbers to a GPU that is already running. Against 16 cores, it
      * takes 1.3 times as long at 2^16, 0.65 at 2^18 and 0.5 at 2^20. */

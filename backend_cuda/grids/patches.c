@@ -143,6 +143,7 @@ par_status par_map_patches(par_call *call, const par_map_job *job, const par_sur
 
     par_name_kernel(&s->kernel, call, "map_patches<%d,%d", s->plan.vector, s->groups);
     par_spell_stores_on(&s->kernel, job->stores, &s->plan);
+    s->kernel.awaits = !s->kernel.sealed_count; /* the compiler may load from a sealed table at any time */
     for (int t = 0; t < s->kernel.sealed_count; t++) par_text_put(&s->kernel.name, ",void");
     PAR_OR_RETURN(par_load_kernel(call, &s->kernel, "map_patches.cuh"));
     /* A function whose offsets the compiler cannot see leaves the windows in local memory, where a tile is quicker. */

@@ -81,6 +81,30 @@ template <class T, int count> constexpr int unrolling = sizeof(T) <= 64 ? count 
 template <class T> PAR_DEVICE_FN T lesser(T a, T b) { return b < a ? b : a; }
 template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
 
+// Hides how a mask was made. The compiler would otherwise keep its parts, each in a register of its own.
+PAR_DEVICE_FN u32 packed(u32 mask) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+r"(mask));
+#endif
+    return mask;
+}
+
+template <class T> struct maybe {
+    T value;
+    bool present;
+
+    template <class Join> PAR_DEVICE_FN void take(const maybe &other, const Join &join) {
+        if (other.present) value = present ? join(value, other.value) : other.value, present = true;
+    }
+};
+
+// A kernel that does this before it touches memory may be launched while the one before it still runs.
+PAR_DEVICE_FN void await_earlier_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // An address that is not in shared or local memory, which lets the compiler reorder accesses around those.
 template <class T> PAR_DEVICE_FN T *global(u64 address) {
     T *pointer = reinterpret_cast<T *>(address);

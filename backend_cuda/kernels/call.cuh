@@ -64,6 +64,16 @@ template <class A, class Items> struct argument<copy_of<false, A>, Items, false>
     PAR_DEVICE_FN void *passed(int k) { return const_cast<typename A::type *>(&copy::passed(k)); }
 };
 
+// All items share a constant, which stays among the words if it is aligned there.
+template <class T, class Items>
+requires(alignof(T) <= 8) struct argument<copy_of<false, constant<T>>, Items, false> {
+    const u64 *w;
+
+    template <class Operands> PAR_DEVICE_FN argument(const u64 *w, Items, Operands) : w(w) {}
+    PAR_DEVICE_FN void *passed(int) { return const_cast<u64 *>(w); }
+    PAR_DEVICE_FN void write_back(const u64 *, Items) {}
+};
+
 template <class A, class Items> struct argument<copy_of<true, A>, Items, false> : values<A, Items> {
     using values<A, Items>::values;
     PAR_DEVICE_FN void *passed(int k) { return &this->item[k]; }

@@ -174,10 +174,18 @@ template <bool guided, class Sorted, class Query, class Precedes, class Matches 
                 PAR_EACH_ITEM(k, Items) if (it.has(k) && precedes(element(low[k] + left / 2), query[k])) low[k] += half;
             }
         };
-        const i64 stretch = guided ? (1ll << w[own - 1]) - 1 : length;
+        i64 stretch = length;
         if constexpr (guided) {
-            advance_within(length >> w[2], [&](i64 i) { return value_at<array<typename Sorted::type>>(w + 1, i); });
-            PAR_EACH_ITEM(k, Items) low[k] = lesser(low[k] << w[2], length - stretch);
+            const i64 entries = length >> w[2];
+            const auto descend = [&](i64 first_entry, int shift, i64 count_below) {
+                advance_within(stretch,
+                               [&](i64 i) { return value_at<array<typename Sorted::type>>(w + 1, first_entry + i); });
+                stretch = (1ll << shift) - 1;
+                PAR_EACH_ITEM(k, Items) low[k] = lesser(low[k] << shift, count_below - stretch);
+            };
+            stretch = entries >> PAR_GPU_TOP_SHIFT;
+            descend(entries, PAR_GPU_TOP_SHIFT, entries);
+            descend(0, int(w[2]), length);
         }
         advance_within(stretch, [&](i64 i) { return value_at<Sorted>(w + own, i); });
         PAR_EACH_ITEM(k, Items) {

@@ -6,6 +6,7 @@ enum {
     PAR_INLINE_WORDS = 4000, /* with more, a kernel's parameter holds their address */
     PAR_MOST_JOB_BYTES = 192,
     PAR_GPU_BAD_OFFSET = 2,
+    PAR_GPU_TOP_SHIFT = 9,
     PAR_ROWS_WORDS = 6,       /* of a par_gpu_layout that has no planes */
     PAR_TILE_ALIGNMENT = 256, /* of the copies of windows; an element that needs more is copied to scratch */
 };

@@ -149,9 +149,9 @@ PAR_DEVICE_FN void release_loads() {
 }
 
 // Every thread calls this, with its warp's total in lane 31, and gets the total of all before its warp. Of the warps,
-// `complete` have a total. In tile 0, `carry` comes first unless it is null; without it, warp 0 there gets nothing.
+// `complete` have a total. In tile 0, a total that is in `carry` comes first; without one, warp 0 there gets nothing.
 template <int warps, int items = 16, class T, class Join>
-PAR_DEVICE_FN T total_before_warp(const board &b, const T &total, int complete, const T *carry, bool fence,
+PAR_DEVICE_FN T total_before_warp(const board &b, const T &total, int complete, const maybe<T> &carry, bool fence,
                                   const Join &join) {
     __shared__ T of_warps[warps];
     const int lane = lane_id();
@@ -160,12 +160,12 @@ PAR_DEVICE_FN T total_before_warp(const board &b, const T &total, int complete, 
     if (warp_id() == 0) {
         const bool first = blockIdx.x == 0;
         T own = lane < warps ? of_warps[lane] : T();
-        if (first && carry && lane == 0 && complete) own = join(*carry, own);
+        if (first && carry.present && lane == 0 && complete) own = join(carry.value, own);
         own = warp_scan<warps>(own, lane < complete, join);
         if (fence) release_loads();
         T before = lookout<T, items>{b}.total_before(from_lane(own, warps - 1), join);
         if (blockIdx.x == gridDim.x - 1) b.end_launch();
-        if (first && carry) before = *carry;
+        if (first && carry.present) before = carry.value;
         const T in_tile = from_below(own, 1);
         if (lane < warps && lane <= complete)
             of_warps[lane] = lane == 0 ? before : first ? in_tile : join(before, in_tile);

@@ -60,6 +60,7 @@ template <int vector, int groups, class Stores, class... Sealed>
 __global__ void __launch_bounds__(PAR_GRID_THREADS)
     map_patches(const __grid_constant__ arguments<par_gpu_grid_job, Stores> a, const Sealed *__restrict__... tables) {
     using Patch = patch_with_tables<vector, groups>;
+    await_earlier_kernel();
     const auto &job = a.job;
     const void *const sealed[] = {tables..., nullptr};
     const Patch it{{corner_of_patch<Patch>(job, threadIdx.x), job.row, job.plane}, sealed};

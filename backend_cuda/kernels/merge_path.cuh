@@ -6,6 +6,7 @@
 
 #include "held.cuh"
 #include "merge_plan.h"
+#include "warp.cuh"
 
 namespace par {
 
@@ -30,17 +31,6 @@ template <class Index, class Test> PAR_DEVICE_FN Index bisect(Index low, Index h
             high = middle;
         else
             low = middle + 1;
-    }
-    return low;
-}
-
-// The same by a whole warp, in a fifth of the trips to memory.
-template <class Test> PAR_DEVICE_FN i64 warp_search(i64 low, i64 high, const Test &holds) {
-    while (low < high) {
-        const i64 step = u64(high - low) / (warp_size + 1) + 1, probe = low + (lane_id() + 1) * step - 1;
-        const u32 votes = __ballot_sync(all_lanes, probe >= high || holds(probe));
-        low += (votes ? __ffs(votes) - 1 : warp_size) * step;
-        if (votes) high = lesser(high, low + step - 1);
     }
     return low;
 }
@@ -163,7 +153,7 @@ template <class Shape> struct run_pair {
         }
         const i64 high = lesser(place, count[0]), low = lesser(high, greater(first, place - last));
         const auto overtaken = [&](i64 i) { return less(keys[1][place - 1 - i], keys[0][i]); };
-        const i64 taken = by_warp ? warp_search(low, high, overtaken) : bisect(low, high, overtaken);
+        const i64 taken = by_warp ? search_together<warp_size>(low, high, overtaken) : bisect(low, high, overtaken);
         return {taken, int(clamp<i64>(first - taken, 0, Shape::size)),
                 int(clamp<i64>(last - (place - taken), 0, Shape::size))};
     }

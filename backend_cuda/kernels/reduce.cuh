@@ -42,13 +42,18 @@ PAR_DEVICE_FN T reduce_groups(T *item, int k, Items it, const Op &op) {
         return item[k];
     } else {
         constexpr int half = count / 2;
-        const T low = reduce_groups<half>(item, k, it, op);
-        const T high = reduce_groups<half>(item, k + half * Items::vector, it, op);
+        T left = reduce_groups<half>(item, k, it, op);
+        T right = reduce_groups<half>(item, k + half * Items::vector, it, op);
         const bool upper = lane_id() & half;
-        const T given = from_lane(upper ? low : high, lane_id() ^ half), left = upper ? given : low;
+        T traded = right;
+        if (upper) traded = left;
+        traded = from_lane(traded, lane_id() ^ half);
+        if (upper) left = traded;
+        if (!upper) right = traded;
         const int own = lane_id() % count,
                   right_offset = it.offset(k + own * Items::vector) + (half - own) * Items::vector;
-        return right_offset < it.limit ? op(left, upper ? high : given) : left;
+        if (right_offset < it.limit) left = op(left, right);
+        return left;
     }
 }
 
@@ -93,6 +98,7 @@ __global__ void __launch_bounds__(Shape::threads)
     reduce(const __grid_constant__ arguments<par_gpu_reduce_job, Value, Op, Init> a) {
     using T = typename Value::type;
     __shared__ T of_warps[Shape::warps];
+    await_earlier_kernel();
     const auto &job = a.job;
     const functor<Op> op{a.words() + Value::words};
 

@@ -74,6 +74,7 @@ template <class Count, class Value, class Op, class Init, class Items> struct th
         values<Heads, Items> head(w, it);
         heads = it.first == 0;
         PAR_EACH_ITEM(k, Items) heads |= u32(head[k] && it.has(k)) << k;
+        if constexpr (keyed) heads = packed(heads);
         if (!job.has_init) return;
         PAR_EACH_ITEM(k, Items) if (is_head(k) && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
     }
@@ -111,15 +112,15 @@ template <class Count, class Value, class Op, class Init, class Items> struct th
             if (had_head || near_heads << 1) closed |= vector_bits(first);
             had_head |= with_heads != 0;
         }
-        return stretch_of<T, Count>(so_far, same<Count, i64> ? warp_sum(__popc(heads)) : had_head);
+        return stretch_of<T, Count>(so_far, keyed && !same<Count, bool> ? warp_sum(__popc(heads)) : had_head);
     }
 
     // Extends them to the start of the range, and returns the total before the warp.
     template <int warps> PAR_DEVICE_FN Stretch scan_range(const board &b, const Stretch &own, int complete) {
-        Stretch carry = {};
-        if (job.carry_in && blockIdx.x == 0) carry.value = *static_cast<const T *>(job.carry_in);
-        const auto before = total_before_warp<warps, Items::size>(b, own, complete, job.carry_in ? &carry : nullptr,
-                                                                  false, join_stretches<Op>{op});
+        maybe<Stretch> carry = {{}, job.carry_in != nullptr};
+        if (job.carry_in && blockIdx.x == 0) carry.value.value = *static_cast<const T *>(job.carry_in);
+        const auto before =
+            total_before_warp<warps, Items::size>(b, own, complete, carry, false, join_stretches<Op>{op});
         if (blockIdx.x || warp_id() || job.carry_in) {
             PAR_EACH_ITEM(k, Items) if (is_open(k)) total[k] = op(before.value, total[k]);
         }
@@ -167,7 +168,7 @@ template <class Count, class Value, class Op, class Init, class Items> struct th
         if constexpr (Items::size == 1) {
             const i64 run = runs_before + u16(ranks);
             if (heads && it.first) Out::put_at(out, run - 1, total[0]);
-            if (heads) pending<Keys, single>(key_words, it).put_at(key_words, run, 0);
+            if (heads) pending<Keys, Items>(key_words, it).put_at(key_words, run, 0);
         } else {
             __shared__ blob<warp_size * Items::size *(sizeof(T) < 2 ? 2 : sizeof(T)), 64> lists[warps];
             T *const totals = reinterpret_cast<T *>(&lists[warp_id()]);
@@ -194,16 +195,18 @@ template <class Count, class Value, class Op, class Init, class Items> struct th
     }
 };
 
-// With `runs`, each run gives one output, and one element of each store in Keys.
-template <class Shape, bool runs, class Out, class Value, class Op, class Init, class Heads, class Keys>
+// Unless Runs is void, it counts the runs, and each gives one output and one element of each store in Keys.
+template <class Shape, class Runs, class Out, class Value, class Op, class Init, class Heads, class Keys>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     scan(const __grid_constant__ arguments<par_gpu_scan_job, Out, Value, Op, Init, Heads, Keys> a) {
+    constexpr bool runs = !same<Runs, void>;
+    await_earlier_kernel();
     const u64 *out = a.words(), *value = a.template words<1>(), *op = a.template words<2>();
     const u64 *init = a.template words<3>(), *heads = a.template words<4>(), *keys = a.template words<5>();
     with_own_tile<Shape>(a.job.first, a.job.end, [&](auto it, int complete) {
         using Items = decltype(it);
         const board b(a.job.board);
-        using Count = either<runs, i64, either<same<Heads, nothing>, void, bool>>;
+        using Count = either<runs, Runs, either<same<Heads, nothing>, void, bool>>;
         thread_scan<Count, Value, Op, Init, Items> s{a.job, it, {op}, init, {value, it}};
         s.template start_runs<Heads>(heads);
         const auto own = s.scan_warp();

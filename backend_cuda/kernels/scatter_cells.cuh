@@ -79,15 +79,6 @@ template <class Operator, class T> PAR_DEVICE_FN void join_in_device_memory(T *c
         red(Operator{}, cell, value);
 }
 
-template <class T> struct maybe {
-    T value;
-    bool present;
-
-    template <class Join> PAR_DEVICE_FN void take(const maybe &other, const Join &join) {
-        if (other.present) value = present ? join(value, other.value) : other.value, present = true;
-    }
-};
-
 // A column's words start at `word`, and its cells at `byte` of the block's. One that `counts` is a sum of a constant
 // integer, and its cells hold how often that came.
 template <int word, int byte, bool counts, class Totals, class Value, class Op, class Identity> struct column {

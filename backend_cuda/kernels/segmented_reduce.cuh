@@ -99,17 +99,10 @@ template <int threads, int count, class Out, class Value, class Op, class Init, 
     PAR_DEVICE_FN T &head_of(int block) const { return static_cast<T *>(a.job.partials)[2 * block]; }
     PAR_DEVICE_FN T &tail_of(int block) const { return static_cast<T *>(a.job.partials)[2 * block + 1]; }
 
-    // How many segments end in the path's first `steps`. Neighbouring lanes search together, and whole warps call it.
+    // How many segments end in the path's first `steps`. Whole warps call it.
     PAR_DEVICE_FN i64 ends_within(i64 steps) const {
-        const int own = lane_id() % searchers;
-        i64 low = greater<i64>(steps - (end - origin), 0), high = lesser(steps, a.job.segments);
-        while (__any_sync(all_lanes, low < high)) {
-            const i64 gap = i64(u64(high - low) / (searchers + 1)) + 1, probe = low + (own + 1) * gap - 1;
-            const u32 ended = __ballot_sync(all_lanes, probe < high && offset(probe + 1) < origin + steps - probe);
-            low += __popc(ended >> (lane_id() - own) & ((1u << searchers) - 1)) * gap;
-            high = lesser(high, low + gap - 1);
-        }
-        return low;
+        return search_together<searchers>(greater<i64>(steps - (end - origin), 0), lesser(steps, a.job.segments),
+                                          [&](i64 segment) { return offset(segment + 1) >= origin + steps - segment; });
     }
 
     // Loads n elements from `first` on, and the bounds of the segments from `segment` on that end among them. A start
@@ -205,6 +198,7 @@ __global__ void __launch_bounds__(threads, count > 1 ? PAR_SEGMENTED_BLOCKS : 1)
     using Reducer = segment_reducer<threads, count, Out, Value, Op, Init, Offsets>;
     __shared__ typename Reducer::Tile tile;
     tile.heads[threadIdx.x] = 0;
+    await_earlier_kernel();
     const Reducer r{a, tile};
     if (r.origin < 0 || r.origin > r.end || r.end > a.job.count) {
         if (blockIdx.x == 0) r.raise_flag();

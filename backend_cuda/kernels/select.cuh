@@ -37,12 +37,13 @@ PAR_DEVICE_FN void select_tile(const arguments<par_gpu_select_job, Kept, Test, R
     values<Test, Items> test(test_words, it, operands<typename Pending::type>{kept.first.item, nullptr});
     u32 passed = job.keep_first && it.first == 0;
     PAR_EACH_ITEM(k, Items) passed |= u32(test[k] && it.has(k)) << k;
+    passed = packed(passed);
 
     // Count what passed before this warp.
     prefetch_later_tile<warps, Items>(job.first, job.end, [&](i64 i) { Pending::prefetch_first(kept_words, i); });
-    const i64 own = warp_sum(__popc(passed)), none = 0;
-    const i64 before =
-        total_before_warp<warps, Items::size>(b, own, warps, &none, job.in_place, [](i64 x, i64 y) { return x + y; });
+    const i64 own = warp_sum(__popc(passed));
+    const i64 before = total_before_warp<warps, Items::size>(b, own, warps, {0, true}, job.in_place,
+                                                             [](i64 x, i64 y) { return x + y; });
     if (blockIdx.x == gridDim.x - 1 && threadIdx.x == warps * warp_size - 1) *job.count = before + own;
 
     // Store.
@@ -55,6 +56,7 @@ PAR_DEVICE_FN void select_tile(const arguments<par_gpu_select_job, Kept, Test, R
 template <class Shape, class... Expressions>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     select(const __grid_constant__ arguments<par_gpu_select_job, Expressions...> a) {
+    await_earlier_kernel();
     with_own_tile<Shape>(a.job.first, a.job.end, [&](auto it, int) { select_tile<Shape::warps>(a, it); });
 }
 

@@ -95,7 +95,7 @@ PAR_DEVICE_FN u32 keys_to_keep(const par_set_plan &plan, u32 from_b, u32 paired)
 }
 
 template <class Shape, class Order, class Records>
-__global__ void __launch_bounds__(Shape::threads)
+__global__ void __launch_bounds__(Shape::threads, sizeof(typename Shape::Held) <= 4 ? PAR_SET_BLOCKS : 1)
     combine_sets(const __grid_constant__ arguments<par_set_plan, Order, Records> a) {
     using Key = typename Shape::Key;
     constexpr int items = Shape::items, warps = Shape::threads / warp_size;
@@ -116,6 +116,7 @@ __global__ void __launch_bounds__(Shape::threads)
     u32 from_b = 0;
 #pragma unroll
     for (int k = 0; k < items; k++) from_b |= u32(from[k] >= middle) << k;
+    from_b = packed(from_b);
     const int past_b = from_b & 1 ? from[0] - middle : place - from[0];
     const set_stretch<Key> own = {{pair.keys[0], pair.count[0], tile.keys, share.skipped[0], middle},
                                   {pair.keys[1], pair.count[1], tile.keys + middle, share.skipped[1], end - middle},
@@ -126,8 +127,8 @@ __global__ void __launch_bounds__(Shape::threads)
     const u32 kept = count > 0 ? keys_to_keep(plan, from_b, own.pair_keys(merged, count, less)) & low_bits(count) : 0;
 
     const auto add = [](auto x, auto y) { return x + y; };
-    const i64 in_warp = warp_scan(__popc(kept), true, add), none = 0;
-    const i64 after = total_before_warp<warps>(b, in_warp, warps, &none, false, add) + in_warp;
+    const i64 in_warp = warp_scan(__popc(kept), true, add);
+    const i64 after = total_before_warp<warps>(b, in_warp, warps, {0, true}, false, add) + in_warp;
     if (threadIdx.x == 0) tile_first = after - __popc(kept);
     if (threadIdx.x == Shape::threads - 1) {
         tile_end = lesser(after, plan.room);

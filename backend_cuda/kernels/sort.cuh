@@ -24,7 +24,8 @@ template <class Shape> struct sorted_tile {
         if constexpr (Shape::segmented) {
             __shared__ i64 next_segment[2];
             if (const i64 from = warp_id() ? end : start; warp_id() < 2) {
-                const i64 found = warp_search(0, plan.segments, [&](i64 s) { return plan.offsets[s] >= from; });
+                const i64 found =
+                    search_together<warp_size>(0, plan.segments, [&](i64 s) { return plan.offsets[s] >= from; });
                 if (lane_id() == 0) next_segment[warp_id()] = found;
             }
             __syncthreads();

@@ -23,6 +23,7 @@ enum {
     PAR_MAP_BYTES = 16,    /* per thread, as are the others */
     PAR_ROWS_MAP_BYTES = 32,
     PAR_STRIPED_MAP_BYTES = 32,
+    PAR_SEGMENT_MAP_BYTES = 64, /* on an H200, 2^26 doubles in rows of 32 take 192 us, against 221 with 32 */
 
     PAR_REDUCE_THREADS = 256,
     PAR_REDUCE_BYTES = 128,
@@ -110,7 +111,11 @@ enum {
     PAR_LARGEST_HELD_KEY = 32,    /* bytes; larger keys stay in device memory */
     PAR_MERGE_LARGE_ITEMS = 3,    /* of those */
 
+    PAR_SET_BLOCKS = 4, /* on a multiprocessor, for keys of up to 4 bytes */
+
     PAR_SORT_LINES_THREADS = 256, /* in a block, unless one line needs more */
+
+    PAR_SHORT_SEGMENTS_THREADS = 128, /* where the longest segment is under a quarter of such a tile */
 
     PAR_CUT_THREADS = 128,
     PAR_OWN_CUTS_TILES = 8192, /* up to this, tiles find their own cuts, which saves a launch */

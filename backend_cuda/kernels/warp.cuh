@@ -66,6 +66,20 @@ PAR_DEVICE_FN T warp_scan(const T &value, bool valid, const Join &join) {
     return warp_scan_back<lanes>(value, valid ? lane_id() : 0, join);
 }
 
+// The first i in [low, high) at which `holds`, else high. So many neighbouring lanes search together, and so take fewer
+// trips to memory. The whole warp must call it.
+template <int lanes, class Test> PAR_DEVICE_FN i64 search_together(i64 low, i64 high, const Test &holds) {
+    const int own = lane_id() % lanes;
+    while (__any_sync(all_lanes, low < high)) {
+        const i64 step = u64(high - low) / (lanes + 1) + 1, probe = low + (own + 1) * step - 1;
+        const u32 votes = __ballot_sync(all_lanes, probe >= high || holds(probe)) >> (lane_id() - own) &
+                          all_lanes >> (warp_size - lanes);
+        low += (votes ? __ffs(votes) - 1 : lanes) * step;
+        if (votes) high = lesser(high, low + step - 1);
+    }
+    return low;
+}
+
 PAR_DEVICE_FN u32 warp_sum(u32 value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     return __reduce_add_sync(all_lanes, value);

@@ -5,6 +5,7 @@
 #include "backend_cuda/jit/compile.h"
 #include "backend_cuda/precompiled.h"
 #include "backend_cuda/runtime/postponed.h"
+#include "backend_cuda/runtime/queue.h"
 #include "core/lock.h"
 
 #include <pthread.h>
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS = 1021 };
+enum { BUCKETS = 1021, FIRST_THAT_AWAITS = 90 /* architecture */ };
 
 /* A kernel as one context has it. */
 typedef struct par_loaded_kernel {
@@ -20,6 +21,7 @@ typedef struct par_loaded_kernel {
     const par_context *context;
     CUfunction function;
     int local_bytes;
+    int ptx_version;                      /* the architecture that its source was compiled for */
     atomic_int blocks_per_multiprocessor; /* once it is known */
 } par_loaded_kernel;
 
@@ -125,12 +127,14 @@ static par_status add_to_context(const par_call *call, known_kernel *known, cons
     known->handle = handle;
     CUfunction function;
     PAR_OR_RETURN(par_driver_check(call, load_function(handle, &function), "loading a kernel"));
-    int local_bytes;
+    int local_bytes, ptx_version;
+    PAR_OR_RETURN(PAR_DRIVER(call, "loading a kernel",
+                             cuFuncGetAttribute(&ptx_version, CU_FUNC_ATTRIBUTE_PTX_VERSION, function)));
     PAR_OR_RETURN(PAR_DRIVER(call, "loading a kernel",
                              cuFuncGetAttribute(&local_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function)));
     par_loaded_kernel *loaded = malloc(sizeof *loaded);
     if (!loaded) return no_host_memory(call);
-    *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function, local_bytes};
+    *loaded = (par_loaded_kernel){.next = known->loaded, call->lane->context, function, local_bytes, ptx_version};
     known->loaded = loaded;
     return PAR_OK;
 }
@@ -210,6 +214,21 @@ static par_status send_words(par_call *call, const par_kernel *k, const uint64_t
     return par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, bytes);
 }
 
+/* In a recording, a kernel that awaits the one before it is launched early, which hides the time that a launch takes.
+ */
+static CUresult launch(const par_lane *lane, const par_kernel *k, unsigned blocks, unsigned threads,
+                       void **parameters) {
+    CUfunction function = k->loaded->function;
+    CUstream stream = lane->stream[PAR_COMPUTE];
+    bool is_recorded = lane->is_captured && stream != lane->queue->stream;
+    if (!is_recorded || !k->awaits || k->loaded->ptx_version < FIRST_THAT_AWAITS)
+        return par_driver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, NULL);
+    CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+    const CUlaunchConfig config = {blocks, 1, 1, threads, 1, 1, 0, stream, &early, 1};
+    return par_driver.cuLaunchKernelEx(&config, function, parameters, NULL);
+}
+
 par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int threads, const void *job,
                       size_t job_size) {
     uint64_t *words = (uint64_t *)(k->parameter + PAR_MOST_JOB_BYTES);
@@ -220,9 +239,8 @@ par_status par_launch(par_call *call, const par_kernel *k, int64_t blocks, int t
     }
     void *parameters[1 + PAR_MOST_SEALED] = {memcpy((char *)words - job_size, job, job_size)};
     for (int t = 0; t < k->sealed_count; t++) parameters[1 + t] = (void *)&k->sealed[t]->layout.base;
-    PAR_OR_RETURN(PAR_DRIVER(call, "launching a kernel",
-                             cuLaunchKernel(k->loaded->function, (unsigned)blocks, 1, 1, (unsigned)threads, 1, 1, 0,
-                                            call->lane->stream[PAR_COMPUTE], parameters, NULL)));
+    CUresult result = launch(call->lane, k, (unsigned)blocks, (unsigned)threads, parameters);
+    PAR_OR_RETURN(par_driver_check(call, result, "launching a kernel"));
     /* A launch that the driver refused has written nothing, so only this one counts. */
     par_enqueue_on(call, PAR_COMPUTE);
     return PAR_OK;

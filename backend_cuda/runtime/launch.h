@@ -25,6 +25,7 @@ typedef struct {
     size_t words;
     const par_expr *sealed[PAR_MOST_SEALED]; /* tables that are parameters of their own, after the first */
     int sealed_count;
+    bool awaits; /* it begins with await_earlier_kernel */
     /* Loading sets the rest. */
     char *parameter;    /* room for a job, then for the words */
     void *device_words; /* where the words go if a parameter cannot hold them all */

@@ -10,6 +10,8 @@ enum {
     USUAL_NAME = 128,
 };
 
+_Static_assert((int)PAR_GPU_TOP_SHIFT == (int)PAR_TOP_SHIFT, "the kernels read a directory as it is written");
+
 static void text(par_kernel *k, const char *string) { par_text_put(&k->name, string); }
 
 static void digits(par_kernel *k, unsigned value) {
@@ -127,12 +129,14 @@ static void open_operator(par_kernel *k, const par_expr *e) {
     next(k, par_operators[e->op].spelling);
 }
 
-/* An order's relations are in the name, so that it compiles to one comparison. Other comparisons share a kernel. */
+/* The relations are in the name, so that they compile to one comparison. Only the comparisons of plain arrays and
+ * constants, which may be precompiled, share a kernel. */
 static void open_comparison(par_kernel *k, const par_expr *e) {
-    bool is_order = e->child[0]->kind == PAR_OPERAND && e->child[1]->kind != PAR_CONSTANT && e->relations;
+    bool is_order = e->child[0]->kind == PAR_OPERAND && e->child[1]->kind != PAR_CONSTANT;
+    bool is_named = e->relations && (is_order || e->child[0]->children || e->child[1]->children);
     next(k, "compare<");
-    number(k, "", is_order ? (unsigned)e->relations : 0);
-    if (!is_order) take_words(k, e, 1);
+    number(k, "", is_named ? (unsigned)e->relations : 0);
+    if (!is_named) take_words(k, e, 1);
 }
 
 static void open_zip(par_kernel *k, const par_expr *e) {
@@ -299,8 +303,13 @@ static bool shapes_the_tile(const par_expr *e) {
     return e->kind != PAR_TABLE && e->type.size > (stands_still ? LARGEST_FREE_CONSTANT : sizeof(double));
 }
 
+/* A function reads such a constant where it lies among the kernel's words. */
+static bool is_lent_constant(const par_expr *e) {
+    return e->kind == PAR_ADDRESS && e->child[0]->kind == PAR_CONSTANT && e->type.align <= sizeof(uint64_t);
+}
+
 int par_widest(int so_far, const par_expr *e) {
-    if (!e) return so_far;
+    if (!e || is_lent_constant(e)) return so_far;
     if (e->type.size > so_far && shapes_the_tile(e)) so_far = e->type.size;
     for (int c = 0; c < e->children; c++) so_far = par_widest(so_far, e->child[c]);
     return so_far;

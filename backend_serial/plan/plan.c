@@ -6,7 +6,7 @@
 
 void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range) {
     plan->call = call;
-    plan->failed = plan->may_vary = plan->stops_at_rows = false;
+    plan->failed = plan->may_vary = plan->stops_at_rows = plan->reads_far = false;
     plan->range = range;
     plan->windows = NULL;
     plan->strips = plan->idle_strips = plan->room = plan->state = 0;
@@ -61,11 +61,19 @@ static void plan_result(par_cpu_plan *plan, par_term *term) {
     plan->cost += (int64_t)term->size * PAR_COST_BYTE / 2;
 }
 
+/* Fields of the same records count once. */
+static void note_input(par_cpu_plan *plan, const par_expr *array) {
+    const par_layout *l = &array->layout;
+    if (l->step < array->type.size || (l->step > array->type.size && l->step > PAR_LINE)) return;
+    for (int k = 0; k < plan->input_count; k++)
+        if ((uintptr_t)l->base - (uintptr_t)plan->inputs[k]->base + PAR_LINE < 2 * PAR_LINE) return;
+    if (plan->input_count < PAR_PLAN_INPUTS) plan->inputs[plan->input_count++] = l;
+}
+
 par_term *par_new_term(par_cpu_plan *plan, const par_expr *e, bool indexed) {
     par_term *term = allocate_term(plan, e);
     if (!term) return NULL;
-    if (e->kind == PAR_ARRAY && !indexed && e->layout.step == e->type.size && plan->input_count < PAR_PLAN_INPUTS)
-        plan->inputs[plan->input_count++] = &e->layout;
+    if (e->kind == PAR_ARRAY && !indexed) note_input(plan, e);
     if (!indexed && par_is_dense(e)) {
         term->base = (const void *const *)&e->layout.base;
         term->stride = term->size;
@@ -169,6 +177,14 @@ void par_choose_block(par_cpu_plan *plan, int64_t count) {
     if (plan->windows) par_plan_windows(plan);
 }
 
+void par_choose_prefetched_block(par_cpu_plan *plan, int64_t count) {
+    int64_t bytes = 0;
+    for (int k = 0; k < plan->input_count; k++) bytes += plan->inputs[k]->step;
+    plan->reads_far = !plan->windows && !plan->rows && bytes && count >= PAR_FAR_INPUT_BYTES / bytes;
+    if (plan->reads_far) count = par_max64(par_floor_power(PAR_FAR_BLOCK_BYTES / bytes), PAR_SHORTEST_FAR_BLOCK);
+    par_choose_block(plan, count);
+}
+
 void par_choose_patch_block(par_cpu_plan *plan, int64_t count) {
     int64_t fitting = par_floor_power(PAR_PATCH_BYTES / (int64_t)(plan->strips ? plan->strips : 1));
     plan->block = (size_t)par_min64(par_ceil_power(count), fitting);
@@ -179,6 +195,7 @@ void par_prefetch_pages(const par_cpu_plan *plan, int64_t first) {
     for (int k = 0; k < plan->input_count; k++) {
         const par_layout *input = plan->inputs[k];
         uintptr_t at = (uintptr_t)par_address_of(input, first), end = at + plan->block * (size_t)input->step;
+        for (; plan->reads_far && at < end; at += PAR_LINE) __builtin_prefetch((void *)at, 0, 2);
         for (; at < end; at += PAGE - at % PAGE)
             for (uintptr_t line = at; line < at + PAR_PREFETCH_BYTES; line += PAR_LINE)
                 __builtin_prefetch((void *)line, 0, 2);

@@ -62,6 +62,7 @@ typedef struct {
     const par_layout *rows; /* the first array whose rows are dense, and long enough for a vector loop */
     bool stops_at_rows;     /* blocks end with those rows */
 
+    bool reads_far; /* its inputs are too large for the caches */
     int input_count;
     const par_layout *inputs[PAR_PLAN_INPUTS]; /* the first few that are read in runs */
 
@@ -137,6 +138,9 @@ static inline void *par_strip(const par_worker *w, size_t strip) { return w->str
 
 /* Settles plan->block for a job of `count` elements. Call it after the last term and strip. */
 void par_choose_block(par_cpu_plan *plan, int64_t count);
+/* The same for a job that prefetches each next block. If it reads far, blocks are so short that the next can be under
+ * way, whole, while one is computed. */
+void par_choose_prefetched_block(par_cpu_plan *plan, int64_t count);
 /* The same for a job that goes by patches, which are larger. */
 void par_choose_patch_block(par_cpu_plan *plan, int64_t count);
 
@@ -155,8 +159,15 @@ static inline size_t par_block_length(const par_cpu_plan *plan, int64_t first, i
     return plan->stops_at_rows ? par_count_in_row(plan->rows, first, count) : count;
 }
 
-/* Hardware prefetchers stop at the end of a page, so this starts them on the pages of the block from `first` on. */
+/* Hardware prefetchers stop at the end of a page, so this starts them on the pages of the block from `first` on. A plan
+ * that reads far gets all of that block. */
 void par_prefetch_pages(const par_cpu_plan *plan, int64_t first);
+
+/* The same for the block after a batch, if that is whole before `end`. */
+static inline void par_prefetch_next(const par_cpu_plan *plan, const par_batch *batch, int64_t end) {
+    int64_t next = batch->first + (int64_t)batch->count;
+    if (end - next >= (int64_t)plan->block) par_prefetch_pages(plan, next);
+}
 
 /* Evaluates a block and returns where its values are: in place, in the worker, or at `out`. That is only an offer, may
  * be NULL, and may share bytes with an input element for element. Values in the worker last until the term runs again.

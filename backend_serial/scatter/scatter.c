@@ -72,6 +72,7 @@ static bool scatter(par_task *task, const par_worker *w, par_range piece) {
     for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
          batch.first += (int64_t)batch.count) {
         batch.count = par_block_length(&task->plan, batch.first, par_end_of(piece));
+        par_prefetch_next(&task->plan, &batch, par_end_of(piece));
         dropped |= scatter_batch(t, w, &batch);
     }
     if (dropped && t->job->flag) __atomic_store_n(t->job->flag, PAR_BAD_INDEX, __ATOMIC_RELAXED);

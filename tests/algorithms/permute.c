@@ -65,6 +65,28 @@ TEST(one_duplicate_wins_whole) {
     VERIFY();
 }
 
+/* The indices are distinct, or one repeats another, or one is out of range. */
+BACKEND_TEST(a_long_scatter_of_structs_sees_one_odd_index) {
+    FOR_CASES(k, 3) {
+        size_t n = fit(1100003), odd = 1 + random_below(n - 1);
+        interval *x = NEW(interval, n), *out = NEW(interval, n);
+        int *indices = shuffled_ints(n);
+        for (int i = 0; i < (int)n; i++) x[i] = (interval){i, ~i, 3 * i};
+        if (k) indices[odd] = k == 1 ? indices[0] : (int)n;
+        if (k == 2) {
+            OUT_OF_RANGE(scatter_p(TWIN(x), n, TWIN(indices), TWIN(out), n, queue));
+            FETCH(out, n), VERIFY();
+            continue;
+        }
+        RUN(scatter_p(TWIN(x), n, TWIN(indices), TWIN(out), n, queue));
+        FETCH(out + indices[0], 1);
+        size_t winner = k && out[indices[0]].low ? odd : 0;
+        for (size_t i = 0; i < n; i++) out[indices[i]] = x[i];
+        out[indices[0]] = x[winner];
+        VERIFY();
+    }
+}
+
 /* The nearest bad indices would reach the guard bytes. */
 TEST(indices_out_of_range_touch_nothing_outside) {
     size_t n = fit(20001);
@@ -91,6 +113,26 @@ TEST(every_index_is_out_of_an_empty_range) {
 }
 
 TEST(shuffles_alike_at_every_size) { FOR_SIZES_UP_TO(n, 140000) run_trial(try_shuffle, plain_form(I32, 0), n); }
+
+BACKEND_TEST(a_seed_gives_the_same_order_in_every_version) {
+    static const struct {
+        size_t n;
+        uint32_t hash;
+    } known[] = {
+        {1000, 0x3bdeebce},
+        {65537, 0x159f7606},
+        {100003, 0x1808748b},
+        {131072, 0xb2de5172},
+    };
+    FOR_CASES(k, LENGTH(known)) {
+        int *x = counting_ints(known[k].n);
+        RUN(shuffle_p(TWIN(x), known[k].n, 7, queue));
+        FETCH(x, known[k].n);
+        uint32_t hash = 0;
+        for (size_t i = 0; i < known[k].n; i++) hash = hash * 31 + (uint32_t)x[i];
+        EQUAL(hash, known[k].hash);
+    }
+}
 
 /* The place of x among all orders of 0 to n - 1. */
 static size_t rank_of_order(const int *x, size_t n) {

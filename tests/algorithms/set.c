@@ -81,6 +81,17 @@ TEST(runs_may_span_tiles_and_threads) {
     check_operation(k % OPERATIONS, n, n - n / 3 + random_below(n / 2), runs[k / OPERATIONS], true);
 }
 
+/* Multiples of 2 and of 3, each twice. A few threads take several rounds over them. */
+BACKEND_TEST(long_ranges_keep_their_order) {
+    size_t n = fit(1000002) / 6 * 6, *count = NEW(size_t, 1);
+    int64_t *a = NEW(int64_t, n), *b = NEW(int64_t, n), *out = NEW(int64_t, n / 3);
+    for (size_t i = 0; i < n; i++) a[i] = (int64_t)(i / 2 * 2), b[i] = (int64_t)(i / 2 * 3);
+    RUN(set_intersection_p(TWIN(a), n, TWIN(b), n, TWIN(out), TWIN(count), queue));
+    *count = n / 3;
+    for (size_t i = 0; i < *count; i++) out[i] = (int64_t)(i / 2 * 6);
+    VERIFY();
+}
+
 TEST(one_copy_too_many_is_not_included) {
     size_t n = MANY, m = n / 2, place = random_below(m - 1);
     int *a = counting_ints(n), *b = NEW(int, m);

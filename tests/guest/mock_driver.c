@@ -66,6 +66,6 @@ MAKES_A_HANDLE(cuGraphInstantiateWithFlags)
 IDLE(cuInit) IDLE(cuDeviceGetName) IDLE(cuCtxPushCurrent_v2) IDLE(cuCtxPopCurrent_v2) IDLE(cuPointerGetAttributes)
 IDLE(cuStreamDestroy_v2) IDLE(cuStreamSynchronize) IDLE(cuStreamQuery) IDLE(cuStreamWaitEvent) IDLE(cuStreamGetCtx)
 IDLE(cuThreadExchangeStreamCaptureMode) IDLE(cuEventDestroy_v2) IDLE(cuEventRecord) IDLE(cuEventSynchronize)
-IDLE(cuLibraryUnload) IDLE(cuFuncLoad) IDLE(cuLaunchKernel)
+IDLE(cuLibraryUnload) IDLE(cuFuncLoad) IDLE(cuLaunchKernel) IDLE(cuLaunchKernelEx)
 IDLE(cuStreamBeginCapture_v2) IDLE(cuGraphLaunch) IDLE(cuGraphDestroy) IDLE(cuGraphExecDestroy)
     // clang-format on

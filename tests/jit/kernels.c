@@ -71,10 +71,9 @@ static const struct {
     {"search.cuh", "extreme<search_shape<#>,false,array<@>," COMPARE ">", LESS_THAN},
     {"select.cuh", "select<select_shape<#>,stores<array<@>,array<@>>,call<f0,bool,operand<@,0>>,nothing>", PREDICATE},
     {"reduce.cuh", "reduce<reduce_shape<#>,array<@>," COMBINE ">", JOIN},
-    {"scan.cuh", "scan<scan_shape<#>,false,array<@>,array<@>," COMBINE ",nothing,stores<>>", JOIN},
+    {"scan.cuh", "scan<scan_shape<#>,void,array<@>,array<@>," COMBINE ",nothing,stores<>>", JOIN},
     {"scan.cuh",
-     "scan<keyed_scan_shape<#>,false,array<@>,array<@>," COMBINE
-     ",compare<0,previous<array<i32>>,array<i32>>,stores<>>",
+     "scan<keyed_scan_shape<#>,void,array<@>,array<@>," COMBINE ",compare<0,previous<array<i32>>,array<i32>>,stores<>>",
      JOIN},
     {"segmented_reduce.cuh",
      "segmented_reduce<PAR_SEGMENTED_THREADS(#),PAR_SEGMENTED_ITEMS(#),array<@>,at<array<@>,segment<i32,array<u64>,"
@@ -93,7 +92,7 @@ static const struct {
      LESS_THAN},
     {"map.cuh", "map<dense_map<#>,stores<array<i64>,search<true,array<@>,array<@>," COMPARE ">>>", LESS_THAN},
     {"scan.cuh",
-     "scan<keyed_scan_shape<#>,true,array<@>,array<@>," COMBINE
+     "scan<keyed_scan_shape<#>,i64,array<@>,array<@>," COMBINE
      ",compare<0,previous<array<i32>>,array<i32>>,stores<array<i32>,array<i32>>>",
      JOIN},
     {"count_lines.cuh", "count_lines<256>", LESS_THAN},
