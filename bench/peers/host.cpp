@@ -29,7 +29,7 @@ void *Host::buffer(int slot, size_t bytes) {
     static struct {
         void *memory;
         size_t bytes;
-    } buffers[5];
+    } buffers[8];
     auto &b = buffers[slot];
     if (bytes <= b.bytes) return b.memory;
     free(b.memory);

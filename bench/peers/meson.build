@@ -119,22 +119,21 @@ if tbb.found() and cxx.has_argument(march) and cxx.has_header('parallel/algorith
   )
 endif
 
-subdir('wide')
-
 if have_cuda
   # With its PTX, Hopper's code serves the later GPUs too.
   architecture = get_option('gpu_architectures') == ['auto'] ? '90' : gpu_architectures[-1]
+  compile_peer = [
+    nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-std=c++17', '-O3', '-DNDEBUG',
+    '-arch=sm_' + architecture, '--extended-lambda', nvcc_compression,
+    '-Xcompiler=-fopenmp,-fPIC', '-I' + meson.project_source_root() / 'include',
+  ]
   objects = {}
   foreach name : ['gpu', 'gpu_memory', 'gpu_sort', 'grids_gpu', 'grids_sort', 'groups_gpu', 'segments_gpu', 'zips_gpu']
     object = custom_target(name + '.o',
       input: name + '.cu',
       output: name + '.o',
       depfile: name + '.d',
-      command: [
-        nvcc, '-c', '@INPUT@', '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@', '-std=c++17', '-O3', '-DNDEBUG',
-        '-arch=sm_' + architecture, '--extended-lambda', nvcc_compression,
-        '-Xcompiler=-fopenmp,-fPIC', '-I' + meson.project_source_root() / 'include',
-      ],
+      command: compile_peer,
     )
     objects += {name: object}
   endforeach
@@ -165,3 +164,5 @@ if have_cuda
     build_by_default: false,
   )
 endif
+
+subdir('wide')

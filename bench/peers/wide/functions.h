@@ -1,11 +1,18 @@
-/* The types and functions that every contender uses. For the library they are PAR_FUNCTIONs, and for a peer lambdas. */
+/* The types and functions that every contender uses. For the library they are PAR_FUNCTIONs, and for a peer function
+ * objects. */
 #ifndef BENCH_WIDE_FUNCTIONS_H
 #define BENCH_WIDE_FUNCTIONS_H
 
 #include <math.h>
 #include <parallel.h>
 
-#ifdef __cplusplus
+#ifdef __CUDACC__
+#define TYPES(...) __VA_ARGS__
+#define FUNCTION(type, name, parameters, ...)                            \
+    struct name {                                                        \
+        __host__ __device__ type operator() parameters const __VA_ARGS__ \
+    }
+#elif defined __cplusplus
 #define TYPES(...) __VA_ARGS__
 #define FUNCTION(type, name, parameters, ...) inline constexpr auto name = [] parameters -> type __VA_ARGS__
 #else
@@ -16,6 +23,7 @@
 // clang-format off
 TYPES(
     typedef struct { uint8_t red, green, blue; } colour;
+    typedef struct { float x, y; } point;
     typedef struct { float x, y, z, w; } quad;
     typedef struct { uint32_t key, value; } short_record;
     typedef struct { uint64_t key, value; } long_record;
@@ -41,6 +49,9 @@ FUNCTION(summary, joined, (summary a, summary b), {
 FUNCTION(double, squared_gap, (double x, double y), { return (x - y) * (x - y); });
 FUNCTION(long_record, composed, (long_record f, long_record g), { return f.value = f.value * g.key + g.value, f.key *= g.key, f; });
 FUNCTION(bool, is_small, (float x), { return x < 8; });
+FUNCTION(float, cross_sum, (const float *at, ptrdiff_t row), { return at[-row] + at[-1] + at[0] + at[1] + at[row]; });
+FUNCTION(point, turned, (point p), { point q = {p.x - p.y, p.x + p.y}; return q; });
+FUNCTION(bool, is_low, (point p), { return p.y < p.x; });
 FUNCTION(bool, is_odd, (uint32_t x), { return x % 2; });
 FUNCTION(bool, has_odd_key, (long_record r), { return r.key % 2; });
 FUNCTION(bool, by_key, (long_record a, long_record b), { return a.key < b.key; });
