@@ -38,7 +38,7 @@ PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, const network *net, bool agai
     return (int64_t)(i < 2 ? i ^ (net->key & 1) : i);
 });
 
-PAR_FUNCTION(uint64_t, word_of_bit, (int64_t bit), { return (uint64_t)bit >> 5; });
+PAR_FUNCTION(uint32_t, word_of_bit, (int64_t bit), { return (uint32_t)((uint64_t)bit >> 5); });
 PAR_FUNCTION(uint32_t, bit_in_word, (int64_t bit), { return UINT32_C(1) << (bit & 31); });
 PAR_FUNCTION(int64_t, bits_set, (uint32_t word), { return __builtin_popcount(word); });
 
@@ -73,7 +73,8 @@ static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
 /* Whether the indices are known to be distinct and in range. Setting a bit for each stays in the cache, and so costs
  * far less than finding winners. */
 static bool are_distinct(par_frame *f, par_expr *indices, int64_t n, int64_t length) {
-    if (f->recording || n < PAR_LEAST_MARKED || n > length || length / 64 > n || par_staged_bytes(f, indices))
+    if (f->recording || n < PAR_LEAST_MARKED || n > length || length / 32 >= UINT32_MAX || length / 64 > n ||
+        par_staged_bytes(f, indices))
         return false;
     const par_type word = par_number(PAR_U32);
     const int64_t words = par_ceil_div(length, 32);

@@ -61,12 +61,6 @@ static par_status load_kernel(par_call *call, fold_pass *p, const fold *f) {
     return par_load_kernel(call, k, "fold_along.cuh");
 }
 
-static par_status scratch_array(par_call *call, par_type type, int64_t count, par_expr *array) {
-    void *memory = par_scratch(call, PAR_DEVICE, (size_t)count * type.size);
-    *array = (par_expr){PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(memory, type)};
-    return memory ? PAR_OK : PAR_ERROR_MEMORY;
-}
-
 static par_status prepare_passes(par_call *call, fold f, par_step **step) {
     for (const long long *source_positions = NULL;;) {
         fold_pass *p = par_new_step(call, sizeof *p, run_pass, step);
@@ -80,8 +74,8 @@ static par_status prepare_passes(par_call *call, fold f, par_step **step) {
 
         const int64_t count = t->blocks * t->pieces * t->inner;
         p->pieces = (par_lines){.range = {0, count}, t->inner, t->pieces};
-        PAR_OR_RETURN(scratch_array(call, f.value->type, count, &p->totals));
-        if (f.is_extreme) PAR_OR_RETURN(scratch_array(call, par_number(PAR_I64), count, &p->positions));
+        PAR_OR_RETURN(par_scratch_array(call, f.value->type, count, &p->totals));
+        if (f.is_extreme) PAR_OR_RETURN(par_scratch_array(call, par_number(PAR_I64), count, &p->positions));
         fold of_pieces = f;
         of_pieces.totals = &p->totals, of_pieces.positions = &p->positions, of_pieces.init = NULL;
         PAR_OR_RETURN(load_kernel(call, p, &of_pieces));

@@ -2,7 +2,7 @@
 
 enum { ALL_BANKS_BYTES = 128 };
 
-static int floor_power_of_two(int64_t n) { return 1 << (63 - __builtin_clzll((uint64_t)par_max64(n, 1))); }
+static int floor_power_of_two(int64_t n) { return (int)par_floor_power(par_max64(n, 1)); }
 static int ceil_power_of_two(int64_t n) { return floor_power_of_two(2 * n - 1); }
 
 /* Whether each array that walks with the index has an aligned vector at element `first`, and at the start of any

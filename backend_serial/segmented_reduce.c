@@ -1,6 +1,7 @@
 /* The elements and the ends of the segments, merged in order, are the steps of one path, which is cut into equal tiles.
- * A tile stores the segments that end in it, but for the first, which may have begun earlier. Those are joined at the
- * end. The tiles depend on the job alone, so the result does not show who took which. */
+ * A cut moves back to the start of a segment that has hardly begun. A tile stores the segments that end in it, but for
+ * one that began earlier. Those are joined at the end. The tiles depend on the job alone, so the result does not show
+ * who took which. */
 #include "backend_serial/plan/gather.h"
 #include "backend_serial/plan/parts.h"
 #include "backend_serial/plan/segment.h"
@@ -15,6 +16,7 @@ typedef struct {
 /* What a tile leaves: its parts of the first segment that ends in it, and of the one that is unfinished. */
 typedef struct {
     int64_t first_ended; /* or -1 */
+    bool inherits;       /* its first segment began earlier, and has not ended yet */
     bool has_head, has_tail;
 } border;
 
@@ -52,6 +54,7 @@ typedef struct {
 /* A place on the path: the next element, and the next segment to end. */
 typedef struct {
     int64_t element, segment;
+    bool is_midway; /* through that segment */
 } place;
 
 static place place_after(const segmented_task *t, int64_t steps) {
@@ -63,7 +66,9 @@ static place place_after(const segmented_task *t, int64_t steps) {
         else
             high = middle;
     }
-    return (place){t->origin + steps - low, low};
+    const int64_t element = t->origin + steps - low, start = par_offset_at(t->job->offsets, low);
+    bool moves = start >= t->origin && start <= element && element - start < t->task.unit / PAR_SEGMENTED_SLACK;
+    return (place){moves ? start : element, low, !moves};
 }
 
 static void append(const segmented_task *t, const par_worker *w, partial *total, const void *value) {
@@ -169,8 +174,8 @@ static void reduce_block(const segmented_task *t, const par_worker *w, int64_t t
                                   (uint32_t)count);
         if (!n) break;
         if (!again) append_elements(t, w, open, &block, 0, bounds[0]);
-        if (!again && b->first_ended >= 0) store_one(t, w, segment, open);
-        if (b->first_ended < 0) {
+        if (!again && !b->inherits) store_one(t, w, segment, open);
+        if (b->inherits) {
             *b = (border){.first_ended = segment, .has_head = open->exists};
             if (open->exists) memcpy(head_of(t, tile), open->value, t->size);
             open->exists = false;
@@ -188,7 +193,7 @@ static void reduce_block(const segmented_task *t, const par_worker *w, int64_t t
 static bool reduce_tile(const segmented_task *t, const par_worker *w, int64_t tile, place at, place end) {
     if (end.element < at.element || end.segment < at.segment) return false;
     partial open = {false, w->room + t->open};
-    t->borders[tile].first_ended = -1;
+    t->borders[tile] = (border){-1, .inherits = at.is_midway};
     do reduce_block(t, w, tile, &at, par_block_length(&t->task.plan, at.element, end.element), end.segment, &open);
     while (at.element < end.element);
     t->borders[tile].has_tail = open.exists;

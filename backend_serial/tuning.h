@@ -85,6 +85,7 @@ enum {
 /* A segmented reduction has about this many tiles, whose borders one thread joins, but none of fewer steps. Without
  * a user's function, steps are known to be cheap. */
 enum { PAR_SEGMENTED_TILES = 512, PAR_LEAST_SEGMENTED_TILE = 1024, PAR_LEAST_BUILT_IN_TILE = 4096 };
+enum { PAR_SEGMENTED_SLACK = 8 }; /* a cut may move by one step in so many of a tile */
 
 /* Guesses at the cost of an element, in 1/PAR_COST_SCALE cycles. */
 enum {

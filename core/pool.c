@@ -25,7 +25,7 @@ par_pool par_host_pool = {obtain_host, give_up_host, .limit = SIZE_MAX, .idle_li
 /* Few sizes for small blocks, so that the lists stay short; at most 3% extra for large ones. */
 static size_t size_class(size_t bytes) {
     if (bytes <= ALIGNMENT) return ALIGNMENT;
-    size_t power = (size_t)1 << (63 - __builtin_clzll(bytes - 1));
+    size_t power = (size_t)par_floor_power((int64_t)bytes - 1);
     return par_round_up(bytes, bytes < 64 << 10 ? power : power / 32);
 }
 

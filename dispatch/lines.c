@@ -30,7 +30,7 @@ typedef struct {
 static bands bands_of(par_frame *f, par_lines lines, int64_t element_bytes) {
     int64_t fitting = par_max64(par_largest_chunk(f, element_bytes) / lines.inner, 2);
     if (lines.length <= fitting) return (bands){.count = 1};
-    int64_t rows = INT64_C(1) << (63 - __builtin_clzll((uint64_t)fitting));
+    int64_t rows = par_floor_power(fitting);
     return (bands){rows, lines.length / rows, lines.length % rows, par_ceil_div(lines.length, rows)};
 }
 

@@ -6,6 +6,7 @@ library_sources += files(
   'arguments/compound.c',
   'arguments/footprint.c',
   'arguments/functor.c',
+  'arguments/functor_roles.c',
   'arguments/keep.c',
   'arguments/overlap.c',
   'arguments/storage.c',

@@ -55,10 +55,7 @@ par_expr *par_segment_of(par_frame *f, par_expr *offsets, int64_t segments, int6
 
 /* A temporary that holds `count` values until the call ends. */
 static par_expr *kept(par_frame *f, par_expr *value, par_type type, int64_t count) {
-    par_place place = par_on_gpu(f) ? PAR_DEVICE : PAR_HOST;
-    size_t bytes = (size_t)par_min64(count, PTRDIFF_MAX / type.size) * type.size;
-    par_expr *array = par_array(f, type, par_dense_layout(par_take_apart(f, place, bytes), type), place);
-    array->writable = array->temporary = true;
+    par_expr *array = par_lasting_array(f, par_on_gpu(f) ? PAR_DEVICE : PAR_HOST, type, count);
     par_assign(f, array, value, count);
     return array;
 }

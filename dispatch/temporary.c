@@ -16,6 +16,13 @@ par_expr *par_temporary(par_frame *f, par_type type, int64_t n) {
 
 par_expr *par_host_temporary(par_frame *f, par_type type, int64_t n) { return temporary_in(f, PAR_HOST, type, n); }
 
+par_expr *par_lasting_array(par_frame *f, par_place place, par_type type, int64_t count) {
+    size_t bytes = (size_t)par_min64(count, PTRDIFF_MAX / type.size) * type.size;
+    par_expr *array = par_array(f, type, par_dense_layout(par_take_apart(f, place, bytes), type), place);
+    array->writable = array->temporary = true;
+    return array;
+}
+
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n) {
     return par_staged_bytes(f, e) ? par_host_temporary(f, type, n) : par_temporary(f, type, n);
 }

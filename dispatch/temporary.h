@@ -13,6 +13,9 @@ par_expr *par_host_temporary(par_frame *f, par_type type, int64_t n);
 /* The same, but on the host if e is streamed from there, since it may then be larger than the GPU. */
 par_expr *par_temporary_beside(par_frame *f, const par_expr *e, par_type type, int64_t n);
 
+/* One that lasts until the call ends, in memory that no other step shares. */
+par_expr *par_lasting_array(par_frame *f, par_place place, par_type type, int64_t count);
+
 /* One beside an array, of its type; for a zip, a zip of such. */
 par_expr *par_temporary_like(par_frame *f, const par_expr *out, int64_t n);
 

@@ -18,7 +18,7 @@ static bool follows_the_tree(const par_expr *op) {
 
 /* The widest whole subtree that starts a range. */
 static int64_t subtree_at(par_range range) {
-    int64_t fitting = INT64_C(1) << (63 - __builtin_clzll((uint64_t)range.count));
+    int64_t fitting = par_floor_power(range.count);
     return range.first ? par_min64(fitting, range.first & -range.first) : fitting;
 }
 

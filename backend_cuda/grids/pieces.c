@@ -35,12 +35,6 @@ static par_status run_pieces(par_call *call, par_step *step) {
     return s->finishing->run(call, s->finishing);
 }
 
-static par_status take_array(par_call *call, par_expr *array, par_type type, int64_t count) {
-    void *memory = par_scratch(call, PAR_DEVICE, (size_t)count * type.size);
-    *array = (par_expr){PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(memory, type)};
-    return memory ? PAR_OK : PAR_ERROR_MEMORY;
-}
-
 par_status par_reduce_in_pieces(par_call *call, const par_reduce_job *job, par_step **step) {
     pieces_step *s = par_new_step(call, sizeof *s, run_pieces, step);
     if (!s) return PAR_ERROR_MEMORY;
@@ -50,8 +44,8 @@ par_status par_reduce_in_pieces(par_call *call, const par_reduce_job *job, par_s
     s->piece = INT64_C(1) << par_log2_above(room / type.size / 2 + 1);
     const par_range largest = {job->range.first, par_min64(s->piece, job->range.count)};
     const int64_t pieces = par_ceil_div(job->range.count, s->piece);
-    PAR_OR_RETURN(take_array(call, &s->buffer, type, largest.count));
-    PAR_OR_RETURN(take_array(call, &s->totals, type, pieces));
+    PAR_OR_RETURN(par_scratch_array(call, type, largest.count, &s->buffer));
+    PAR_OR_RETURN(par_scratch_array(call, type, pieces, &s->totals));
     s->memory = s->buffer.layout.base;
 
     s->store = (par_store){&s->buffer, job->value};

@@ -100,27 +100,25 @@ PAR_DEVICE_FN void join_runs(int first, Slot *slot, Values &...values) {
         if (own != none && (k || follows)) slot[first + k] = none;
 }
 
-// The cells are the copies of each entry in turn, and then with hot_or_shared one for each slot. With `copied`, each
-// slot is an entry, and one more takes what is dropped.
-template <class Shape, scatter_method method, int copies, bool checks, class Slots, class... Columns>
-PAR_DEVICE_FN void scatter_block(const par_gpu_scatter_job &job, const u64 *w, const Columns &...columns) {
+// One block's work. The cells are the copies of each entry in turn, and then with hot_or_shared one for each slot. With
+// `copied`, each slot is an entry, and one more takes what is dropped.
+template <class Shape, scatter_method method, int copies, class Slots> struct scatterer {
     using Slot = either<sizeof(typename Slots::type) == 8, u64, u32>;
-    constexpr Slot none = hot_slots<Slot>::none;
-    __shared__ Slot tags[method == copied ? 1 : PAR_SCATTER_MOST_HOT];
-    hot_slots<Slot> hot = {tags, job.hot_slots, 0};
+    static constexpr Slot none = hot_slots<Slot>::none;
+
+    const par_gpu_scatter_job &job;
+    const u64 *const w;
+    hot_slots<Slot> hot;
     const Slot slots = Slot(job.slots);
     const u32 copied_cells = (method == copied ? u32(slots) + 1 : hot.count) * copies, copy = threadIdx.x % copies;
-    for (u32 c = threadIdx.x; c < copied_cells + (method == hot_or_shared ? u32(slots) : 0); c += Shape::threads)
-        (columns.clear(c), ...);
-    __syncthreads();
-
     bool dropped = false;
-    const auto scatter_one = [&](Slot slot, int k, const auto &...values) {
+
+    template <class... Values> PAR_DEVICE_FN void join_item(Slot slot, int k, const Values &...values) const {
         if constexpr (method == copied) {
             (values.column.join(u32(lesser(slot, slots)) * copies + copy, values.item[k]), ...);
         } else if (slot != none) {
             const u32 entry = hot.entry_of(slot);
-            const bool is_hot = tags[entry] == slot;
+            const bool is_hot = hot.tag[entry] == slot;
             if constexpr (method == hot_or_shared)
                 (values.column.join(is_hot ? entry * copies + copy : copied_cells + u32(slot), values.item[k]), ...);
             else if (is_hot)
@@ -128,9 +126,9 @@ PAR_DEVICE_FN void scatter_block(const par_gpu_scatter_job &job, const u64 *w, c
             else
                 (values.column.join_total(slot, values.item[k]), ...);
         }
-    };
-    const auto scatter_items = [&](auto it, auto... loaded) {
-        using Items = decltype(it);
+    }
+
+    template <class Items, class... Values> PAR_DEVICE_FN void join_items(Items it, Values... loaded) {
         values<Slots, Items> given(w, it);
         Slot slot[Items::size];
         PAR_EACH_ITEM(k, Items) {
@@ -140,55 +138,75 @@ PAR_DEVICE_FN void scatter_block(const par_gpu_scatter_job &job, const u64 *w, c
         PAR_EACH_ITEM(k, Items) {
             if constexpr (method != copied && !same<Items, single>)
                 if (k % Items::vector == 0) join_runs<Items::vector>(k, slot, loaded...);
-            scatter_one(slot[k], k, loaded...);
+            join_item(slot[k], k, loaded...);
         }
-    };
-    const auto scatter_at = [&](auto it) { scatter_items(it, column_values<Columns, decltype(it)>(columns, it)...); };
-    const auto retire_hot = [&](const auto &column) {
+    }
+
+    template <class... Columns> PAR_DEVICE_FN void join_tile(i64 first, const Columns &...columns) {
+        using Whole = typename Shape::thread_items;
+        if (job.end - first >= Shape::tile) {
+            const Whole it{Shape::of_tile(first, job.end).first};
+            join_items(it, column_values<Columns, Whole>(columns, it)...);
+            return;
+        }
+#pragma unroll 1
+        for (i64 i = first + threadIdx.x; i < job.end; i += Shape::threads)
+            join_items(single{i}, column_values<Columns, single>(columns, single{i})...);
+    }
+
+    PAR_DEVICE_FN void elect(u32 term, i64 first) {
+        hot.elect(term, [&](u32 v) {
+            const Slot slot = first + v < job.end ? value_at<Slots>(w, first + v) : none;
+            return slot < slots ? slot : none;
+        });
+    }
+
+    // Moves this thread's entry to where its slot's other values go.
+    template <class Column> PAR_DEVICE_FN void retire(const Column &column) const {
         const auto total = take_copies<copies>(column, threadIdx.x);
         if (!total.present) return;
         if constexpr (method == hot_or_shared)
-            column.join(copied_cells + u32(tags[threadIdx.x]), total.value);
+            column.join(copied_cells + u32(hot.tag[threadIdx.x]), total.value);
         else if constexpr (method == hot_or_total)
-            column.join_total(tags[threadIdx.x], total.value);
-    };
+            column.join_total(hot.tag[threadIdx.x], total.value);
+    }
 
-    i64 first = job.first + i64(blockIdx.x) * Shape::tile;
-    for (u32 term = 0; first < job.end; term++) {
-        if constexpr (method != copied)
-            hot.elect(term, [&](u32 v) {
-                const Slot slot = first + v < job.end ? value_at<Slots>(w, first + v) : none;
-                return slot < slots ? slot : none;
-            });
+    template <class... Columns> PAR_DEVICE_FN void run(const Columns &...columns) {
+        const u32 cells = copied_cells + (method == hot_or_shared ? u32(slots) : 0);
+        for (u32 c = threadIdx.x; c < cells; c += Shape::threads) (columns.clear(c), ...);
+        __syncthreads();
+
+        const i64 step = i64(gridDim.x) * Shape::tile;
+        i64 first = job.first + i64(blockIdx.x) * Shape::tile;
+        for (u32 term = 0; first < job.end; term++) {
+            if constexpr (method != copied) elect(term, first);
 #pragma unroll 1
-        for (int t = 0; (method == copied || t < PAR_SCATTER_TERM) && first < job.end;
-             t++, first += i64(gridDim.x) * Shape::tile) {
-            if (job.end - first >= Shape::tile) {
-                scatter_at(typename Shape::thread_items{Shape::of_tile(first, job.end).first});
-            } else {
-#pragma unroll 1
-                for (i64 i = first + threadIdx.x; i < job.end; i += Shape::threads) scatter_at(single{i});
-            }
+            for (int t = 0; (method == copied || t < PAR_SCATTER_TERM) && first < job.end; t++, first += step)
+                join_tile(first, columns...);
+            __syncthreads();
+            if (method != copied && threadIdx.x < hot.count) (retire(columns), ...);
         }
-        __syncthreads();
-        if (method != copied && threadIdx.x < hot.count) (retire_hot(columns), ...);
-    }
 
-    if (checks && dropped) *job.flag = 1;
-    if constexpr (method != hot_or_total) {
-        __syncthreads();
-        for (u32 slot = threadIdx.x; slot < slots; slot += Shape::threads)
-            (columns.finish(job, slot,
-                            method == copied ? take_copies<copies>(columns, slot) : columns.read(copied_cells + slot)),
-             ...);
+        if constexpr (method != hot_or_total) {
+            __syncthreads();
+            for (u32 slot = threadIdx.x; slot < slots; slot += Shape::threads)
+                (columns.finish(job, slot,
+                                method == copied ? take_copies<copies>(columns, slot)
+                                                 : columns.read(copied_cells + slot)),
+                 ...);
+        }
     }
-}
+};
 
 template <class Shape, scatter_method method, int copies, int cells, bool checks, class Slots, class... Columns>
 __global__ void __launch_bounds__(Shape::threads, Shape::blocks)
     scatter(const __grid_constant__ arguments<par_gpu_scatter_job, Slots, Columns...> a) {
     __shared__ __align__(256) char memory[PAR_SCATTER_CELL_BYTES];
-    scatter_block<Shape, method, copies, checks, Slots>(a.job, a.words(), Columns(a.words(), memory, cells)...);
+    using Scatterer = scatterer<Shape, method, copies, Slots>;
+    __shared__ typename Scatterer::Slot tags[method == copied ? 1 : PAR_SCATTER_MOST_HOT];
+    Scatterer block{a.job, a.words(), {tags, a.job.hot_slots, 0}};
+    block.run(Columns(a.words(), memory, cells)...);
+    if (checks && block.dropped) *a.job.flag = 1;
 }
 
 } // namespace par

@@ -48,6 +48,6 @@ static inline par_gpu_divisor par_divisor(int64_t value) {
 }
 
 /* The least s with 2^s >= n. */
-static inline int par_log2_above(int64_t n) { return n > 1 ? 64 - __builtin_clzll((uint64_t)n - 1) : 0; }
+static inline int par_log2_above(int64_t n) { return n > 1 ? par_bit_width((uint64_t)n - 1) : 0; }
 
 #endif

@@ -186,6 +186,12 @@ void *par_new_step(par_call *call, size_t size, par_status (*run)(par_call *, pa
     return *step;
 }
 
+par_status par_scratch_array(par_call *call, par_type type, int64_t count, par_expr *array) {
+    void *memory = par_scratch(call, PAR_DEVICE, (size_t)count * type.size);
+    *array = (par_expr){PAR_ARRAY, type, .place = PAR_DEVICE, .layout = par_dense_layout(memory, type)};
+    return memory ? PAR_OK : PAR_ERROR_MEMORY;
+}
+
 int64_t par_resident_blocks(const par_kernel *k, int threads) {
     par_loaded_kernel *loaded = k->loaded;
     int blocks = loaded->blocks_per_multiprocessor;

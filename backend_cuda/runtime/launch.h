@@ -35,6 +35,9 @@ typedef struct {
 /* A zeroed struct of `size` bytes that starts with a par_step, which *step then points to; or NULL after par_fail. */
 void *par_new_step(par_call *call, size_t size, par_status (*run)(par_call *, par_step *), par_step **step);
 
+/* Makes *array a dense array in device scratch. */
+par_status par_scratch_array(par_call *call, par_type type, int64_t count, par_expr *array);
+
 /* Starts the name. The format may have %s, and %d or %u for numbers that are not negative. */
 __attribute__((format(printf, 3, 4))) void par_name_kernel(par_kernel *k, par_call *call, const char *format, ...);
 

@@ -6,8 +6,8 @@
 #include "dispatch/arguments/builtin.h"
 #include "dispatch/arguments/overlap.h"
 #include "dispatch/check.h"
-#include "dispatch/packed_key.h"
 #include "dispatch/recordings/recording.h"
+#include "dispatch/tuple.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -23,7 +23,7 @@ typedef struct {
     bool own_writable;
 } application;
 
-static const char *name_of(const par_callee *c) { return c->function ? c->function->name : par_operators[c->op].name; }
+const char *par_callee_name(const par_callee *c) { return c->function ? c->function->name : par_operators[c->op].name; }
 
 static int arity_of(const par_callee *c) { return c->function ? (int)c->function->arity : par_operators[c->op].arity; }
 
@@ -93,7 +93,7 @@ void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee) {
 static const char *role_of(par_frame *f, const application *a, int k) {
     enum { ROOM = 96 };
     char *role = par_new(f, ROOM, 1);
-    snprintf(role, ROOM, "parameter %d of %.64s", k + 1, name_of(a->callee));
+    snprintf(role, ROOM, "parameter %d of %.64s", k + 1, par_callee_name(a->callee));
     return role;
 }
 
@@ -221,12 +221,12 @@ static par_expr *argument(par_frame *f, const application *a, int k) {
 }
 
 /* What an operator such as std::less<T> sees of a value. A comparison needs no conversion that keeps every value. */
-static par_expr *as_operand(par_frame *f, const par_callee *c, par_expr *e) {
+par_expr *par_as_operand(par_frame *f, const par_callee *c, par_expr *e) {
     if (!c->operand) return e;
     par_type type = par_decode(c->operand);
     par_check_operand(f, c->op, e->type);
     if (par_operators[c->op].relations && par_holds_type(type, e->type)) return e;
-    return par_convert(f, e, type, name_of(c));
+    return par_convert(f, e, type, par_callee_name(c));
 }
 
 static par_expr *apply(par_frame *f, const application *a) {
@@ -236,12 +236,12 @@ static par_expr *apply(par_frame *f, const application *a) {
     int wanted = arity - c->binds_object, bound = c->bound_count - c->binds_object;
     if (given + bound != wanted)
         par_throw(f, PAR_ERROR_TYPE, "%s takes %d argument%s, but gets %d from the call and %d from par_bind; %s",
-                  name_of(c), wanted, wanted == 1 ? "" : "s", given, bound,
+                  par_callee_name(c), wanted, wanted == 1 ? "" : "s", given, bound,
                   given + bound < wanted ? "supply the trailing ones with par_bind" : "bind fewer, or add parameters");
     if (!c->function) {
-        par_expr *first = as_operand(f, c, value_argument(f, a, 0));
-        par_expr *e = par_builtin(f, c->op, first, arity == 2 ? as_operand(f, c, value_argument(f, a, 1)) : NULL);
-        return par_operators[c->op].relations ? e : as_operand(f, c, e);
+        par_expr *first = par_as_operand(f, c, value_argument(f, a, 0));
+        par_expr *e = par_builtin(f, c->op, first, arity == 2 ? par_as_operand(f, c, value_argument(f, a, 1)) : NULL);
+        return par_operators[c->op].relations ? e : par_as_operand(f, c, e);
     }
 
     par_expr *child[PAR_MAX_PARAMETERS];
@@ -255,14 +255,14 @@ static par_expr *apply(par_frame *f, const application *a) {
     return e;
 }
 
-static par_expr *apply_to(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *a, par_expr *b) {
+par_expr *par_apply_callee(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *a, par_expr *b) {
     return apply(f, &(application){callee, grid, .own_count = b ? 2 : 1, .own = (par_expr *[]){a, b}});
 }
 
 par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, par_expr *a, par_expr *b) {
     par_callee callee;
     par_read_callee(f, functor, &callee);
-    return apply_to(f, &callee, grid, a, b);
+    return par_apply_callee(f, &callee, grid, a, b);
 }
 
 par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const par_grid *grid) {
@@ -299,130 +299,9 @@ par_expr *par_read_map(par_frame *f, const par_arg_list *map, const par_grid *gr
     par_expr *e =
         apply(f, &(application){&callee, grid, depth, .mapped_count = (int)map->count - 1, .mapped = map->args + 1});
     if (e->type.id == PAR_VOID)
-        par_throw(f, PAR_ERROR_TYPE, "%s returns void, so par_map has no elements; return a value", name_of(&callee));
+        par_throw(f, PAR_ERROR_TYPE, "%s returns void, so par_map has no elements; return a value",
+                  par_callee_name(&callee));
     return e;
-}
-
-static par_expr *truth(par_frame *f, par_expr *e) { return par_convert(f, e, par_number(PAR_BOOL), "a predicate"); }
-
-par_expr *par_predicate(par_frame *f, const par_arg *pred, const par_grid *grid, par_expr *x) {
-    return truth(f, par_apply(f, pred, grid, x, NULL));
-}
-
-par_expr *par_equals_value(par_frame *f, par_expr *x, const par_arg *value) {
-    return par_builtin(f, PAR_OP_EQUAL_TO_, x, par_read_value(f, value, "the value"));
-}
-
-static par_expr *compare_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
-    par_expr *e = apply_to(f, callee, PAR_NO_WALKING, a, b);
-    if (e->type.id != PAR_BOOL)
-        par_throw(f, PAR_ERROR_TYPE,
-                  "%s returns %s, but a comparator returns bool; return a < b or a == b, not qsort's negative, zero or "
-                  "positive",
-                  name_of(callee), par_type_name(f, e->type));
-    return e;
-}
-
-par_expr *par_equivalent(par_frame *f, const par_arg *eq, par_expr *a, par_expr *b) {
-    if (!eq) return par_builtin(f, PAR_OP_EQUAL_TO_, a, b);
-    par_callee callee;
-    par_read_callee(f, eq, &callee);
-    return compare_by(f, &callee, a, b);
-}
-
-static par_expr *ordered_by(par_frame *f, const par_callee *callee, par_expr *a, par_expr *b) {
-    if (callee->function || callee->bound_count) return compare_by(f, callee, a, b);
-    int op = callee->op;
-    if (!par_operators[op].order)
-        par_throw(f, PAR_ERROR_TYPE, "%s is no order; use par_less, par_greater or a function that returns bool",
-                  name_of(callee));
-    return par_relate(f, op, par_operators[op].order, as_operand(f, callee, a), as_operand(f, callee, b));
-}
-
-static void read_order(par_frame *f, const par_arg *less, par_callee *callee) {
-    const par_functor ascending = par_less;
-    par_read_callee(f, less ? less : &(par_arg){&ascending, PAR_CLASS_FUNCTOR_}, callee);
-}
-
-par_expr *par_ordered(par_frame *f, const par_arg *less, par_expr *a, par_expr *b) {
-    par_callee callee;
-    read_order(f, less, &callee);
-    return ordered_by(f, &callee, a, b);
-}
-
-static bool is_operand(const par_expr *e) { return e->kind == PAR_OPERAND || e->kind == PAR_ADDRESS; }
-
-par_expr *par_order_for(par_frame *f, const par_arg *less, par_type type, par_order_use use) {
-    par_callee callee;
-    read_order(f, less, &callee);
-    if (!callee.function && par_kind_of(f, type) == PAR_HALF) type = par_number(PAR_F32);
-    par_expr *order = ordered_by(f, &callee, par_operand(f, type, 0), par_operand(f, type, 1));
-    if (!callee.function) {
-        /* A built-in order turns round with its NaNs still last. */
-        bool descending = !(par_operators[callee.op].order & PAR_BELOW) != (use == PAR_TURNED_ROUND);
-        if (type.parts) return par_packed_order(f, type, descending, use == PAR_KEEPING_ELEMENTS);
-        order->relations = descending ? PAR_DESCENDING : PAR_ASCENDING;
-    }
-    if (!par_same_type(order->child[0]->type, order->child[1]->type))
-        par_throw(f, PAR_ERROR_TYPE, "%s compares %s with %s; give both parameters one type", name_of(&callee),
-                  par_type_name(f, order->child[0]->type), par_type_name(f, order->child[1]->type));
-    for (int k = 0; k < 2; k++)
-        if (!is_operand(order->child[k])) order->child[k] = par_operand(f, order->child[k]->type, k);
-    return order;
-}
-
-par_expr *par_combiner(par_frame *f, const par_arg *op, par_type type) {
-    if (type.size > PAR_MAX_ACCUMULATOR)
-        par_throw(f, PAR_ERROR_ARGUMENT,
-                  "the accumulator has %u bytes, and the limit is %d; reduce its parts in separate calls", type.size,
-                  PAR_MAX_ACCUMULATOR);
-    par_callee callee;
-    par_read_callee(f, op, &callee);
-    par_expr *a = par_operand(f, type, 0), *b = par_operand(f, type, 1);
-    if (callee.op && !callee.bound_count) {
-        if (!par_operators[callee.op].associative)
-            par_throw(f, PAR_ERROR_TYPE,
-                      "%s is not an associative operator; use one such as par_plus or par_multiplies",
-                      name_of(&callee));
-        if (type.parts)
-            return PAR_NODE(f, PAR_LET, type, a, b,
-                            par_convert(f, par_builtin(f, callee.op, a, b), type, "the accumulator"));
-        par_check_operand(f, callee.op, type);
-        if (callee.operand && !par_same_type(par_decode(callee.operand), type))
-            par_throw(f, PAR_ERROR_TYPE,
-                      "the accumulator is %s, but the operator takes %s; write it as in std::plus<>()",
-                      par_type_name(f, type), par_type_name(f, par_decode(callee.operand)));
-        return par_arithmetic(f, callee.op, a, b);
-    }
-    par_expr *e = apply_to(f, &callee, PAR_NO_WALKING, a, b);
-    if (!par_same_type(e->type, type) || !is_operand(e->child[0]) || !is_operand(e->child[1]))
-        par_throw(f, PAR_ERROR_TYPE,
-                  "the accumulator is %s, so %s must take two of those and return one; change it or the result's type",
-                  par_type_name(f, type), name_of(&callee));
-    return e;
-}
-
-static bool is_sum(par_frame *f, const par_arg *op) {
-    par_callee callee;
-    par_read_callee(f, op, &callee);
-    return callee.op == PAR_OP_PLUS_;
-}
-
-static par_type with_floats_for_halves(par_frame *f, par_type type) {
-    const par_tuple *tuple = par_tuple_of(f, type);
-    if (tuple->kind != PAR_ZIPPED) return tuple->kind == PAR_HALF ? par_number(PAR_F32) : type;
-    par_type parts[PAR_MAX_PARTS];
-    for (int k = 0; k < tuple->count; k++) parts[k] = with_floats_for_halves(f, tuple->part[k]);
-    return par_zip_type(f, tuple->count, parts);
-}
-
-par_type par_accumulator(par_frame *f, const par_arg *op, par_expr **out, par_type input) {
-    par_type stored = *out ? (*out)->type : input;
-    if (!stored.parts || !is_sum(f, op)) return stored;
-    par_type type = with_floats_for_halves(f, stored);
-    if (*out && !par_identical_types(type, stored))
-        *out = PAR_NODE(f, PAR_CONVERTING, type, *out, par_convert(f, par_operand(f, type, 0), stored, "the output"));
-    return type;
 }
 
 static void check_function(par_frame *f) {

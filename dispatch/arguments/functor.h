@@ -15,12 +15,17 @@ typedef struct {
 } par_callee;
 
 void par_read_callee(par_frame *f, const par_arg *functor, par_callee *callee);
+const char *par_callee_name(const par_callee *c);
+
+/* e, converted to the type that an operator such as std::less<T> names. */
+par_expr *par_as_operand(par_frame *f, const par_callee *c, par_expr *e);
 
 /* In place of a grid, for a functor that is not applied element by element: it may bind nothing that walks. */
 #define PAR_NO_WALKING NULL
 
 /* functor(a, b, bound...) over a grid's elements; b may be NULL. */
 par_expr *par_apply(par_frame *f, const par_arg *functor, const par_grid *grid, par_expr *a, par_expr *b);
+par_expr *par_apply_callee(par_frame *f, const par_callee *callee, const par_grid *grid, par_expr *a, par_expr *b);
 
 /* The functor on each element's coordinates or, if it has one unbound parameter, on its index. */
 par_expr *par_apply_to_positions(par_frame *f, const par_callee *callee, const par_grid *grid);
@@ -35,6 +40,8 @@ par_expr *par_apply_own(par_frame *f, void (*function)(void), int count, par_exp
 
 /* The expression for a par_map, inside `depth` - 1 others. */
 par_expr *par_read_map(par_frame *f, const par_arg_list *map, const par_grid *grid, int depth);
+
+/* ---- functor_roles.c ---- */
 
 /* pred(x), as a PAR_BOOL. */
 par_expr *par_predicate(par_frame *f, const par_arg *pred, const par_grid *grid, par_expr *x);

@@ -174,7 +174,7 @@ static void reduce_on_gpu(par_frame *f) {
 /* A subtree has a power of two of elements, and starts at a multiple of that. The last one may fall short. */
 static int64_t fit_subtree(int64_t done, int64_t count, int64_t left) {
     if (done) count = par_min64(count, done & -done);
-    return count == left ? left : INT64_C(1) << (63 - __builtin_clzll((uint64_t)count));
+    return count == left ? left : par_floor_power(count);
 }
 
 /* Joins totals from the top until `depth` are left of `height`. */
@@ -204,7 +204,7 @@ static par_status run_reduce(par_call *call, par_step *step) {
 
 par_step *par_prepare_reduce_relay(par_frame *f, par_reduce_job *job) {
     par_type type = job->value->type;
-    size_t most_totals = (size_t)(64 - __builtin_clzll((uint64_t)job->range.count)) + 1;
+    size_t most_totals = (size_t)par_bit_width((uint64_t)job->range.count) + 1;
     char *totals = par_new(f, most_totals * type.size, type.align);
     reduce_relay *r =
         PAR_NEW(f, (reduce_relay){new_relay(f, run_reduce, &job->range, reduce_on_gpu), job, .totals = totals});

@@ -31,7 +31,7 @@ static uint64_t mix_arguments(uint64_t hash, const par_arg *args, size_t count) 
 
 /* There are two classes from each power of two to the next. */
 static uint64_t size_class(uint64_t n) {
-    int top = 63 - __builtin_clzll(n | 2);
+    int top = par_bit_width(n | 2) - 1;
     return 2 * (uint64_t)top + (n >> (top - 1) & 1);
 }
 

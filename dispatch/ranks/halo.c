@@ -60,13 +60,6 @@ static bool apply_edge(par_edge edge, int64_t length, int64_t *i) {
     return edge != PAR_EDGE_ZERO;
 }
 
-static par_expr *lasting_array(par_frame *f, par_place place, par_type type, int64_t count) {
-    size_t bytes = (size_t)par_min64(count, PTRDIFF_MAX / type.size) * type.size;
-    par_expr *array = par_array(f, type, par_dense_layout(par_take_apart(f, place, bytes), type), place);
-    array->writable = array->temporary = true;
-    return array;
-}
-
 static par_place own_place(par_frame *f) { return par_on_gpu(f) ? PAR_DEVICE : PAR_HOST; }
 
 /* Copies what this rank holds of a seam and its neighbours. With PAR_EDGE_NONE, the input has its border already, and
@@ -95,7 +88,7 @@ static void make_copy(par_frame *f, halo *h) {
         h->padded = par_resized(h->padded, k, h->part.extent[k] + 2 * h->window->radius[k]);
     int64_t seams = has_interior(r, h) ? 2 : 1, depth = seams == 2 ? r->seam : height_of(h);
     h->padded = par_resized(h->padded, h->axis, seams * (depth + 2 * (int64_t)h->radius));
-    h->copy = lasting_array(f, own_place(f), h->input->type, h->padded.count);
+    h->copy = par_lasting_array(f, own_place(f), h->input->type, h->padded.count);
     if (h->window->edge == PAR_EDGE_ZERO) {
         par_expr *bytes = par_retyped(f, h->copy, par_number(PAR_U8));
         bytes->layout.step = 1;
@@ -181,7 +174,7 @@ void par_settle_halos(par_frame *f) {
         /* The backends take no neighbourhood of a value that has neighbourhoods itself. */
         if (par_contains(h->input, PAR_AROUND)) {
             par_place place = par_staged_bytes(f, h->input) ? PAR_HOST : own_place(f);
-            par_expr *stored = lasting_array(f, place, h->input->type, h->part.count);
+            par_expr *stored = par_lasting_array(f, place, h->input->type, h->part.count);
             par_assign(f, stored, h->input, h->part.count);
             h->input = stored;
         }

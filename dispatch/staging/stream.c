@@ -61,7 +61,7 @@ static int64_t choose_chunk_size(const par_staging *s) {
     double bytes = fmin(fmax(total / PAR_CHUNKS, PAR_LEAST_CHUNK_BYTES), (double)most_chunk_bytes(s->f, s->on_gpu));
     if (bytes >= total) return s->whole.count;
     int64_t most = par_max64((int64_t)(bytes / (total / count)), 1);
-    return s->unit ? par_max64(most / s->unit, 1) * s->unit : INT64_C(1) << (63 - __builtin_clzll((uint64_t)most));
+    return s->unit ? par_max64(most / s->unit, 1) * s->unit : par_floor_power(most);
 }
 
 /* The elements that a slot must hold for a chunk. They may start before the array, and end after it. */

@@ -269,7 +269,7 @@ typedef struct par_definition {
     const par_type_code *parameters;
     par_once *once;
     par_loop *loop;             /* for any `walks`, strictly in order */
-    par_vector_loops vector[2]; /* every parameter walks; tables and a stencil's row stand still */
+    par_vector_loops vector[2]; /* every parameter walks; some that are likely to be bound stand still */
     par_scan_loop *scan;        /* only for (T, T, ...) -> T */
     par_merge_loop *merge;      /* only for (T, T, ...) -> bool */
     struct {                    /* the library's own; it starts as zeros */

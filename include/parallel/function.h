@@ -199,7 +199,7 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
     }                                                                                                                  \
     PAR_PROOF_(name, n, __VA_ARGS__)                                                                                   \
     PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_all_walk_, par_vector_of_, PAR_ON_ARRAYS_, PAR_VECTORISED_)          \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, par_vector_of_, PAR_WITH_TABLES_,                       \
+    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_some_stand_, par_vector_of_, PAR_WITH_BOUND_,                        \
                       PAR_UNROLLED_AND_VECTORISED_)                                                                    \
     PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_on_grid_, par_vector_of_, PAR_ON_GRIDS_,                             \
                       PAR_UNROLLED_AND_VECTORISED_)                                                                    \
@@ -259,8 +259,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         par_once_of_##name,                                                                                            \
         par_loop_of_##name,                                                                                            \
         {{PAR_WALKS_OF_(PAR_ON_ARRAYS_), {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, 1, par_all_walk_, name)}},                   \
-         {PAR_WALKS_OF_(PAR_WITH_TABLES_),                                                                             \
-          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_wants_tables_ != 0, par_some_stand_, name)}}},                          \
+         {PAR_WALKS_OF_(PAR_WITH_BOUND_),                                                                              \
+          {PAR_FOR_EACH_ISA_(PAR_LOOP_IF_, par_bound_ != 0, par_some_stand_, name)}}},                                 \
         par_folds_ != 0 ? par_scan_of_##name : (par_scan_loop *)0,                                                     \
         par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                                  \
         {(par_definition *)0},                                                                                         \

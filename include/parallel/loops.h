@@ -11,7 +11,7 @@
 // clang-format off
 
 /* The kinds of loop: a definition's vector[0] and vector[1], and the first of its tagged loops. */
-enum { PAR_ON_ARRAYS_, PAR_WITH_TABLES_, PAR_ON_GRIDS_ };
+enum { PAR_ON_ARRAYS_, PAR_WITH_BOUND_, PAR_ON_GRIDS_ };
 
 /* In bytes: the largest type that gains from a vector's lanes, and from a loop in fours. */
 enum { PAR_WIDEST_LANE_ = 8, PAR_LARGEST_IN_FOURS_ = 256 };
@@ -28,11 +28,13 @@ enum { PAR_WIDEST_LANE_ = 8, PAR_LARGEST_IN_FOURS_ = 256 };
 /* Declares constants that say which loops suit a function, given its masks of pointers, of const parameters and of
  * ptrdiff_ts, and its first parameter. No vector loop is of use with a table that is written, but the counting one.
  *
- *   par_with_tables_   what stands still in the loop with tables: the pointers after the first parameter and, if the
+ *   par_with_tables_   what stands still with tables: the pointers after the first parameter and, if the
  *                      function begins with a pointer and a ptrdiff_t, that row of a stencil
  *   par_around_        what stands still in the loop over neighbourhoods: each ptrdiff_t, which is a row or a plane,
- *                      and the const pointers after the first of those, unless the loop with tables does just that
- *   par_counts_        the function may be the body of a loop nest, and gets a counting loop in that one's place */
+ *                      and the const pointers after the first of those, unless just those stand still with tables
+ *   par_counts_        the function may be the body of a loop nest, and gets a counting loop in that one's place
+ *   par_last_values_   the parameters after the second and after any pointer, which are likely to be bound
+ *   par_bound_         what stands still in the loop with bound arguments: the tables, or without any, those values */
 #define PAR_CHOOSE_LOOPS_(n, pointers, consts, ptrdiffs, first_is_integer, first_size)                                 \
     enum {                                                                                                             \
         par_pointers_ = PAR_FIRST_31_(pointers),                                                                       \
@@ -44,14 +46,19 @@ enum { PAR_WIDEST_LANE_ = 8, PAR_LARGEST_IN_FOURS_ = 256 };
         par_around_ = (par_steps_and_tables_ ^ par_with_tables_) != 0 ? +par_steps_and_tables_ : +par_ptrdiffs_,       \
         par_counts_ = n >= 2 && (first_is_integer) && (first_size) >= sizeof(int32_t),                                 \
         par_wants_grids_ = par_counts_ != 0 || ((PAR_FROM_FIRST_OF_(par_pointers_ & par_consts_) & par_ptrdiffs_) != 0 &&\
-                                                (par_around_ ^ par_with_tables_) != 0)                                 \
+                                                (par_around_ ^ par_with_tables_) != 0),                                \
+        par_last_values_ = PAR_FIRST_31_((PAR_BIT_(n) - 1) & ~PAR_OBJECT_BIT_ &                                        \
+                                         -PAR_BIT_(32 - __builtin_clz(par_pointers_ | 2))),                            \
+        par_bound_ = par_wants_tables_ != 0                    ? +par_with_tables_                                     \
+                     : par_counts_ == 0 && par_ptrdiffs_ == 0 ? +par_last_values_                                      \
+                                                               : 0                                                     \
     };
 
 /* With those constants, the `walks` of a kind of loop. A function object is a parameter that never walks. */
 #define PAR_WALKS_OF_(kind) (PAR_MAY_WALK_IN_(kind) & ~PAR_OBJECT_BIT_)
 #define PAR_MAY_WALK_IN_(kind)                                                                                         \
     ((kind) == PAR_ON_ARRAYS_     ? PAR_ALL_WALK_                                                                      \
-     : (kind) == PAR_WITH_TABLES_ ? ~(uint64_t)par_with_tables_                                                        \
+     : (kind) == PAR_WITH_BOUND_  ? ~(uint64_t)par_bound_                                                              \
      : par_counts_ != 0           ? 0                                                                                  \
                                   : ~(uint64_t)par_around_)
 
