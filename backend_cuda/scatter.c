@@ -26,7 +26,7 @@ static bool counts(const par_scatter_column *c) {
 }
 
 static int cell_bytes(const par_scatter_column *c) {
-    return counts(c) ? (int)sizeof(uint32_t) : c->value->type.size + (c->identity ? 0 : (int)sizeof(uint32_t));
+    return counts(c) ? (int)sizeof(uint32_t) : c->identity ? c->value->type.size : par_locked_bytes(c->value->type);
 }
 
 /* Whether shared memory has an instruction for it, so that threads which collide need not try again. */

@@ -17,6 +17,7 @@ library_sources += files(
   'sort/merge.c',
   'sort/set.c',
   'sort/sort.c',
+  'sort/sort_blocks.c',
   'sort/sort_merge.c',
   'sort/sort_radix.c',
   'sort/sort_sample.c',

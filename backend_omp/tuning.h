@@ -41,6 +41,8 @@ enum {
     PAR_OMP_SAMPLE_PARTS = 4,         /* of a round of a sample sort, for each thread... */
     PAR_OMP_BUCKETS_EACH = 16,        /* ...and the fewest buckets */
     PAR_OMP_SORT_BATCHES = 16,        /* of segments, for each thread */
+    PAR_OMP_BLOCK_BYTES = 2048,       /* that a long range's round moves at once; no more than a chunk has items */
+    PAR_OMP_BLOCKS_GAIN = 6,          /* long means this many times the buffers that the blocks need */
     PAR_OMP_HEAVY_DIVISOR = 3,        /* a segment or bucket above a third of a thread's items takes the whole team */
     PAR_OMP_RADIX_PART = 2048,        /* the fewest items for each thread of a radix sort */
     PAR_OMP_BYTE_PART = 1 << 14,      /* the same, of 1-byte keys alone */

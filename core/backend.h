@@ -117,9 +117,11 @@ typedef struct {
     par_scatter_column *column;
 } par_scatter_job;
 
-/* Whether a block of GPU threads can hold so many totals, with a word beside each. */
+/* What a total of the second kind takes in a block of GPU threads: whole words, and one more as its lock. */
+static inline int par_locked_bytes(par_type type) { return (type.size + 3) / 4 * 4 + 4; }
+
 static inline bool par_fits_a_block(int64_t slots, par_type type) {
-    return slots <= PAR_BLOCK_TOTALS_BYTES / (type.size + (int64_t)sizeof(uint32_t));
+    return slots <= PAR_BLOCK_TOTALS_BYTES / par_locked_bytes(type);
 }
 
 /* Runs start at element 0 and wherever the PAR_BOOL `heads` holds, if there is one. The running total is

@@ -72,6 +72,16 @@ PAR_DEVICE_FN typename Value::type reduce_warp(const u64 *w, Items it, const Op 
     return reduce_lanes<groups>(total, warp_size * vector, lane_id() < groups ? left : 0, op);
 }
 
+// Bounds checks would cost narrow elements more than reading them does, so their whole rounds have none.
+template <class Shape, class Value, class Op>
+PAR_DEVICE_FN typename Value::type reduce_round(const u64 *w, i64 first, int left, const Op &op) {
+    using Items = typename Shape::thread_items;
+    first += lane_id() * Items::vector;
+    if constexpr (Items::vector > 4 && Items::groups > 1)
+        if (left >= Shape::per_warp) return reduce_warp<Value>(w, Items{first, 2 * Shape::per_warp}, op);
+    return reduce_warp<Value>(w, Items{first, lesser(left, Shape::per_warp + 1) - lane_id() * Items::vector}, op);
+}
+
 // Thread 0 gets the reduction of `count` elements. Each warp takes `span` of them, which is a power of two, in up to 32
 // rounds.
 template <class Shape, class Value, class T, class Op>
@@ -81,7 +91,8 @@ PAR_DEVICE_FN T reduce_block(const u64 *w, i64 first, int count, int span, T *of
     T kept = T(); // by lane r, for round r
 #pragma unroll 1
     for (int round = 0; round * Shape::per_warp < own; round++) {
-        T total = from_lane(reduce_warp<Value>(w, Shape::of_warp(start + round * Shape::per_warp, start + own), op), 0);
+        const int done = round * Shape::per_warp;
+        const T total = from_lane(reduce_round<Shape, Value>(w, start + done, own - done, op), 0);
         if (lane_id() == round) kept = total;
     }
     if (span > Shape::per_warp)

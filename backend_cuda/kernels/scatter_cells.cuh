@@ -119,32 +119,39 @@ template <int word, int byte, bool counts, class Totals, class Value, class Op, 
     }
 };
 
-// With any other operator, a word beside each cell is its lock, and says whether it holds a value yet.
+// With any other operator, a word beside each cell is its lock, and says whether it holds a value yet. Its owner still
+// moves the value by atomics, since compute-sanitizer knows nothing of locks and would report a race.
 template <int word, class Totals, class Value, class Op> struct column<word, 0, false, Totals, Value, Op, nothing> {
     using T = typename Value::type;
+    using Cell = pieces<T>;
     static constexpr int words = Totals::words + Value::words + Op::words;
     enum : u32 { empty, full, locked };
 
     const u64 *w;
-    T *cells;
+    Cell *cells;
     u32 *states;
 
     PAR_DEVICE_FN column(const u64 *words, char *memory, int count)
-        : w(words + word + Totals::words), cells(reinterpret_cast<T *>(memory)),
+        : w(words + word + Totals::words), cells(reinterpret_cast<Cell *>(memory)),
           states(reinterpret_cast<u32 *>(cells + count)) {}
     PAR_DEVICE_FN T operator()(const T &a, const T &b) const { return functor<Op>{w + Value::words}(a, b); }
 
     template <class Items> PAR_DEVICE_FN void load(Items it, T *out) const { Value::get(w, it, no_operands{}, out); }
 
     PAR_DEVICE_FN void clear(u32 cell) const { states[cell] = empty; }
-    PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell], states[cell] == full}; }
+    PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell].joined(), states[cell] == full}; }
 
     PAR_DEVICE_FN void join(u32 cell, const T &value) const {
         for (u32 state = locked; state == locked;) {
             state = atomicExch(states + cell, locked);
             if (state == locked) continue;
             __threadfence_block();
-            cells[cell] = state == full ? (*this)(T(cells[cell]), value) : value;
+            Cell held;
+#pragma unroll(Cell::unrolled)
+            for (int k = 0; k < halfwords_in<T>; k++) held.piece[k] = atomicExch(cells[cell].piece + k, 0u);
+            held = Cell::of(state == full ? (*this)(held.joined(), value) : value);
+#pragma unroll(Cell::unrolled)
+            for (int k = 0; k < halfwords_in<T>; k++) atomicExch(cells[cell].piece + k, held.piece[k]);
             __threadfence_block();
             atomicExch(states + cell, full);
         }

@@ -26,14 +26,18 @@ template <class Key> struct set_side {
     // How many equivalents of a key lie just before place `at`, or with `onward` from there on.
     template <bool onward, class Less>
     PAR_DEVICE_FN i64 equivalents(const typename Keys::Held &key, i64 at, const Less &less) const {
-        const auto differs = [&](i64 distance) {
-            return onward ? Keys::before(less, key, (*this)[at + distance])
-                          : Keys::before(less, (*this)[at - 1 - distance], key);
+        const auto differs = [&](const typename Keys::Held &other) {
+            return onward ? Keys::before(less, key, other) : Keys::before(less, other, key);
         };
+        // Where keys seldom repeat, the two nearest in the tile settle it.
+        const int nearest = int(at - held_first) - !onward, second = nearest + (onward ? 1 : -1);
+        if (u32(nearest) < u32(held_count) && u32(second) < u32(held_count) && differs(held[second]))
+            return !differs(held[nearest]);
+
         i64 low = 0, high = onward ? count - at : at;
 #pragma unroll 1
         for (i64 probe = 0; low < high; probe = lesser(2 * low, (low + high) >> 1)) {
-            if (differs(probe))
+            if (differs((*this)[onward ? at + probe : at - 1 - probe]))
                 high = probe;
             else
                 low = probe + 1;
@@ -95,7 +99,7 @@ PAR_DEVICE_FN u32 keys_to_keep(const par_set_plan &plan, u32 from_b, u32 paired)
 }
 
 template <class Shape, class Order, class Records>
-__global__ void __launch_bounds__(Shape::threads, sizeof(typename Shape::Held) <= 4 ? PAR_SET_BLOCKS : 1)
+__global__ void __launch_bounds__(Shape::threads, sizeof(typename Shape::Held) <= 8 ? PAR_SET_BLOCKS : 1)
     combine_sets(const __grid_constant__ arguments<par_set_plan, Order, Records> a) {
     using Key = typename Shape::Key;
     constexpr int items = Shape::items, warps = Shape::threads / warp_size;

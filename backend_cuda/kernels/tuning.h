@@ -111,7 +111,7 @@ enum {
     PAR_LARGEST_HELD_KEY = 32,    /* bytes; larger keys stay in device memory */
     PAR_MERGE_LARGE_ITEMS = 3,    /* of those */
 
-    PAR_SET_BLOCKS = 4, /* on a multiprocessor, for keys of up to 4 bytes */
+    PAR_SET_BLOCKS = 4, /* on a multiprocessor, for keys of up to 8 bytes */
 
     PAR_SORT_LINES_THREADS = 256, /* in a block, unless one line needs more */
 

@@ -1,5 +1,5 @@
 /* The sample sort on all cores: the team moves the items into buckets, which its threads then sort one by one. */
-#include "backend_omp/sort/sort.h"
+#include "backend_omp/sort/sort_blocks.h"
 #include "backend_omp/tuning.h"
 
 /* One round. Each part is some neighbouring chunks, and has a row of numbers by bucket: sizes, and later places. */
@@ -11,7 +11,8 @@ typedef struct {
     size_t (*rows)[PAR_SAMPLE_BUCKETS];
     size_t heavy; /* a bucket larger than this is for the whole team */
     size_t parts, buckets, starts[PAR_SAMPLE_BUCKETS + 1];
-    bool has_ties;
+    bool has_ties, in_blocks;
+    par_blocks blocks;
 } division;
 
 static size_t part_count(const par_sort_team *team, size_t count) {
@@ -19,7 +20,8 @@ static size_t part_count(const par_sort_team *team, size_t count) {
 }
 
 size_t par_omp_sample_bytes(const par_sort_team *team, size_t count) {
-    return part_count(team, count) * sizeof(size_t[PAR_SAMPLE_BUCKETS]) + par_omp_merge_bytes(team, count);
+    return part_count(team, count) * sizeof(size_t[PAR_SAMPLE_BUCKETS]) + par_blocks_bytes(team, count) +
+           par_omp_merge_bytes(team, count);
 }
 
 static size_t first_chunk(const division *d, int64_t part) {
@@ -57,7 +59,13 @@ __attribute__((noinline)) static void divide(division *d) {
     int enough_to_share = par_bit_width((uint64_t)team->threads * PAR_OMP_BUCKETS_EACH - 1);
     par_choose_splitters(d->comparer, &d->range, (int)par_max64(par_sample_levels(d->range.count), enough_to_share),
                          &splitters);
-    d->splitters = &splitters, d->buckets = splitters.buckets, d->has_ties = splitters.has_ties;
+    d->buckets = splitters.buckets, d->has_ties = splitters.has_ties;
+    d->in_blocks = par_plan_blocks(&d->blocks, team, d->range, (size_t)team->threads * d->heavy);
+    if (d->in_blocks) {
+        par_divide_into_blocks(&d->blocks, &splitters, d->starts);
+        return;
+    }
+    d->splitters = &splitters;
     par_omp_for(team->call, team->threads, (int64_t)d->parts, group_part, d);
     d->splitters = NULL;
     sizes_to_places(d);
@@ -71,9 +79,13 @@ static par_sample_range unsorted_in(const division *d, size_t b) {
 }
 
 static void sort_light_bucket(void *context, int64_t bucket, int member) {
-    (void)member;
     const division *d = context;
     par_sample_range range = unsorted_in(d, (size_t)bucket);
+    if (d->in_blocks) { /* a thread uses the same part of the spare for each bucket */
+        const par_sample_range own = par_bucket_of(d->comparer, &d->range, (size_t)member * d->heavy, 0);
+        range.spare = own.spare, range.counts = own.counts;
+        par_settle_bucket(&d->blocks, (size_t)bucket);
+    }
     if (range.count <= d->heavy) par_sample_sort(d->comparer, range);
 }
 

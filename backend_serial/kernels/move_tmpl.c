@@ -52,14 +52,15 @@ PAR_INLINE_ void copy_strided(shape s, size_t n, char *out, int64_t out_step, co
     for (size_t i = 0; i < n; i++) copy(s, out + (int64_t)i * out_step, in + (int64_t)i * in_step);
 }
 
-/* Reversals and pairs are common, and with a type and constant steps they are vectorised. */
+/* Reversals and the fields of small structs are common, and with a type and constant steps they are vectorised. */
 #define COPY_IF_STEPS(T, to, from)                                                                              \
     if (size == sizeof(T) && out_step == (to) * (int64_t)sizeof(T) && in_step == (from) * (int64_t)sizeof(T)) { \
         typedef T __attribute__((may_alias)) word;                                                              \
         PAR_SIDE_BY_SIDE(i, n)((word *)out)[(to) * (int64_t)i] = ((const word *)in)[(from) * (int64_t)i];       \
         return true;                                                                                            \
     }
-#define COPY_WORDS(T) COPY_IF_STEPS(T, 1, 2) COPY_IF_STEPS(T, 1, -1) COPY_IF_STEPS(T, -1, 1)
+#define COPY_WORDS(T) \
+    COPY_IF_STEPS(T, 1, 2) COPY_IF_STEPS(T, 1, 3) COPY_IF_STEPS(T, 1, 4) COPY_IF_STEPS(T, 1, -1) COPY_IF_STEPS(T, -1, 1)
 
 static bool copy_words(size_t n, size_t size, char *out, int64_t out_step, const char *in, int64_t in_step) {
     if (((uintptr_t)out | (uintptr_t)in) & (size - 1)) return false;

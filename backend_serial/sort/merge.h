@@ -20,9 +20,10 @@ static inline par_items par_items_at(par_item_sizes sizes, par_items items, size
                        (char *)((uintptr_t)items.values + i * sizes.value)};
 }
 
+/* The two places may overlap. */
 static inline void par_copy_items(par_item_sizes sizes, par_items from, size_t count, par_items to) {
-    if (count && sizes.key) memcpy(to.keys, from.keys, count * sizes.key);
-    if (count && sizes.value) memcpy(to.values, from.values, count * sizes.value);
+    if (count && sizes.key) memmove(to.keys, from.keys, count * sizes.key);
+    if (count && sizes.value) memmove(to.values, from.values, count * sizes.value);
 }
 
 /* Consecutive items. */

@@ -53,6 +53,10 @@ int par_sample_levels(size_t count);
 /* A chunk has PAR_SAMPLE_CHUNK items, but the last takes the rest too. */
 static inline size_t par_chunk_count(const par_sample_range *range) { return range->count / PAR_SAMPLE_CHUNK; }
 
+/* Copies the items of one chunk, bucket after bucket. */
+void par_group_chunk(const par_comparer *comparer, const par_splitters *splitters, par_items from, size_t count,
+                     par_items to, par_chunk_counts *counts);
+
 /* Groups the chunks [first, end), and adds the size of each bucket to `totals`. */
 void par_group_chunks(const par_comparer *comparer, const par_splitters *splitters, const par_sample_range *range,
                       size_t first, size_t end, size_t *totals);

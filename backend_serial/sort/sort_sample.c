@@ -111,8 +111,8 @@ PAR_INLINE_ void prefetch_items(par_item_sizes sizes, par_items items, size_t co
 }
 
 /* Not inlined, so that a recursion does not keep `places` on the stack. */
-__attribute__((noinline)) static void group_chunk(const par_comparer *comparer, const par_splitters *s, par_items from,
-                                                  size_t count, par_items to, par_chunk_counts *counts) {
+__attribute__((noinline)) void par_group_chunk(const par_comparer *comparer, const par_splitters *s, par_items from,
+                                               size_t count, par_items to, par_chunk_counts *counts) {
     uint8_t places[2 * PAR_SAMPLE_CHUNK];
     par_chunk_counts starts;
     classify(comparer, s, from.keys, count, places);
@@ -129,8 +129,8 @@ void par_group_chunks(const par_comparer *comparer, const par_splitters *splitte
     for (size_t c = first; c < end; c++) {
         size_t start = c * PAR_SAMPLE_CHUNK;
         size_t count = c + 1 < par_chunk_count(range) ? PAR_SAMPLE_CHUNK : range->count - start;
-        group_chunk(comparer, splitters, par_items_at(comparer->sizes, range->home, start), count,
-                    par_items_at(comparer->sizes, range->spare, start), &range->counts[c]);
+        par_group_chunk(comparer, splitters, par_items_at(comparer->sizes, range->home, start), count,
+                        par_items_at(comparer->sizes, range->spare, start), &range->counts[c]);
         for (size_t b = 0; b < splitters->buckets; b++) totals[b] += range->counts[c].of[b];
     }
 }
@@ -161,7 +161,7 @@ __attribute__((noinline)) static void sort_chunk(const par_comparer *comparer, c
     par_splitters s;
     par_chunk_counts counts;
     par_choose_splitters(comparer, range, par_sample_levels(range->count), &s);
-    group_chunk(comparer, &s, range->home, range->count, range->spare, &counts);
+    par_group_chunk(comparer, &s, range->home, range->count, range->spare, &counts);
     for (size_t b = 0, at = 0; b < s.buckets; at += counts.of[b++]) {
         par_items from = par_items_at(sizes, range->spare, at), to = par_items_at(sizes, range->home, at);
         if (par_holds_ties(s.has_ties, s.buckets, b))

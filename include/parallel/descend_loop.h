@@ -5,7 +5,7 @@
 #include "abi.h"
 #include "compiler.h"
 
-enum { PAR_KEYS_ABREAST_ = 4 };
+enum { PAR_KEYS_ABREAST_ = 8 };
 
 /* Each key starts at place 1 of a tree, and goes so many levels down: from place p to 2 * p + (splitters[p] < key).
  * With `has_ties`, it takes one more step, to 2 * p + !(key < splitters[p]). The low byte of where it ends is stored.
@@ -39,7 +39,7 @@ PAR_INLINE_ void par_descend_with_(par_once *par_less_, size_t par_size_, size_t
     void *par_args_[PAR_MOST_ARGUMENTS_];
     __builtin_memcpy(par_args_, par_bound_, par_arity_ * sizeof(void *));
     for (size_t par_i_ = 0; par_i_ < par_task_.count; par_i_ += PAR_KEYS_ABREAST_) {
-        size_t par_at_[PAR_KEYS_ABREAST_] = {1, 1, 1, 1};
+        size_t par_at_[PAR_KEYS_ABREAST_] = {1, 1, 1, 1, 1, 1, 1, 1};
         const char *par_keys_ = par_task_.keys + par_i_ * par_size_;
         for (int par_level_ = par_task_.levels; par_level_; par_level_--) {
             PAR_UNROLL_FULLY_ for (size_t par_k_ = 0; par_k_ < PAR_KEYS_ABREAST_; par_k_++) {

@@ -231,6 +231,35 @@ TEST(any_number_of_distinct_keys) {
     }
 }
 
+PAR_CODE(typedef struct { int key, place, cargo[5]; } parcel;);
+PAR_FUNCTION(bool, parcel_less, (parcel a, parcel b, unsigned odds), { return odds ? ((unsigned)a.place * 2654435761U + (unsigned)b.place * 2246822519U) >> 28 < odds : a.key < b.key;
+});
+
+/* Items this large need few buffers, so a team of three moves them in blocks. The last case's order is none. */
+BACKEND_TEST(a_long_range_is_divided_in_place) {
+    const int distinct[] = {2, 200, INT_MAX};
+    FOR_CASES(k, 2 * LENGTH(distinct) + 1) {
+        const size_t n = fit(90 * PAR_SAMPLE_CHUNK + k * 701);
+        const unsigned odds = k == 2 * (int)LENGTH(distinct) ? 8 : 0;
+        parcel *keys = NEW(parcel, n);
+        int64_t *values = NEW(int64_t, n);
+        for (size_t i = 0; i < n; i++) {
+            int key = (int)random_below((size_t)distinct[k % LENGTH(distinct)]);
+            bool in_order = k >= (int)LENGTH(distinct) && i % 50;
+            keys[i] = (parcel){.key = in_order ? (int)(i / 3) : key, .place = (int)i}, values[i] = -(int64_t)i;
+        }
+        uint64_t before = FINGERPRINT(keys, n);
+        RUN(sort_by_key_p(TWIN(keys), n, TWIN(values), par_bind(parcel_less, odds), queue));
+        FETCH(keys, n);
+        FETCH(values, n);
+        CHECK(FINGERPRINT(keys, n) == before);
+        for (size_t i = 0; i < n; i++) CHECK(values[i] == -keys[i].place);
+        for (size_t i = 1; i < n && !odds; i++)
+            CHECK(keys[i - 1].key < keys[i].key ||
+                  (keys[i - 1].key == keys[i].key && keys[i - 1].place < keys[i].place));
+    }
+}
+
 TEST(long_segments_are_sampled_side_by_side) {
     enum { SEGMENTS = 40 };
     int64_t *offsets = NEW(int64_t, SEGMENTS + 1);

@@ -44,6 +44,7 @@ namespace gnu = __gnu_parallel;
 #define SCANS(op) GNU(gnu::partial_sum(x, x + n, out, op)), SERIAL(std::partial_sum(x, x + n, out, op)),              \
                    TBB(*out = *x; std::inclusive_scan(par_unseq, x + 1, x + n, out + 1, op, *x))
 #define KEEPS(f) TBB(count = std::copy_if(par_unseq, x, x + n, out, f) - out),                                        \
+                  OMP(count = in_counted_parts(n, [=](size_t i) { return f(x[i]); }, [=](size_t i, size_t to) { out[to] = x[i]; })), \
                   SERIAL(size_t k = 0; for (size_t i = 0; i < n; i++) out[k] = x[i], k += f(x[i]); count = k)
 #define SORTS(less) IPS4O(less), SERIAL(std::sort(out, out + n, less))
 #define OF_TWO_RUNS(name) GNU(count = gnu::name(writable(x), writable(x) + n / 2, writable(y), writable(y) + n / 2, out) - out), \
@@ -93,8 +94,8 @@ void add_scans_and_selections() {
     PEERS(reduce_by_key, OMP(count = in_whole_runs(index, n, [&](size_t i, size_t end, size_t run) { for (; i < end; run++) { uint32_t s = 0; for (out2[run] = index[i]; i < end && index[i] == out2[run]; i++) s += x[i]; out[run] = s; } }, true)))
     PEERS(keep_small, KEEPS(is_small))
     PEERS(keep_records, KEEPS(has_odd_key))
-    PEERS(remove_odd, TBB(count = std::remove_if(par_unseq, out, out + n, is_odd) - out))
-    PEERS(unique, TBB(count = std::unique(par_unseq, out, out + n) - out))
+    PEERS(remove_odd, TBB(count = std::remove_if(par_unseq, out, out + n, is_odd) - out), OMP(count = keep_in_place(out, n, [=](size_t i) { return !is_odd(out[i]); })))
+    PEERS(unique, TBB(count = std::unique(par_unseq, out, out + n) - out), OMP(count = keep_in_place(out, n, [=](size_t i) { return !i || out[i] != out[i - 1]; })))
 }
 
 void add_permutations() {

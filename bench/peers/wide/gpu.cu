@@ -44,6 +44,13 @@ struct Over {
     __host__ __device__ int operator()(int i) const { return i / divisor; }
 };
 
+/* An element's index where it is -1 or, given y, differs from that. Elsewhere it is n. */
+struct IndexIfFound {
+    const int32_t *x, *y;
+    int n;
+    __host__ __device__ int operator()(int i) const { return (y ? x[i] != y[i] : x[i] == -1) ? i : n; }
+};
+
 template <class F> auto numbers(F f) { return thrust::make_transform_iterator(thrust::make_counting_iterator(0), f); }
 
 constexpr int TILE = 32;
@@ -59,12 +66,24 @@ __global__ void transpose_tiles(const float *in, int width, int height, float *o
         if (left + c < width && top + k < height) out[(left + c) * height + top + k] = tile[k][c];
 }
 
+/* Each block sums into shared memory first. */
+__global__ void sum_in_blocks(const uint32_t *slot, const float *x, int n, int m, float *out) {
+    extern __shared__ float sums[];
+    for (int k = threadIdx.x; k < m; k += blockDim.x) sums[k] = 0;
+    __syncthreads();
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+        atomicAdd(sums + slot[i], x[i]);
+    __syncthreads();
+    for (int k = threadIdx.x; k < m; k += blockDim.x) atomicAdd(out + k, sums[k]);
+}
+
 // clang-format off
 #define MAPS(f) THRUST(thrust::transform(on, x, x + n, out, f{})), KERNEL(LAUNCH(n, out[i] = f{}(x[i])))
 #define MAPS_TWO(...) THRUST(thrust::transform(on, x, x + n, y, out, [=] __device__(Call::In a, Call::In b) -> Call::Out { return __VA_ARGS__; }))
 #define PLUS thrust::plus<Call::Out>()
 #define SUMS CUB(DeviceReduce::Reduce, x, out, n, PLUS, Call::Out{})
 #define REDUCES_TWO(f) CUB(DeviceReduce::TransformReduce, thrust::make_zip_iterator(x, y), out, n, PLUS, OfColumns<f>{}, 0.0)
+#define FINDS(y) CUB(DeviceReduce::Reduce, numbers(IndexIfFound{x, y, n}), out, n, thrust::minimum<int>(), n)
 #define CLEAR check(cudaMemsetAsync(out, 0, m * sizeof *out))
 
 void add_maps() {
@@ -92,8 +111,8 @@ void add_reductions() {
     PEERS(count_small, CUB(DeviceReduce::TransformReduce, x, out, n, PLUS, is_small{}, size_t{0}))
     PEERS(least_record, THRUST(*out = thrust::min_element(on, x, x + n, by_key{}) - x))
     PEERS(histogram, CUB(DeviceHistogram::HistogramEven, x, out, m + 1, 0.0F, 1.0F, n), KERNEL(CLEAR; LAUNCH(n, if (x[i] >= 0 && x[i] < 1) atomicAdd(out + int(x[i] * m), 1))))
-    PEERS(find, THRUST(*out = thrust::find(on, x, x + n, -1) - x))
-    PEERS(mismatch, THRUST(*out = thrust::mismatch(on, x, x + n, y).first - x))
+    PEERS(find, THRUST(*out = thrust::find(on, x, x + n, -1) - x), FINDS(nullptr))
+    PEERS(mismatch, THRUST(*out = thrust::mismatch(on, x, x + n, y).first - x), FINDS(y))
     PEERS(lower_bound, THRUST(thrust::lower_bound(on, x, x + n, index, index + n, out)))
 }
 
@@ -131,7 +150,7 @@ void add_segments_and_grids() {
 void add_columns() {
     PEERS(turn_columns, KERNEL(LAUNCH(n, const point p = turned{}({x[i], y[i]}); out[i] = p.x, out2[i] = p.y)))
     PEERS(keep_columns, CUB(DeviceSelect::If, thrust::make_zip_iterator(x, y), thrust::make_zip_iterator(out, out2), count, n, IsLow{}))
-    PEERS(sum_groups, KERNEL(CLEAR; LAUNCH(n, atomicAdd(out + index[i], x[i]))))
+    PEERS(sum_groups, KERNEL(CLEAR; if (m <= 4096) sum_in_blocks<<<1024, BLOCK, m * sizeof(float)>>>(index, x, n, m, out); else LAUNCH(n, atomicAdd(out + index[i], x[i]))))
 }
 // clang-format on
 

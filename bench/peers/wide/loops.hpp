@@ -54,6 +54,17 @@ template <class Test, class Keep> size_t in_counted_parts(size_t n, Test test, K
         });
 }
 
+/* Keeps the elements that pass, by way of a buffer that stays from call to call. */
+template <class T, class Test> size_t keep_in_place(T *data, size_t n, Test test) {
+    static std::vector<T> buffer;
+    buffer.resize(std::max(n, buffer.size()));
+    T *const kept = buffer.data();
+    const size_t count = in_counted_parts(n, test, [=](size_t i, size_t to) { kept[to] = data[i]; });
+#pragma omp parallel for simd
+    for (size_t i = 0; i < count; i++) data[i] = kept[i];
+    return count;
+}
+
 inline void least_of_each_part(const uint32_t *x, size_t n, size_t k, uint32_t *out) {
     std::vector<uint32_t> least(k * omp_get_max_threads(), UINT32_MAX);
     in_parts(
