@@ -49,7 +49,9 @@ static const map_shape *shape_for(const par_survey *survey) {
     if (!survey->has_contiguous || survey->has_gaps || survey->writes_unaligned) return &striped;
     if (survey->has_segments) return &segment;
     bool has_short_vectors = PAR_VECTOR(survey->size) * survey->size < PAR_MAP_BYTES;
-    return survey->width || has_short_vectors ? &rows : &dense;
+    /* With one vector a thread, a fill would wait for its blocks to start. */
+    bool is_fill = survey->stores.count == 1 && survey->stores.store->value->kind == PAR_CONSTANT;
+    return survey->width || has_short_vectors || is_fill ? &rows : &dense;
 }
 
 /* The caller spells the stores, and loads the kernel. */

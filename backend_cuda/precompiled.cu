@@ -27,7 +27,7 @@ struct instance {
 #define MAP(T, size, ...) KERNEL(map<dense_map<size>, stores<array<T>, __VA_ARGS__>>)
 #define UNARY(T, size, op) MAP(T, size, unary<op, array<T>>)
 #define BINARY(T, size, op) MAP(T, size, binary<op, array<T>, array<T>>) MAP(T, size, binary<op, array<T>, constant<T>>)
-#define FILL(T, size) MAP(T, size, constant<T>)
+#define FILL(T, size) KERNEL(map<rows_map<size>, stores<array<T>, constant<T>>>)
 #define ARITHMETIC(T, size)                                                                                            \
     BINARY(T, size, plus) BINARY(T, size, minus) BINARY(T, size, multiplies) BINARY(T, size, divides)                  \
     BINARY(T, size, minimum) BINARY(T, size, maximum)                                                                  \

@@ -101,7 +101,8 @@ template <class T> struct maybe {
 // A kernel that does this before it touches memory may be launched while the one before it still runs.
 PAR_DEVICE_FN void await_earlier_kernel() {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+    if (gridDim.x <= PAR_MOST_EARLY_BLOCKS)
+        asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
 #endif
 }
 

@@ -49,7 +49,7 @@ template <class T, int threads, int count> struct run_tile {
         heads[threadIdx.x] = 0;
 
         // Within the thread.
-        T total = own[owned ? 0 : -1];
+        T total = owned ? own[0] : zero<T>();
 #pragma unroll
         for (int k = 1; k < count; k++) {
             if (k >= owned) break;

@@ -19,6 +19,8 @@
 
 /* The times are for 2^28 elements on an H100. What costs most is a shape that spills registers. */
 enum {
+    PAR_MOST_EARLY_BLOCKS = 4096, /* a longer launch gains nothing from an early start, and each block would pay */
+
     PAR_MAP_THREADS = 256, /* 128 to 512 threads, and 16 or 32 bytes, are within 0.4% */
     PAR_MAP_BYTES = 16,    /* per thread, as are the others */
     PAR_ROWS_MAP_BYTES = 32,

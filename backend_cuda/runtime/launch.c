@@ -227,7 +227,7 @@ static CUresult launch(const par_lane *lane, const par_kernel *k, unsigned block
     CUfunction function = k->loaded->function;
     CUstream stream = lane->stream[PAR_COMPUTE];
     bool is_recorded = lane->is_captured && stream != lane->queue->stream;
-    if (!is_recorded || !k->awaits || k->loaded->ptx_version < FIRST_THAT_AWAITS)
+    if (!is_recorded || !k->awaits || blocks > PAR_MOST_EARLY_BLOCKS || k->loaded->ptx_version < FIRST_THAT_AWAITS)
         return par_driver.cuLaunchKernel(function, blocks, 1, 1, threads, 1, 1, 0, stream, parameters, NULL);
     CUlaunchAttribute early = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                .value.programmaticStreamSerializationAllowed = 1};
