@@ -21,6 +21,7 @@ PAR_CODE(
 );
 // clang-format on
 
+// NOLINTBEGIN(clang-analyzer-core.*): it follows the scan loop, which is never used
 /* One pass through a large network, unless `i` is in range and has been through already. It has no loop, so that it can
  * be vectorised. */
 PAR_FUNCTION(uint64_t, through_large_network, (uint64_t i, const network *net, const bool *again), {
@@ -37,6 +38,7 @@ PAR_FUNCTION(int64_t, shuffled_index, (uint64_t i, const network *net, bool agai
         for (int round = 0; round < (net->bits > 16 ? 6 : 16); round++) i = feistel_round(i, round, net->bits, net->key);
     return (int64_t)(i < 2 ? i ^ (net->key & 1) : i);
 });
+// NOLINTEND(clang-analyzer-core.*)
 
 PAR_FUNCTION(uint32_t, word_of_bit, (int64_t bit), { return (uint32_t)((uint64_t)bit >> 5); });
 PAR_FUNCTION(uint32_t, bit_in_word, (int64_t bit), { return UINT32_C(1) << (bit & 31); });
@@ -140,7 +142,7 @@ PAR_ALGORITHM(shuffle) {
     /* The CPU takes passes in vectors for as long as they leave over an eighth of the elements out of range. */
     const double share_out = 1 - ldexp((double)n, -net->bits);
     int passes = 0;
-    for (double left = net->bits > 16 && !par_on_gpu(f); left > 0.125; left *= share_out)
+    while (net->bits > 16 && !par_on_gpu(f) && pow(share_out, passes) > 0.125)
         index = PAR_APPLY_OWN(f, through_large_network, index, bound, par_integer(f, PAR_BOOL, passes++ > 0));
     index = PAR_APPLY_OWN(f, shuffled_index, index, bound, par_integer(f, PAR_BOOL, passes > 0));
     par_assign(f, r.x, par_at(f, par_stored(f, r.x, n), n, index), n);

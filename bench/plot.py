@@ -69,6 +69,15 @@ def line(points: list[tuple[float, float]], colour: str, width: int) -> str:
             f'stroke-width="{width}"/>')
 
 
+def picture(width: int, height: int, parts: list[str]) -> str:
+    return "\n".join([
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '
+        f'height="{height}" viewBox="0 0 {width} {height}" '
+        'font-family="sans-serif" font-size="12">',
+        f'<rect width="{width}" height="{height}" fill="white"/>',
+        *parts, "</svg>\n"])
+
+
 def span(logarithms: list[float]) -> tuple[int, int]:
     low = math.floor(min(logarithms))
     return low, max(math.ceil(max(logarithms)), low + 1)
@@ -125,12 +134,7 @@ def draw(panels: dict[str, Panel]) -> str:
                   *draw_panel(title, panel), "</g>"]
     width = max(x, WIDTH * min(len(panels), COLUMNS))
     height = LEGEND + HEIGHT * math.ceil(len(panels) / COLUMNS)
-    return "\n".join([
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '
-        f'height="{height}" viewBox="0 0 {width} {height}" '
-        'font-family="sans-serif" font-size="12">',
-        f'<rect width="{width}" height="{height}" fill="white"/>',
-        *parts, "</svg>\n"])
+    return picture(width, height, parts)
 
 
 def main() -> None:

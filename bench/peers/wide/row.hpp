@@ -129,8 +129,8 @@ template <class Side, class Out> bool matches(int slot, bool is_first, const Out
 template <class Side, class In, class Out> Job job_on(Arrays<In, Out> a, int result, size_t *first_length) {
     auto reset = [=] {
         const size_t bytes = (result == ONE ? 1 : a.n) * sizeof(Out);
-        result & IN_PLACE ? Side::copy(a.out, a.x, bytes) : Side::spoil(a.out, bytes);
-        if (a.out2) result & IN_PLACE ? Side::copy(a.out2, a.y, bytes) : Side::spoil(a.out2, bytes);
+        (result & IN_PLACE) ? Side::copy(a.out, a.x, bytes) : Side::spoil(a.out, bytes);
+        if (a.out2) (result & IN_PLACE) ? Side::copy(a.out2, a.y, bytes) : Side::spoil(a.out2, bytes);
     };
     auto is_right = [=] {
         const size_t lengths[] = {a.n, 1, *a.count, a.m}, length = lengths[result & HOW_MANY];
