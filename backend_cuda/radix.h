@@ -51,9 +51,10 @@ typedef struct {
     uint32_t *low_words; /* gets the low word of each rank of 8 bytes, unless NULL */
 } par_key_survey;
 
-/* These enqueue a survey of the task's keys, and their return from low words that were sorted in their place. The first
- * loads their kernels, so that they cannot fail for that. */
+/* Loads the kernels of the next two, so that they cannot fail for that. */
 cudaError_t par_load_surveys(const par_radix_task *task);
+
+/* These enqueue a survey of the task's keys, and their return from low words that were sorted in their place. */
 cudaError_t par_survey_keys(const par_radix_task *task, const par_key_survey *survey);
 cudaError_t par_widen_keys(const par_radix_task *task, const uint32_t *low_words);
 

@@ -91,7 +91,7 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
         s->threads = PAR_SHORT_SEGMENTS_THREADS;
     const int64_t length = job->line ? job->line : job->count, tile = (int64_t)s->threads * m->items;
     const int64_t runs = par_ceil_div(length, tile); /* that the first kernel leaves in a line */
-    s->passes = par_bit_width((uint64_t)runs - 1);
+    s->passes = par_log2_above(runs);
     s->blocks = job->count / length * runs;
     if (job->line && runs == 1) fit_to_short_lines(s);
     if (segmented && job->longest_segment && job->longest_segment <= tile / 2) {

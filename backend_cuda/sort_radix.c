@@ -22,9 +22,10 @@ static par_status enqueue(par_call *call, par_radix_task *task) {
     return par_runtime_check(call, par_cub_sort(task), "sorting");
 }
 
-static bool can_narrow(const par_radix_task *task) {
-    return !task->is_float && task->key_size == sizeof(uint64_t) && task->end_bit <= NARROW_BITS;
+static bool has_wide_integers(const par_radix_task *task) {
+    return !task->is_float && task->key_size == sizeof(uint64_t);
 }
+static bool can_narrow(const par_radix_task *task) { return has_wide_integers(task) && task->end_bit <= NARROW_BITS; }
 
 static par_radix_task narrowed(par_radix_task task) {
     task.keys[0] = task.keys[1];
@@ -132,7 +133,7 @@ par_status par_prepare_radix_sort(par_call *call, const par_sort_job *job, par_s
         if (!s->spans) return PAR_ERROR_MEMORY;
     }
 
-    const bool may_narrow = s->spans && !task->is_float && task->key_size == sizeof(uint64_t);
+    const bool may_narrow = s->spans && has_wide_integers(task);
     par_radix_task narrow = may_narrow ? narrowed(*task) : *task;
     if (may_narrow) PAR_OR_RETURN(size_workspace(call, &narrow));
     if (narrow.workspace_size > task->workspace_size) task->workspace_size = narrow.workspace_size;

@@ -117,7 +117,7 @@ typedef struct {
     par_scatter_column *column;
 } par_scatter_job;
 
-/* What a total of the second kind takes in a block of GPU threads: whole words, and one more as its lock. */
+/* What a total of the second kind takes in a block of GPU threads: a multiple of 4 bytes, and 4 as its lock. */
 static inline int par_locked_bytes(par_type type) { return (type.size + 3) / 4 * 4 + 4; }
 
 static inline bool par_fits_a_block(int64_t slots, par_type type) {

@@ -35,10 +35,10 @@ typedef struct {
 } par_window;
 
 /* What a PAR_SEGMENT or a PAR_SEARCH needs beside its children. Only the GPU gets a directory, which is dense.
- *   - A segment's entry t is the int64_t count of offsets that are not above t << shift, up to one past the last
- * position.
- *   - A search's entry t is the last element of the t-th whole stretch of 2^shift. A directory of those entries
- * follows, with PAR_TOP_SHIFT. */
+ *
+ * A segment's entry t is the int64_t count of offsets that are not above t << shift, up to one past the last position.
+ * A search's entry t is the last element of the t-th whole stretch of 2^shift. A directory of those entries follows,
+ * with PAR_TOP_SHIFT. */
 enum { PAR_TOP_SHIFT = 9 };
 
 typedef struct {

@@ -106,7 +106,7 @@ bool par_may_detach(const par_frame *f) {
 static void begin(par_frame *f) {
     f->call.backend = NULL;
     f->call.spread = false;
-    f->call.workspace.bytes = 0;
+    f->call.workspace = (par_workspace){0};
     f->call.arena = (par_arena){f->first_page, f->first_page + sizeof f->first_page, NULL};
     f->facts = (par_facts){.home.device = -1};
     f->recording = NULL;

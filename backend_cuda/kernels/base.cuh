@@ -82,7 +82,7 @@ template <class T> PAR_DEVICE_FN T lesser(T a, T b) { return b < a ? b : a; }
 template <class T> PAR_DEVICE_FN T greater(T a, T b) { return a < b ? b : a; }
 
 // Hides how a mask was made. The compiler would otherwise keep its parts, each in a register of its own.
-PAR_DEVICE_FN u32 packed(u32 mask) {
+PAR_DEVICE_FN u32 in_one_register(u32 mask) {
 #ifdef __CUDA_ARCH__
     asm("" : "+r"(mask));
 #endif

@@ -74,7 +74,7 @@ template <class Count, class Value, class Op, class Init, class Items> struct th
         values<Heads, Items> head(w, it);
         heads = it.first == 0;
         PAR_EACH_ITEM(k, Items) heads |= u32(head[k] && it.has(k)) << k;
-        if constexpr (keyed) heads = packed(heads);
+        if constexpr (keyed) heads = in_one_register(heads);
         if (!job.has_init) return;
         PAR_EACH_ITEM(k, Items) if (is_head(k) && it.has(k)) total[k] = op(value_at<Init>(init, 0), total[k]);
     }

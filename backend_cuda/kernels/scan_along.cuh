@@ -58,17 +58,6 @@ template <class T> struct chain {
     }
 };
 
-// A total that may be of no elements yet.
-template <class T> struct running {
-    T value;
-    bool exists;
-
-    template <class Op> PAR_DEVICE_FN void add(const T &next, const Op &op) {
-        value = exists ? op(value, next) : next;
-        exists = true;
-    }
-};
-
 template <class Shape, class T, class Op, class Init> struct block_scan {
     static constexpr int batch = sizeof(T) <= PAR_LINE_SMALL_VALUE ? 8 : 1; // of a run's elements, read together
 
@@ -94,18 +83,18 @@ template <class Shape, class T, class Op, class Init> struct block_scan {
     }
 
     // What comes before the first element of a whole line.
-    PAR_DEVICE_FN running<T> seed_of(const line_run &run) const {
+    PAR_DEVICE_FN maybe<T> seed_of(const line_run &run) const {
         if (run.rank || box.piece || !(job.carry_in || job.exclusive)) return {T(), false};
         return {job.carry_in ? static_cast<const T *>(job.carry_in)[box.column + run.column] : value_at<Init>(init, 0),
                 true};
     }
 
     // Adds a run's elements to `total`. With `writes`, the running totals take their places.
-    template <bool writes> PAR_DEVICE_FN T walk(const line_run &run, running<T> total) const {
+    template <bool writes> PAR_DEVICE_FN T walk(const line_run &run, maybe<T> total) const {
         const int pitch = Shape::pitch(job.tiling), end = run.place + run.count * pitch;
         int place = run.place;
         T sum = total.value;
-        if (!total.exists) sum = shared.tile[place], place += pitch;
+        if (!total.present) sum = shared.tile[place], place += pitch;
         const auto add = [&](int at, const T &element) {
             const T next = op(sum, element);
             if (writes) shared.tile[at] = job.exclusive ? sum : next;
@@ -145,7 +134,7 @@ template <class Shape, class T, class Op, class Init> struct block_scan {
 
     // Posts the tile's totals, and adds those of the earlier pieces to `before`. The first threads post, and the last
     // ones start looking, so that neither waits for the other.
-    PAR_DEVICE_FN void look_back(const line_runs &runs, const line_run &run, bool active, running<T> &before) const {
+    PAR_DEVICE_FN void look_back(const line_runs &runs, const line_run &run, bool active, maybe<T> &before) const {
         const chain<T> pieces{job.board, job.tiling, box.piece};
         if (box.piece + 1 < job.tiling.pieces && threadIdx.x < box.columns)
             pieces.post(shared.of_runs[(runs.per_line - 1) * runs.pitch + threadIdx.x], threadIdx.x, op);
@@ -160,17 +149,16 @@ template <class Shape, class T, class Op, class Init> struct block_scan {
         __syncthreads();
 #pragma unroll 1
         for (int level = pieces.levels() - 1; active && level >= 0; level--)
-            if (pieces.digit(level)) before.add(shared.of_levels[level][run.column], op);
+            if (pieces.digit(level)) before.take({shared.of_levels[level][run.column], true}, op);
     }
 
     // The total of all before this thread's run. The whole block must call it, and must have no more runs than threads.
-    PAR_DEVICE_FN running<T> total_before(const line_runs &runs, const line_run &run, bool active,
-                                          running<T> seed) const {
+    PAR_DEVICE_FN maybe<T> total_before(const line_runs &runs, const line_run &run, bool active, maybe<T> seed) const {
         T total = active ? walk<false>(run, seed) : T();
         scan_runs(runs, run, active, total);
-        running<T> before = seed;
+        maybe<T> before = seed;
         if (job.tiling.pieces > 1) look_back(runs, run, active, before);
-        if (active && run.rank) before.add(shared.of_runs[threadIdx.x - runs.pitch], op);
+        if (active && run.rank) before.take({shared.of_runs[threadIdx.x - runs.pitch], true}, op);
         return before;
     }
 
@@ -180,7 +168,7 @@ template <class Shape, class T, class Op, class Init> struct block_scan {
         for (int first = 0; first < runs.count(); first += Shape::threads) {
             const line_run run = runs[first + threadIdx.x];
             const bool active = first + threadIdx.x < runs.count() && run.column < box.columns;
-            running<T> before = active ? seed_of(run) : running<T>{T(), false};
+            maybe<T> before = active ? seed_of(run) : maybe<T>{T(), false};
             if (runs.per_line > 1 || job.tiling.pieces > 1) before = total_before(runs, run, active, before);
             if (!active) continue;
             const T last = walk<true>(run, before);

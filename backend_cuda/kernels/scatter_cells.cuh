@@ -119,7 +119,7 @@ template <int word, int byte, bool counts, class Totals, class Value, class Op, 
     }
 };
 
-// With any other operator, a word beside each cell is its lock, and says whether it holds a value yet. Its owner still
+// With any other operator, 4 bytes beside each cell are its lock, and say whether it holds a value yet. Its owner still
 // moves the value by atomics, since compute-sanitizer knows nothing of locks and would report a race.
 template <int word, class Totals, class Value, class Op> struct column<word, 0, false, Totals, Value, Op, nothing> {
     using T = typename Value::type;

@@ -172,7 +172,7 @@ template <int threads, int count, class Out, class Value, class Op, class Init, 
     }
 
     // The tails of the stretches that one segment passes through are a run, and the next stretch has its end.
-    PAR_DEVICE_FN void join_stretches(int stretches) const {
+    PAR_DEVICE_FN void finish_crossings(int stretches) const {
         for (int first = 0; first < stretches; first += Tile::size) {
             const int n = lesser(stretches - first, Tile::size);
             for (int k = int(threadIdx.x); k < n; k += threads) {
@@ -207,7 +207,7 @@ __global__ void __launch_bounds__(threads, count > 1 ? PAR_SEGMENTED_BLOCKS : 1)
     const i64 steps = r.end - r.origin + a.job.segments;
     const i64 each = greater<i64>((steps + gridDim.x - 1) / gridDim.x, Reducer::Tile::size), from = blockIdx.x * each;
     if (from < steps) r.reduce_stretch(from, lesser(from + each, steps));
-    if (steps > each && is_last_block(a.job.counters)) r.join_stretches(int((steps + each - 1) / each));
+    if (steps > each && is_last_block(a.job.counters)) r.finish_crossings(int((steps + each - 1) / each));
 }
 
 } // namespace par

@@ -37,7 +37,7 @@ PAR_DEVICE_FN void select_tile(const arguments<par_gpu_select_job, Kept, Test, R
     values<Test, Items> test(test_words, it, operands<typename Pending::type>{kept.first.item, nullptr});
     u32 passed = job.keep_first && it.first == 0;
     PAR_EACH_ITEM(k, Items) passed |= u32(test[k] && it.has(k)) << k;
-    passed = packed(passed);
+    passed = in_one_register(passed);
 
     // Count what passed before this warp.
     prefetch_later_tile<warps, Items>(job.first, job.end, [&](i64 i) { Pending::prefetch_first(kept_words, i); });

@@ -120,7 +120,7 @@ __global__ void __launch_bounds__(Shape::threads, sizeof(typename Shape::Held) <
     u32 from_b = 0;
 #pragma unroll
     for (int k = 0; k < items; k++) from_b |= u32(from[k] >= middle) << k;
-    from_b = packed(from_b);
+    from_b = in_one_register(from_b);
     const int past_b = from_b & 1 ? from[0] - middle : place - from[0];
     const set_stretch<Key> own = {{pair.keys[0], pair.count[0], tile.keys, share.skipped[0], middle},
                                   {pair.keys[1], pair.count[1], tile.keys + middle, share.skipped[1], end - middle},

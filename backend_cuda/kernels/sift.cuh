@@ -18,9 +18,10 @@ __global__ void __launch_bounds__(Shape::threads)
     const auto bound = *static_cast<const typename Value::type *>(job.bound);
     const i64 bound_position = i64(*static_cast<const Position *>(job.bound_position));
     u64 *count = &job.counters->found;
-    const auto store = [&](u64 place, Position position) {
-        if (place < u64(job.room)) static_cast<Position *>(job.positions)[place] = position;
+    const auto store = [&](u64 at, Position position) {
+        if (at < u64(job.room)) static_cast<Position *>(job.positions)[at] = position;
     };
+    u32 place = 0; // in the list, which this thread stops asking once it is full
     if (threadIdx.x == 0) listed = 0;
     __syncthreads();
 
@@ -36,8 +37,7 @@ __global__ void __launch_bounds__(Shape::threads)
         }
         for (; passed; passed &= passed - 1) {
             const Position position = Position(it.index(__ffs(passed) - 1));
-            const bool has_room = *static_cast<volatile u32 *>(&listed) < PAR_SIFT_LIST;
-            const u32 place = has_room ? atomicAdd(&listed, 1u) : u32(PAR_SIFT_LIST);
+            if (place < PAR_SIFT_LIST) place = atomicAdd(&listed, 1u);
             if (place < PAR_SIFT_LIST)
                 list[place] = position;
             else

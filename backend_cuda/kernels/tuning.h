@@ -117,7 +117,7 @@ enum {
 
     PAR_SORT_LINES_THREADS = 256, /* in a block, unless one line needs more */
 
-    PAR_SHORT_SEGMENTS_THREADS = 128, /* where the longest segment is under a quarter of such a tile */
+    PAR_SHORT_SEGMENTS_THREADS = 128, /* where the longest segment is at most a quarter of such a tile */
 
     PAR_CUT_THREADS = 128,
     PAR_OWN_CUTS_TILES = 8192, /* up to this, tiles find their own cuts, which saves a launch */

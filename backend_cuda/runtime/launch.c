@@ -220,8 +220,7 @@ static par_status send_words(par_call *call, const par_kernel *k, const uint64_t
     return par_gpu_copy(call, PAR_COMPUTE, k->device_words, words, bytes);
 }
 
-/* In a recording, a kernel that awaits the one before it is launched early, which hides the time that a launch takes.
- */
+/* In a recording, a kernel that awaits the one before it is launched early, which hides a launch's delay. */
 static CUresult launch(const par_lane *lane, const par_kernel *k, unsigned blocks, unsigned threads,
                        void **parameters) {
     CUfunction function = k->loaded->function;

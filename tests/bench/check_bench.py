@@ -85,6 +85,21 @@ class Bench(unittest.TestCase):
         self.assertIn("line 14", self.plot(done.stdout + "sum,reduce\n"))
         self.assertIn("no column", self.plot("name;time\n"))
 
+    def test_plot_of_ratios_gives_the_mean_and_the_worst(self):
+        with tempfile.TemporaryDirectory() as folder:
+            source, picture = Path(folder, "cpu.txt"), Path(folder, "a.svg")
+            command = (sys.executable, PLOT.with_name("plot_ratios.py"),
+                       source, "-o", picture)
+            source.write_text("a/2^4  1 us one core  8 us  8.00 >= 0.9 met\n"
+                              "b<c  2 us loop  1 us  0.50 >= 0.9  MISSED\n"
+                              "no_target  1 us loop  3 us  3.00\n")
+            self.assertEqual(run(*command).stderr, "")
+            words = list(ElementTree.parse(picture).getroot().itertext())
+            self.assertIn("cpu: geometric mean 2.00", words)
+            self.assertIn("0.50 b<c", words)
+            source.write_text("nothing\n")
+            self.assertIn("no ratio", run(*command).stderr)
+
 
 if __name__ == "__main__":
     unittest.main(argv=sys.argv[:1])
