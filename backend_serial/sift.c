@@ -34,6 +34,7 @@ static bool sift(par_task *task, const par_worker *w, par_range piece) {
         bool ties_pass = batch.first < t->ties_end;
         int64_t end = ties_pass ? par_min64(t->ties_end, par_end_of(piece)) : par_end_of(piece);
         batch.count = par_block_length(&task->plan, batch.first, end);
+        par_prefetch_next(&task->plan, &batch, par_end_of(piece));
         const void *in = par_evaluate(t->value, w, &batch, NULL);
         if (ties_pass)
             list(t, w, &batch, par_evaluate_pairs(t->order, w, batch.count, bounds, in, NULL), false);
@@ -64,6 +65,6 @@ par_status par_prepare_sift_task(par_call *call, const par_sift_job *job, par_st
     t->value = par_add_term(plan, job->value);
     t->order = par_add_term(plan, job->order);
     t->bounds = par_reserve_strip(plan, job->value->type);
-    par_choose_block(plan, job->range.count);
+    par_choose_prefetched_block(plan, job->range.count);
     return par_task_to_step(&t->task, step);
 }

@@ -14,12 +14,15 @@ static inline const par_object_text *par_object_of(const par_definition *definit
     return definition->source.version >= 2 ? definition->object : NULL;
 }
 
-/* Version 1 had neither of these. The list ends with a kind of 0, or is NULL. */
+/* Version 1 had none of these. The list ends with a kind of 0, or is NULL. */
 static inline par_tagged_loops *par_list_of(const par_definition *definition) {
     return definition->source.version >= 2 ? definition->list : NULL;
 }
 static inline par_descend_loop *par_descend_loop_of(const par_definition *definition) {
     return definition->source.version >= 2 ? definition->descend : NULL;
+}
+static inline par_slot_loop *par_slot_loop_of(const par_definition *definition) {
+    return definition->source.version >= 2 ? definition->by_slot : NULL;
 }
 
 /* Where the type starts in one of a par_object_text's spellings, and its length. */

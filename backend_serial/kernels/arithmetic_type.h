@@ -27,10 +27,11 @@ static void NAME(compare)(size_t n, void *out, const void *a, const void *b, int
     uint8_t negate = (relations & PAR_BOTH_NAN) != 0;
     relations = negate ? relations ^ PAR_ANY_RELATION : relations;
 #endif
-    if (relations == PAR_ABOVE || relations == (PAR_ABOVE | PAR_EQUAL)) {
+    if (HAS(PAR_ABOVE) && !HAS(PAR_BELOW)) {
         const void *first = a;
         a = b, b = first;
         relations ^= PAR_ABOVE | PAR_BELOW;
+        if (HAS(PAR_LEFT_NAN) != HAS(PAR_RIGHT_NAN)) relations ^= PAR_LEFT_NAN | PAR_RIGHT_NAN;
     }
     switch (relations) {
     case PAR_BELOW: COMPARE_BY(x < y);
@@ -39,6 +40,8 @@ static void NAME(compare)(size_t n, void *out, const void *a, const void *b, int
     default: memset(out, negate, n);
 #else
     case PAR_BELOW | PAR_EQUAL: COMPARE_BY(x <= y);
+    case PAR_BELOW | PAR_RIGHT_NAN: COMPARE_BY(!(x >= y) & !IS_NAN(x));
+    case PAR_BELOW | PAR_LEFT_NAN: COMPARE_BY(!(x >= y) & !IS_NAN(y));
     default:
         COMPARE_BY((HAS(PAR_BELOW) & (x < y)) | (HAS(PAR_EQUAL) & (x == y)) | (HAS(PAR_ABOVE) & (x > y)) |
                    (HAS(PAR_LEFT_NAN) & IS_NAN(x) & !IS_NAN(y)) | (HAS(PAR_RIGHT_NAN) & !IS_NAN(x) & IS_NAN(y)));

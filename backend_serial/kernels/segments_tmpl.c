@@ -1,4 +1,5 @@
 #include "backend_serial/kernels/segments.h"
+#include "backend_serial/tuning.h"
 
 #include <string.h>
 
@@ -71,6 +72,11 @@ static void repeat(size_t n, size_t size, char *out, const char *values, const u
 /* A short segment is joined one element at a time, which this keeps the compiler from preparing vectors for. */
 #define STAY_SCALAR(i) __asm__("" : "+r"(i))
 
+/* Short loops keep few loads in flight, and the processor's own prefetcher stops at the end of a page. */
+static inline void read_ahead(const void *at) {
+    __builtin_prefetch((const void *)((uintptr_t)at + PAR_SUM_BYTES_AHEAD));
+}
+
 /* `join` is an expression of x and y, and `fold_long` gives the total of `count` elements `from` some place. */
 #define FOLD(name, T, join, fold_long)                                                                         \
     static inline T name##_of(T x, T y) { return join; }                                                       \
@@ -80,6 +86,7 @@ static void repeat(size_t n, size_t size, char *out, const char *values, const u
             const T *end = (const T *)in + bounds[k + 1];                                                      \
             size_t count = (size_t)(end - from);                                                               \
             T total = first;                                                                                   \
+            read_ahead(from);                                                                                  \
             if (count >= SHORT_SEGMENT) total = name##_of(total, fold_long), from = end;                       \
             for (; end - from >= 4; from += 4) {                                                               \
                 total = name##_of(total, name##_of(name##_of(from[0], from[1]), name##_of(from[2], from[3]))); \
@@ -111,8 +118,10 @@ static void repeat(size_t n, size_t size, char *out, const char *values, const u
         const mask fresh = *(const mask *)(zeros_then_ones + 8 - LANES + count % LANES);                           \
         vector even = (vector)((*(const mask *)(in + count - LANES) & fresh) | ((mask)nothing & ~fresh));          \
         vector odd = count & LANES ? *(const vector *)(in + count / LANES * LANES - LANES) : nothing;              \
-        for (size_t i = 0; i + 2 * LANES <= count; i += 2 * LANES)                                                 \
+        for (size_t i = 0; i + 2 * LANES <= count; i += 2 * LANES) {                                               \
             even += *(const vector *)(in + i), odd += *(const vector *)(in + i + LANES);                           \
+            read_ahead(in + i);                                                                                    \
+        }                                                                                                          \
         even += odd;                                                                                               \
         T lane[LANES];                                                                                             \
         memcpy(lane, &even, sizeof lane);                                                                          \
@@ -159,10 +168,12 @@ EXTREMES(u64, uint64_t, PAR_U64, NEVER)
         for (size_t k = 0, i = bounds[0]; k < n; k++) {                                               \
             const size_t end = bounds[k + 1];                                                         \
             T total = first;                                                                          \
+            READ_PRODUCTS_AHEAD(i);                                                                   \
             if (end - i >= SHORT_SEGMENT) {                                                           \
                 T a = PRODUCT(i), b = PRODUCT(i + 1), c = PRODUCT(i + 2), d = PRODUCT(i + 3);         \
                 for (i += 4; end - i >= 4; i += 4) {                                                  \
                     a += PRODUCT(i), b += PRODUCT(i + 1), c += PRODUCT(i + 2), d += PRODUCT(i + 3);   \
+                    READ_PRODUCTS_AHEAD(i);                                                           \
                     STAY_SCALAR(i);                                                                   \
                 }                                                                                     \
                 total += (a + b) + (c + d);                                                           \
@@ -176,6 +187,10 @@ EXTREMES(u64, uint64_t, PAR_U64, NEVER)
         }                                                                                             \
     }
 #define PRODUCT(i) (weights[i] * source[indices[i]])
+/* A block's indices are all checked before its products are made, so they are asked for a whole block ahead. */
+#define READ_PRODUCTS_AHEAD(i)  \
+    (read_ahead(weights + (i)), \
+     __builtin_prefetch((const void *)((uintptr_t)(indices + (i)) + PAR_LONG_BLOCK * sizeof *indices), 0, 2))
 
 #define PRODUCTS(bits)                                                            \
     static bool are_below_##bits(size_t n, const void *indices, uint64_t limit) { \

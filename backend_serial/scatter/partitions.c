@@ -170,6 +170,24 @@ PAR_INLINE_ void look_up(size_t size, const par_scatter_task *t, const par_worke
     }
 }
 
+/* In a cache with an entry for every slot, most pieces soon find all of theirs started. */
+PAR_INLINE_ bool all_hit(size_t size, const par_scatter_task *t, const par_worker *w, par_slot_list slots) {
+    const uint64_t limit = (uint64_t)t->job->slots, *tags = tags_of(t, w);
+    if (limit > t->partitions.cache_entries) return false;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < slots.count; i++) {
+        uint64_t slot = par_slot_at(slots.at, size, i);
+        if (slot >= limit || !tags[slot]) return false;
+    }
+    return true;
+}
+
+static void join_in_cache(const par_scatter_task *t, const par_worker *w, int k, par_slot_list entries,
+                          const char *values) {
+    const par_planned_column *c = &t->column[k];
+    par_scatter_values(c, w, entries, values, (par_cells){w->room + c->cells, t->partitions.cache_entries, 0});
+}
+
 /* The `count` of n elements whose flag is set: where they are if that is all of them, and else packed in `room`. */
 static const char *those_that(const bool *flags, size_t count, size_t n, size_t size, const void *elements,
                               const par_worker *w, char *room) {
@@ -183,6 +201,10 @@ static bool post_piece(const par_scatter_task *t, const par_worker *w, par_slot_
     int *rest = (int *)(w->state + p->cache_rest);
     if (*rest) return --*rest, queue(t, w, slots, values);
 
+    if (slots.size == 4 ? all_hit(4, t, w, slots) : all_hit(slots.size, t, w, slots)) {
+        for (int k = 0; k < t->job->columns; k++) join_in_cache(t, w, k, slots, values[k]);
+        return false;
+    }
     if (!slots.count) return false;
     lookups found;
     if (slots.size == 4)
@@ -198,9 +220,7 @@ static bool post_piece(const par_scatter_task *t, const par_worker *w, par_slot_
     for (int k = 0; k < t->job->columns; k++) {
         const par_planned_column *c = &t->column[k];
         char *packed = w->room + c->packed;
-        if (hits)
-            par_scatter_values(c, w, entries, those_that(found.hit, hits, n, c->size, values[k], w, packed),
-                               (par_cells){w->room + c->cells, p->cache_entries, 0});
+        if (hits) join_in_cache(t, w, k, entries, those_that(found.hit, hits, n, c->size, values[k], w, packed));
         if (misses) missed[k] = those_that(found.missed, misses, n, c->size, values[k], w, packed);
     }
     if (!misses) return false;
@@ -216,8 +236,7 @@ static bool by_pieces(piece_work *work, const par_scatter_task *t, const par_wor
     bool dropped = false;
     for (size_t done = 0, piece = t->partitions.piece; done < slots.count; done += piece) {
         for (int k = 0; k < t->job->columns; k++) rest[k] = values[k] + done * t->column[k].size;
-        size_t count = slots.count - done < piece ? slots.count - done : piece;
-        dropped |= work(t, w, (par_slot_list){(const char *)slots.at + done * slots.size, slots.size, count}, rest);
+        dropped |= work(t, w, par_slots_from(slots, done, piece), rest);
     }
     return dropped;
 }

@@ -1,26 +1,38 @@
 #include "backend_serial/scatter/scatter.h"
 
-enum { BYTE_VALUES = 256 };
+#include "core/registry.h"
 
-/* For an operator that has no loop. `size` is a constant for the usual sizes, whose copies then need no call. */
-PAR_INLINE_ bool join_one_by_one(size_t size, const par_term *op, const par_worker *w, par_slot_list slots,
-                                 const char *values, par_cells cells) {
-    void **args = par_bound_arguments(op, w), *joined = par_strip(w, op->strip);
+enum { BYTE_VALUES = 256, NARROWED = 256 };
+
+/* For an operator that has no loop. */
+static bool join_one_by_one(const par_term *op, const par_worker *w, par_slot_list slots, const char *values,
+                            par_cells cells) {
     bool dropped = false;
     for (size_t i = 0; i < slots.count; i++) {
         uint64_t slot = par_slot_at(slots.at, slots.size, i);
-        if (slot >= cells.count) {
+        char *cell = par_moved(cells.at, (int64_t)(slot * op->size));
+        if (slot < cells.count)
+            par_join(op, w, cell, cell, values + i * op->size);
+        else
             dropped = true;
-            continue;
+    }
+    return dropped;
+}
+
+/* A function's own loop takes slots of 32 bits. Any that is larger becomes one that no cell has. */
+static bool join_by_loop(par_slot_loop *loop, const par_term *op, const par_worker *w, par_slot_list slots,
+                         const char *values, par_cells cells) {
+    void **args = par_bound_arguments(op, w);
+    if (slots.size == sizeof(uint32_t)) return loop(slots.count, slots.at, values, cells.at, cells.count, args);
+    bool dropped = false;
+    for (size_t done = 0; done < slots.count; done += NARROWED) {
+        const par_slot_list some = par_slots_from(slots, done, NARROWED);
+        uint32_t narrowed[NARROWED];
+        for (size_t i = 0; i < some.count; i++) {
+            uint64_t slot = par_slot_at(some.at, some.size, i);
+            narrowed[i] = slot < UINT32_MAX ? (uint32_t)slot : UINT32_MAX;
         }
-        char *cell = (char *)cells.at + slot * size;
-        if (args) {
-            args[0] = cell, args[1] = (void *)(values + i * size);
-            op->expr->function->once(joined, args);
-            memcpy(cell, joined, size);
-        } else {
-            par_join(op, w, cell, cell, values + i * size);
-        }
+        dropped |= loop(some.count, narrowed, values + done * op->size, cells.at, cells.count, args);
     }
     return dropped;
 }
@@ -28,14 +40,9 @@ PAR_INLINE_ bool join_one_by_one(size_t size, const par_term *op, const par_work
 bool par_scatter_values(const par_planned_column *c, const par_worker *w, par_slot_list slots, const void *values,
                         par_cells cells) {
     if (c->loops) return c->loops->scatter(slots, values, cells);
-    switch (c->size) {
-    case 4: return join_one_by_one(4, c->op, w, slots, values, cells);
-    case 8: return join_one_by_one(8, c->op, w, slots, values, cells);
-    case 12: return join_one_by_one(12, c->op, w, slots, values, cells);
-    case 16: return join_one_by_one(16, c->op, w, slots, values, cells);
-    case 24: return join_one_by_one(24, c->op, w, slots, values, cells);
-    default: return join_one_by_one(c->size, c->op, w, slots, values, cells);
-    }
+    const par_expr *op = c->op->expr;
+    par_slot_loop *loop = op->kind == PAR_CALL && cells.count <= UINT32_MAX ? par_slot_loop_of(op->function) : NULL;
+    return loop ? join_by_loop(loop, c->op, w, slots, values, cells) : join_one_by_one(c->op, w, slots, values, cells);
 }
 
 static bool *has_copies(const par_scatter_task *t, const par_worker *w) { return (bool *)(w->state + t->has_copies); }

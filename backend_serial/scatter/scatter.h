@@ -23,6 +23,12 @@ PAR_INLINE_ uint64_t par_slot_at(const void *at, size_t size, size_t i) {
                        : ((const uint64_t *)at)[i];
 }
 
+/* At most so many of them, from one on. */
+static inline par_slot_list par_slots_from(par_slot_list slots, size_t first, size_t most) {
+    size_t left = slots.count - first;
+    return (par_slot_list){(const char *)slots.at + first * slots.size, slots.size, left < most ? left : most};
+}
+
 /* One total for each slot below `count`. With a `stride`, there are PAR_SCATTER_COPIES, so many elements apart. */
 typedef struct {
     void *at;

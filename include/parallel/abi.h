@@ -203,6 +203,11 @@ typedef size_t par_loop(size_t first, size_t end, void *out, void *const *args, 
  * `out`, which may be `in`. */
 typedef void par_scan_loop(size_t n, const void *in, const bool *heads, void *out, void *total, void *const *args);
 
+/* totals[slots[i]] = f(totals[slots[i]], in[i], args[2]...) for i < n, in order. It passes over a slot that is not
+ * below `count`, and returns whether there was one. */
+typedef bool par_slot_loop(size_t n, const uint32_t *slots, const void *in, void *totals, size_t count,
+                           void *const *args);
+
 struct par_merge_task;
 typedef void par_merge_loop(struct par_merge_task *task, void *const *args);
 
@@ -282,6 +287,7 @@ typedef struct par_definition {
     } state;
     par_tagged_loops *list;    /* or NULL; from version 2 */
     par_descend_loop *descend; /* wherever there is a `merge`; from version 2 */
+    par_slot_loop *by_slot;    /* wherever there is a `scan`; from version 2 */
     const char *scope_;        /* in C++, the __PRETTY_FUNCTION__ of a function in the same namespace; from version 2 */
     par_object_text *object;   /* only for a function object, which is in no unit's list; from version 2 */
 } par_definition;

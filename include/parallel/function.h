@@ -217,6 +217,19 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         }                                                                                                              \
         *(par_result_of_##name *)par_total_ = par_sum_;                                                                \
     }                                                                                                                  \
+    __attribute__((__unused__)) static bool par_by_slot_of_##name(                                                     \
+        size_t par_n_, const uint32_t *par_slots_, const void *par_in_, void *par_totals_, size_t par_cells_,          \
+        void *const *par_args_) {                                                                                      \
+        PAR_COPY_ARGUMENTS_(n)                                                                                         \
+        bool par_dropped_ = false;                                                                                     \
+        for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
+            if (__builtin_expect(par_slots_[par_i_] >= par_cells_, 0)) { par_dropped_ = true; continue; }              \
+            par_result_of_##name *par_to_ = (par_result_of_##name *)par_totals_ + par_slots_[par_i_];                  \
+            par_result_of_##name par_left_ = *par_to_, par_right_ = ((const par_result_of_##name *)par_in_)[par_i_];   \
+            par_copy_[0] = &par_left_, par_copy_[1] = &par_right_, par_step_of_##name(par_to_, par_copy_, 0, 0);       \
+        }                                                                                                              \
+        return par_dropped_;                                                                                           \
+    }                                                                                                                  \
     __attribute__((__flatten__, __unused__)) static void par_merge_of_##name(                                          \
         struct par_merge_task *par_task_, void *const *par_args_) {                                                    \
         PAR_SIGNATURE_(name, n, __VA_ARGS__)                                                                           \
@@ -265,7 +278,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         par_orders_ != 0 ? par_merge_of_##name : (par_merge_loop *)0,                                                  \
         {(par_definition *)0},                                                                                         \
         par_wants_grids_ != 0 || par_wants_fours_ != 0 ? par_list_ : (par_tagged_loops *)0,                            \
-        par_orders_ != 0 ? par_descend_of_##name : (par_descend_loop *)0};                                             \
+        par_orders_ != 0 ? par_descend_of_##name : (par_descend_loop *)0,                                              \
+        par_folds_ != 0 ? par_by_slot_of_##name : (par_slot_loop *)0};                                                 \
     PAR_MARK_IF_UNPROVEN_(name)
 
 #define PAR_REGISTER_(type, name, source, n, ...)                                                                      \

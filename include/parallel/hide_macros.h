@@ -7,8 +7,8 @@
 #define PAR_PLAIN_NAMES_(m)                                                                                            \
     m(a) m(Accumulator) m(address) m(algorithm) m(all) m(allowed) m(alone) m(Among) m(among_others) m(append) m(args)  \
     m(argument) m(arity) m(as_declared) m(async) m(at) m(at_place) m(b) m(backend) m(base) m(before) m(bit_and)        \
-    m(bit_or) m(bit_xor) m(body) m(borrowed) m(Bound) m(built_in) m(by_address) m(by_isa) m(by_value) m(bytes)         \
-    m(call_facts) m(call_probe) m(callable) m(caller) m(calls) m(can_travel) m(Capture) m(captures) m(Choice)          \
+    m(bit_or) m(bit_xor) m(body) m(borrowed) m(Bound) m(built_in) m(by_address) m(by_isa) m(by_slot) m(by_value)       \
+    m(bytes) m(call_facts) m(call_probe) m(callable) m(caller) m(calls) m(can_travel) m(Capture) m(captures) m(Choice) \
     m(choice) m(choose) m(class_of) m(Closure) m(closure) m(code) m(code_list) m(common_unsigned_code) m(compares)     \
     m(Const) m(context) m(converts_to_accumulate) m(coordinates) m(copies) m(copies_as_bytes) m(cost) m(Count)         \
     m(count) m(deduce) m(definition) m(definition_of) m(descend) m(describe) m(describe_data) m(describe_functor)      \
@@ -28,11 +28,11 @@
     m(Pack) m(pair) m(Parameter) m(parameter) m(parameters) m(Parts) m(parts) m(Place) m(place) m(place_of) m(Places)  \
     m(places) m(plus) m(Pointer) m(pointer) m(queue) m(read_from) m(Record) m(records) m(repeat) m(repeatable)         \
     m(Result) m(result) m(result_of) m(reversed) m(Role) m(role) m(Roles) m(roles) m(room) m(routines) m(scan)         \
-    m(scope) m(Second) m(Self) m(self) m(shared) m(Signature) m(signature) m(site) m(slot) m(source) m(spare)          \
+    m(scope) m(Second) m(Self) m(self) m(shared) m(Signature) m(signature) m(site) m(slot) m(slots) m(source) m(spare) \
     m(spelling) m(splitters) m(Standard) m(standard) m(state) m(status) m(stays_in_place) m(step) m(stream) m(target)  \
-    m(task) m(Text) m(text) m(threads) m(three) m(to) m(total) m(turned) m(two) m(Type) m(type) m(types) m(unit)       \
-    m(unknown) m(unwrap) m(Use) m(uses_default_arguments) m(value) m(value_size) m(values) m(vector) m(version)        \
-    m(vetted) m(view) m(walks) m(where) m(whole) m(without_state) m(x) m(Z)
+    m(task) m(Text) m(text) m(threads) m(three) m(to) m(total) m(totals) m(turned) m(two) m(Type) m(type) m(types)     \
+    m(unit) m(unknown) m(unwrap) m(Use) m(uses_default_arguments) m(value) m(value_size) m(values) m(vector)           \
+    m(version) m(vetted) m(view) m(walks) m(where) m(whole) m(without_state) m(x) m(Z)
 // clang-format on
 
 #define PAR_MACRO_PRAGMA_(text) _Pragma(#text)
@@ -73,6 +73,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef built_in
 #undef by_address
 #undef by_isa
+#undef by_slot
 #undef by_value
 #undef bytes
 #undef call_facts
@@ -273,6 +274,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef signature
 #undef site
 #undef slot
+#undef slots
 #undef source
 #undef spare
 #undef spelling
@@ -292,6 +294,7 @@ PAR_PLAIN_NAMES_(PAR_PUSH_MACRO_)
 #undef three
 #undef to
 #undef total
+#undef totals
 #undef turned
 #undef two
 #undef Type

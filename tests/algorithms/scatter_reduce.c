@@ -216,6 +216,29 @@ TEST_WITH_REACH(an_index_out_of_range_is_reported, MAIN_TARGETS) {
     VERIFY();
 }
 
+#define JOIN_BY_INDICES_OF(T, slots, bad)                                                                      \
+    do {                                                                                                       \
+        size_t n = MANY;                                                                                       \
+        int *x = random_ints(n, 1000000);                                                                      \
+        __typeof__(T) *indices = NEW(T, n);                                                                    \
+        extent *out = ZEROS(extent, slots);                                                                    \
+        for (size_t i = 0; i < n; i++) indices[i] = (T)(2 * random_below((slots) / 2));                        \
+        RUN(scatter_reduce_p(par_zip(TWIN(x), TWIN(x), 1), n, TWIN(indices), TWIN(out), slots, widen, queue)); \
+        for (size_t i = 0; i < n; i++) out[indices[i]] = widen(out[indices[i]], (extent){x[i], x[i], 1});      \
+        VERIFY();                                                                                              \
+        indices = ZEROS(T, n), indices[n - 1] = (bad);                                                         \
+        OUT_OF_RANGE(scatter_reduce_p(par_zip(1, 1, 1), n, TWIN(indices), TWIN(out), slots, widen, queue));    \
+        FETCH(out, slots);                                                                                     \
+        VERIFY();                                                                                              \
+    } while (0)
+
+/* Every other slot gets no element. The wide index would be a good one if it were cut to 32 bits. */
+TEST_WITH_REACH(a_function_joins_by_indices_of_any_width, MAIN_TARGETS) {
+    JOIN_BY_INDICES_OF(uint8_t, 200, 200);
+    JOIN_BY_INDICES_OF(uint16_t, 1000, UINT16_MAX);
+    JOIN_BY_INDICES_OF(int64_t, 1000, (INT64_C(1) << 32) + 2);
+}
+
 GPU_TEST(an_async_queue_reports_a_bad_index_when_it_is_waited_for) {
     par_queue *early;
     OK(par_queue_create(&early, .backend = USING_CUDA, .async = true));
