@@ -79,6 +79,16 @@ WRAP(cudaError_t, par_find_precompiled, const char *name, CUkernel *kernel) {
     OFF_THE_LEDGER(__real_par_find_precompiled(name, kernel));
 }
 WRAP(cudaError_t, par_cub_sort, par_radix_task *task) { OFF_THE_LEDGER(__real_par_cub_sort(task)); }
+WRAP(cudaError_t, par_load_surveys, const par_radix_task *task) { OFF_THE_LEDGER(__real_par_load_surveys(task)); }
+WRAP(cudaError_t, par_survey_keys, const par_radix_task *task, const par_key_survey *survey) {
+    OFF_THE_LEDGER(__real_par_survey_keys(task, survey));
+}
+WRAP(cudaError_t, par_widen_keys, const par_radix_task *task, const uint32_t *low_words) {
+    OFF_THE_LEDGER(__real_par_widen_keys(task, low_words));
+}
+WRAP(cudaError_t, par_function_of_stub, CUkernel kernel, CUfunction *function) {
+    OFF_THE_LEDGER(__real_par_function_of_stub(kernel, function));
+}
 
 static par_driver_table real;
 

@@ -17,7 +17,10 @@ own_openmp = dependency('openmp', language: 'c', required: get_option('openmp'))
 plugins += shared_module('own-team', 'own_team.c', dependencies: own_openmp, name_prefix: '')
 
 wrapped = ['malloc', 'calloc', 'realloc', 'posix_memalign', 'strdup', 'strndup', 'tsearch', 'free']
-wrapped += have_cuda ? ['par_find_precompiled', 'par_cub_sort'] : []
+if have_cuda # every way into the CUDA runtime
+  wrapped += ['par_find_precompiled', 'par_function_of_stub']
+  wrapped += ['par_cub_sort', 'par_load_surveys', 'par_survey_keys', 'par_widen_keys']
+endif
 ledger_dep = declare_dependency(
   compile_args: have_cuda ? '-DHAVE_CUDA' : [],
   dependencies: internals_dep,
