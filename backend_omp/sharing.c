@@ -71,9 +71,10 @@ static bool do_piece(par_sharing *s, par_member *self, int64_t number) {
     return true;
 }
 
+/* Taking a piece orders a member after those that took earlier ones, so that it may reuse a gate of the chain. */
 static void do_share(par_sharing *s, par_member *self, par_member *owner) {
     while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
-        int64_t number = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
+        int64_t number = atomic_fetch_add_explicit(&owner->next, 1, memory_order_acq_rel);
         if (number >= owner->end || !do_piece(s, self, number)) return;
     }
 }
