@@ -10,18 +10,31 @@ typedef struct {
     alignas(PAR_LINE) int64_t count;
 } sift_task;
 
-static void list(sift_task *t, const par_worker *w, const par_batch *batch, const bool *flags, bool wanted) {
+enum { HELD = 256 };
+
+/* What one thread has found and not yet listed. All threads add to one count, so each does that seldom. */
+typedef struct {
+    int count;
+    int64_t position[HELD];
+} finds;
+
+static void list(sift_task *t, finds *found) {
     const par_sift_job *job = t->job;
-    const bool *next = memchr(flags, wanted, batch->count), *end = flags + batch->count;
-    if (!next) return;
-    size_t set = w->move->count(batch->count, flags);
-    int64_t place = __atomic_fetch_add(&t->count, (int64_t)(wanted ? set : batch->count - set), __ATOMIC_RELAXED);
-    for (; next && place < job->room; next = memchr(next + 1, wanted, (size_t)(end - next - 1)), place++) {
-        int64_t position = batch->first + (next - flags);
+    int64_t place = __atomic_fetch_add(&t->count, found->count, __ATOMIC_RELAXED);
+    for (int k = 0; k < found->count && place < job->room; k++, place++) {
         if (job->wide)
-            ((int64_t *)job->positions)[place] = position;
+            ((int64_t *)job->positions)[place] = found->position[k];
         else
-            ((uint32_t *)job->positions)[place] = (uint32_t)position;
+            ((uint32_t *)job->positions)[place] = (uint32_t)found->position[k];
+    }
+    found->count = 0;
+}
+
+static void find(sift_task *t, finds *found, const par_batch *batch, const bool *flags, bool wanted) {
+    const bool *end = flags + batch->count;
+    for (const bool *next = flags; (next = memchr(next, wanted, (size_t)(end - next))); next++) {
+        found->position[found->count++] = batch->first + (next - flags);
+        if (found->count == HELD) list(t, found);
     }
 }
 
@@ -29,6 +42,8 @@ static bool sift(par_task *task, const par_worker *w, par_range piece) {
     sift_task *t = (sift_task *)task;
     char *bounds = par_strip(w, t->bounds);
     w->move->fill((size_t)par_min64(piece.count, (int64_t)w->block), t->value->size, bounds, t->job->bound);
+    finds found;
+    found.count = 0;
     for (par_batch batch = {.first = piece.first}; batch.first < par_end_of(piece);
          batch.first += (int64_t)batch.count) {
         bool ties_pass = batch.first < t->ties_end;
@@ -37,10 +52,11 @@ static bool sift(par_task *task, const par_worker *w, par_range piece) {
         par_prefetch_next(&task->plan, &batch, par_end_of(piece));
         const void *in = par_evaluate(t->value, w, &batch, NULL);
         if (ties_pass)
-            list(t, w, &batch, par_evaluate_pairs(t->order, w, batch.count, bounds, in, NULL), false);
+            find(t, &found, &batch, par_evaluate_pairs(t->order, w, batch.count, bounds, in, NULL), false);
         else
-            list(t, w, &batch, par_evaluate_pairs(t->order, w, batch.count, in, bounds, NULL), true);
+            find(t, &found, &batch, par_evaluate_pairs(t->order, w, batch.count, in, bounds, NULL), true);
     }
+    if (found.count) list(t, &found);
     return true;
 }
 
