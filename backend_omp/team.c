@@ -1,5 +1,6 @@
 #include "backend_omp/team.h"
 
+#include "backend_omp/cost.h"
 #include "backend_omp/kept_team.h"
 #include "backend_omp/quota.h"
 #include "core/backend.h"
@@ -17,10 +18,24 @@ static int quota(void) {
     return cpus;
 }
 
+/* Reading the affinity mask takes a system call, about a third of a team's start, so a loop of calls seldom does. */
+static int processors(void) {
+    static _Thread_local struct {
+        int count;
+        int64_t read_at;
+    } last;
+    int64_t now = par_ticks();
+    if (!last.count || (uint64_t)(now - last.read_at) > PAR_OMP_MASK_TICKS) {
+        last.count = omp_get_num_procs();
+        last.read_at = now;
+    }
+    return last.count;
+}
+
 /* libgomp ends the process if it cannot create a thread, so the default is no more than can run at once. */
 int par_default_threads(void) {
     if (par_omp_absence()) return 1;
-    return (int)par_min64(par_min64(omp_get_max_threads(), omp_get_num_procs()), quota());
+    return (int)par_min64(par_min64(omp_get_max_threads(), processors()), quota());
 }
 
 int par_omp_threads(const par_call *call) {
