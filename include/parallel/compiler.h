@@ -5,6 +5,7 @@
 #include "abi.h"
 
 #define PAR_PRAGMA_(...) _Pragma(#__VA_ARGS__)
+#define PAR_LIKELY_(test) __builtin_expect(!!(test), 1)
 #define PAR_INLINE_ __attribute__((__always_inline__, __unused__)) static inline
 
 /* A function is known by its address, and linkers that fold identical code leave a section of such a name alone. */
@@ -155,5 +156,15 @@
 #else
 #define PAR_FOR_EACH_ISA_(m, ...) m(base_of_, , 16, __VA_ARGS__)
 #endif
+
+/* Those attributes, by the bytes, for a loop that parts neighbouring elements. With AVX2, GCC does that by slow moves
+ * across a vector's halves, and is up to twice as fast with half vectors. */
+#define PAR_PARTING_TARGET_16_
+#if defined __clang__ || defined __NVCC__
+#define PAR_PARTING_TARGET_32_ PAR_TARGET_AVX2_
+#else
+#define PAR_PARTING_TARGET_32_ __attribute__((__target__("avx2,fma,bmi,bmi2,popcnt,prefer-vector-width=128")))
+#endif
+#define PAR_PARTING_TARGET_64_ PAR_TARGET_AVX512_
 
 #endif

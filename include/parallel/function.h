@@ -115,6 +115,10 @@ static par_unit par_unit_ __attribute__((__unused__));
     }                                                                                                                  \
     return par_first_ + par_n_;
 
+#define PAR_FOURS_LOOP_(isa, target, bytes, name)                                                                      \
+    PAR_VECTOR_LOOP_(isa, PAR_PARTING_TARGET_##bytes##_, bytes, name, par_in_fours_, par_fours_of_, PAR_ON_ARRAYS_,    \
+                     PAR_VECTORISED_)
+
 /* The body of the loops in fours. A vector holds too few of a large type to be of use, so those take any count. */
 #define PAR_FOURS_BODY_(name, n, T)                                                                                    \
     const size_t par_n_ = sizeof(T) > PAR_WIDEST_LANE_ ? par_end_ - par_first_                                         \
@@ -203,7 +207,7 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
                       PAR_UNROLLED_AND_VECTORISED_)                                                                    \
     PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_on_grid_, par_vector_of_, PAR_ON_GRIDS_,                             \
                       PAR_UNROLLED_AND_VECTORISED_)                                                                    \
-    PAR_FOR_EACH_ISA_(PAR_VECTOR_LOOP_, name, par_in_fours_, par_fours_of_, PAR_ON_ARRAYS_, PAR_VECTORISED_)           \
+    PAR_FOR_EACH_ISA_(PAR_FOURS_LOOP_, name)                                                                           \
     __attribute__((__unused__)) static void par_scan_of_##name(                                                        \
         size_t par_n_, const void *par_in_, const bool *par_heads_, void *par_out_, void *par_total_,                  \
         void *const *par_args_) {                                                                                      \
@@ -212,8 +216,8 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
             par_result_of_##name par_left_ = par_sum_, par_right_ = ((const par_result_of_##name *)par_in_)[par_i_];   \
             par_copy_[0] = &par_left_, par_copy_[1] = &par_right_, par_sum_ = par_right_;                              \
-            if (!par_heads_ || !par_heads_[par_i_]) par_step_of_##name(&par_sum_, par_copy_, 0, 0);                    \
-            if (par_out_) ((par_result_of_##name *)par_out_)[par_i_] = par_sum_;                                       \
+            if (PAR_LIKELY_(!par_heads_) || !par_heads_[par_i_]) par_step_of_##name(&par_sum_, par_copy_, 0, 0);       \
+            if (PAR_LIKELY_(par_out_)) ((par_result_of_##name *)par_out_)[par_i_] = par_sum_;                          \
         }                                                                                                              \
         *(par_result_of_##name *)par_total_ = par_sum_;                                                                \
     }                                                                                                                  \
