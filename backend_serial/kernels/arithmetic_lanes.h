@@ -55,10 +55,56 @@ static inline V NAME(prefix_sums)(V x) {
     return x;
 }
 
+/* Every lane gets the same word, whose bit k says that lane k starts a run. */
+static inline MASK NAME(load_heads)(const bool *heads) {
+    int32_t bits = 0;
+    PAR_UNROLLED for (int k = 0; k < LANES; k += 8) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, heads + k, LANES < 8 ? LANES : 8);
+        bits |= (int32_t)(bytes * UINT64_C(0x0102040810204080) >> 56) << k;
+    }
+    return (MASK){EACH_LANE(SAME, bits)};
+}
+
+/* The sum in those lanes where no head parts the two, and x in the others. */
+static inline V NAME(add_unless_parted)(V earlier, V x, MASK heads_between) {
+    MASK joins = heads_between == 0, sum = (MASK)((V)((MASK)earlier & joins) + x);
+#ifndef WRAPPING
+    sum = (sum & joins) | ((MASK)x & ~joins); /* adding zero would lose the sign of a zero */
+#endif
+    return (V)sum;
+}
+
+/* The bits of lane k and of those just below it, `count` in all. */
+#define BITS_UP_TO(k, count) (((1 << (count)) - 1) << (k) >> ((count)-1))
+#define ADD_WITHIN_RUNS(x, heads, by) \
+    NAME(add_unless_parted)(SHUFFLE(NOTHING, x, MOVED_UP, by), x, (heads) & (MASK){EACH_LANE(BITS_UP_TO, by)})
+
+/* Returns how many elements it did: those that fill vectors. */
+static size_t NAME(scan_runs)(size_t n, const T *in, const bool *flags, T *out, T *total) {
+    V before = SPLAT(*total);
+    size_t i = 0;
+    for (; LANES > 2 && i + LANES <= n; i += LANES) {
+        MASK heads = NAME(load_heads)(flags + i);
+        V x = NAME(load)(in + i);
+        x = ADD_WITHIN_RUNS(x, heads, 1);
+        x = ADD_WITHIN_RUNS(x, heads, 2);
+        if (LANES > 4) x = ADD_WITHIN_RUNS(x, heads, 4);
+        if (LANES > 8) x = ADD_WITHIN_RUNS(x, heads, 8);
+        V totals = NAME(add_unless_parted)(before, x, heads & (MASK){EACH_LANE(BITS_UP_TO, LANES)});
+        memcpy(out + i, &totals, sizeof totals);
+        before = NAME(add_unless_parted)(before, SHUFFLE(x, x, SAME, LANES - 1), heads);
+    }
+    *total = (T)before[0];
+    return i;
+}
+
 static void NAME(scan_plus_in_lanes)(size_t n, const void *in, const bool *heads, void *out, void *total,
                                      void *const *args) {
-    if (heads || !n) {
-        NAME(scan_plus)(n, in, heads, out, total, args);
+    if (!n) return;
+    if (heads) {
+        size_t done = NAME(scan_runs)(n, in, heads, out, total);
+        NAME(scan_plus)(n - done, (const T *)in + done, heads + done, (T *)out + done, total, args);
         return;
     }
     V before = SPLAT(*(T *)total);
@@ -81,9 +127,20 @@ static void NAME(scan_plus_in_lanes)(size_t n, const void *in, const bool *heads
 
 static inline V NAME(add_pairs)(V a, V b) { return NAME(add_rows)(1, a, b); }
 
+#if PAR_ISA_LEVEL == 1
+/* AVX2's halves keep apart for as many levels as they can: one of doubles, and both of floats. */
+#define INTERLEAVED(k, unused) ((k) / 2 + (k) % 2 * LANES / 2)
+static inline V NAME(add_fours)(V a, V b, V c, V d) {
+    V left = ADD_IN_HALVES(a, b, 1), right = ADD_IN_HALVES(c, d, 1);
+    if (LANES == 4) return NAME(add_rows)(2, left, right);
+    V sums = ADD_IN_HALVES(left, right, 1);
+    return SHUFFLE(sums, sums, INTERLEAVED, 0);
+}
+#else
 static inline V NAME(add_fours)(V a, V b, V c, V d) {
     return NAME(add_pairs)(NAME(add_pairs)(a, b), NAME(add_pairs)(c, d));
 }
+#endif
 
 /* The compiler orders the loads as it likes, which would confuse the processor's own prefetcher. */
 static inline V NAME(load_fours)(const T *in) {
@@ -93,13 +150,20 @@ static inline V NAME(load_fours)(const T *in) {
                            NAME(load)(in + 3 * LANES));
 }
 
+PAR_INLINE_ V NAME(load_sixteens)(const T *in) {
+    V a = NAME(load_fours)(in), b = NAME(load_fours)(in + 4 * LANES);
+    V c = NAME(load_fours)(in + 8 * LANES), d = NAME(load_fours)(in + 12 * LANES);
+    return NAME(add_fours)(a, b, c, d);
+}
+
 /* The level of the sum's tree that has LANES nodes, for n elements padded to `width`, a power of two. */
 static V NAME(subtrees)(const T *in, size_t n, size_t width) {
-    if (n == width && n == 16 * LANES) {
-        V a = NAME(load_fours)(in), b = NAME(load_fours)(in + 4 * LANES);
-        V c = NAME(load_fours)(in + 8 * LANES), d = NAME(load_fours)(in + 12 * LANES);
-        return NAME(add_fours)(a, b, c, d);
+    if (n == width && n == 64 * LANES) {
+        V part[4];
+        for (size_t k = 0; k < 4; k++) part[k] = NAME(load_sixteens)(in + k * 16 * LANES);
+        return NAME(add_fours)(part[0], part[1], part[2], part[3]);
     }
+    if (n == width && n == 16 * LANES) return NAME(load_sixteens)(in);
     if (n == width && n == 4 * LANES) return NAME(load_fours)(in);
     if (width == LANES) return NAME(load_padded)(in, n);
     size_t half = width / 2;

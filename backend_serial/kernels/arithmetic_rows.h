@@ -10,10 +10,10 @@
 #define CROSSED_EVEN_ROWS(k, width) EVEN_ROWS(CROSSED(k), width)
 #define CROSSED_ODD_ROWS(k, width) ODD_ROWS(CROSSED(k), width)
 static inline V NAME(uncross)(V x) { return SHUFFLE(x, x, UNCROSS, 0); }
-#define ADD_ROWS(a, b, width)                                                                              \
-    ((width) <= LANES / 4                                                                                  \
-         ? NAME(uncross)(SHUFFLE(a, b, CROSSED_EVEN_ROWS, width) + SHUFFLE(a, b, CROSSED_ODD_ROWS, width)) \
-         : SHUFFLE(a, b, EVEN_ROWS, width) + SHUFFLE(a, b, ODD_ROWS, width))
+#define ADD_IN_HALVES(a, b, width) (SHUFFLE(a, b, CROSSED_EVEN_ROWS, width) + SHUFFLE(a, b, CROSSED_ODD_ROWS, width))
+#define ADD_ROWS(a, b, width)                                         \
+    ((width) <= LANES / 4 ? NAME(uncross)(ADD_IN_HALVES(a, b, width)) \
+                          : SHUFFLE(a, b, EVEN_ROWS, width) + SHUFFLE(a, b, ODD_ROWS, width))
 #else
 #define ADD_ROWS(a, b, width) (SHUFFLE(a, b, EVEN_ROWS, width) + SHUFFLE(a, b, ODD_ROWS, width))
 #endif

@@ -3,6 +3,8 @@
 #include "../../backend_serial/tuning.h"
 #include "support/harness.h"
 
+#include <math.h>
+
 /* Doubles that are written past the caches, and a window of as many whose rows start anywhere in a cache line. */
 enum { STREAMED = PAR_STREAM_BYTES / sizeof(double) + 5, WIDTH = 1001, PITCH = 1003, HEIGHT = STREAMED / WIDTH + 1 };
 
@@ -128,4 +130,25 @@ CPU_TEST(a_users_sum_does_not_show_how_it_was_shared) {
         par_queue_destroy(team);
     }
     par_release(values);
+}
+
+/* Each 16 elements have another pattern of runs. Every fifth run has values that would show in a neighbour. */
+CPU_TEST(sums_by_key_keep_within_runs_of_every_pattern) {
+    size_t n = fit((16 << 16) + 3);
+    int *keys = NEW(int, n);
+    for (size_t i = 0; i < n; i++) keys[i] = i ? keys[i - 1] + (int)(i / 16 >> i % 16 & 1) : 0;
+#define CHECK_RUNS_OF(T, odd_one)                                                                      \
+    do {                                                                                               \
+        T *x = NEW(T, n), *sums = NEW(T, n), sum = 0;                                                  \
+        for (size_t i = 0; i < n; i++) x[i] = keys[i] % 5 ? (T)(i % 7 + 1) : (odd_one);                \
+        OK(inclusive_scan_by_key_p(keys, n, x, sums, par_plus, queue));                                \
+        for (size_t i = 0; i < n; i++) {                                                               \
+            sum = i && keys[i] == keys[i - 1] ? sum + x[i] : x[i];                                     \
+            CHECK(sums[i] == sum && (sum != 0 || !signbit((double)sums[i]) == !signbit((double)sum))); \
+        }                                                                                              \
+    } while (0)
+    CHECK_RUNS_OF(uint32_t, UINT32_MAX);
+    CHECK_RUNS_OF(int64_t, -1);
+    CHECK_RUNS_OF(float, INFINITY);
+    CHECK_RUNS_OF(double, -0.0);
 }
