@@ -18,7 +18,7 @@ static int quota(void) {
     return cpus;
 }
 
-/* Reading the affinity mask takes a system call, about a third of a team's start, so a loop of calls seldom does. */
+/* Reading the affinity mask costs a third of a team's start, so each thread keeps its answer for a short while. */
 static int processors(void) {
     static _Thread_local struct {
         int count;

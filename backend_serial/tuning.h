@@ -27,7 +27,7 @@ enum {
     PAR_FAR_INPUT_BYTES = 32 << 20,   /* from here, a block is prefetched whole... */
     PAR_FAR_BLOCK_BYTES = 4 << 10,    /* ...and has this much of the inputs: is_sorted_p gains 35%, and saxpy 10%... */
     PAR_SHORTEST_FAR_BLOCK = 128,     /* ...but at least so many elements */
-    PAR_SUM_BYTES_AHEAD = 2048,       /* that a float sum prefetches */
+    PAR_SUM_BYTES_AHEAD = 2048,       /* that a sum, or a fold of segments, prefetches */
     PAR_PLACES_AHEAD = 32,            /* that a scatter prefetches... */
     PAR_FAR_SOURCE_BYTES = 4 << 20,   /* ...and a gather, from a source of more than this */
     PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */

@@ -144,8 +144,7 @@ static inline V NAME(add_fours)(V a, V b, V c, V d) {
 
 /* The compiler orders the loads as it likes, which would confuse the processor's own prefetcher. */
 static inline V NAME(load_fours)(const T *in) {
-    PAR_UNROLLED for (uintptr_t at = 0; at < 4 * VECTOR_BYTES; at += PAR_LINE)
-        __builtin_prefetch((const void *)((uintptr_t)in + PAR_SUM_BYTES_AHEAD + at));
+    PAR_UNROLLED for (size_t at = 0; at < 4 * VECTOR_BYTES; at += PAR_LINE) par_read_ahead((const char *)in + at);
     return NAME(add_fours)(NAME(load)(in), NAME(load)(in + LANES), NAME(load)(in + 2 * LANES),
                            NAME(load)(in + 3 * LANES));
 }

@@ -1,5 +1,6 @@
 /* The built-in operators, comparisons, folds and scans of every number type. */
 #include "backend_serial/kernels/kernels.h"
+#include "backend_serial/kernels/read_ahead.h"
 #include "backend_serial/tuning.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+#include "backend_serial/kernels/read_ahead.h"
 #include "backend_serial/kernels/segments.h"
 #include "backend_serial/tuning.h"
 
@@ -72,11 +73,6 @@ static void repeat(size_t n, size_t size, char *out, const char *values, const u
 /* A short segment is joined one element at a time, which this keeps the compiler from preparing vectors for. */
 #define STAY_SCALAR(i) __asm__("" : "+r"(i))
 
-/* Short loops keep few loads in flight, and the processor's own prefetcher stops at the end of a page. */
-static inline void read_ahead(const void *at) {
-    __builtin_prefetch((const void *)((uintptr_t)at + PAR_SUM_BYTES_AHEAD));
-}
-
 /* `join` is an expression of x and y, and `fold_long` gives the total of `count` elements `from` some place. */
 #define FOLD(name, T, join, fold_long)                                                                         \
     static inline T name##_of(T x, T y) { return join; }                                                       \
@@ -86,7 +82,7 @@ static inline void read_ahead(const void *at) {
             const T *end = (const T *)in + bounds[k + 1];                                                      \
             size_t count = (size_t)(end - from);                                                               \
             T total = first;                                                                                   \
-            read_ahead(from);                                                                                  \
+            par_read_ahead(from);                                                                              \
             if (count >= SHORT_SEGMENT) total = name##_of(total, fold_long), from = end;                       \
             for (; end - from >= 4; from += 4) {                                                               \
                 total = name##_of(total, name##_of(name##_of(from[0], from[1]), name##_of(from[2], from[3]))); \
@@ -120,7 +116,7 @@ static inline void read_ahead(const void *at) {
         vector odd = count & LANES ? *(const vector *)(in + count / LANES * LANES - LANES) : nothing;              \
         for (size_t i = 0; i + 2 * LANES <= count; i += 2 * LANES) {                                               \
             even += *(const vector *)(in + i), odd += *(const vector *)(in + i + LANES);                           \
-            read_ahead(in + i);                                                                                    \
+            par_read_ahead(in + i);                                                                                \
         }                                                                                                          \
         even += odd;                                                                                               \
         T lane[LANES];                                                                                             \
@@ -188,8 +184,8 @@ EXTREMES(u64, uint64_t, PAR_U64, NEVER)
     }
 #define PRODUCT(i) (weights[i] * source[indices[i]])
 /* A block's indices are all checked before its products are made, so they are asked for a whole block ahead. */
-#define READ_PRODUCTS_AHEAD(i)  \
-    (read_ahead(weights + (i)), \
+#define READ_PRODUCTS_AHEAD(i)      \
+    (par_read_ahead(weights + (i)), \
      __builtin_prefetch((const void *)((uintptr_t)(indices + (i)) + PAR_LONG_BLOCK * sizeof *indices), 0, 2))
 
 #define PRODUCTS(bits)                                                            \

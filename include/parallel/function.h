@@ -227,7 +227,7 @@ __attribute__((__noinline__, __unused__)) static void par_conclude_(par_definiti
         PAR_COPY_ARGUMENTS_(n)                                                                                         \
         bool par_dropped_ = false;                                                                                     \
         for (size_t par_i_ = 0; par_i_ < par_n_; par_i_++) {                                                           \
-            if (__builtin_expect(par_slots_[par_i_] >= par_cells_, 0)) { par_dropped_ = true; continue; }              \
+            if (!PAR_LIKELY_(par_slots_[par_i_] < par_cells_)) { par_dropped_ = true; continue; }                      \
             par_result_of_##name *par_to_ = (par_result_of_##name *)par_totals_ + par_slots_[par_i_];                  \
             par_result_of_##name par_left_ = *par_to_, par_right_ = ((const par_result_of_##name *)par_in_)[par_i_];   \
             par_copy_[0] = &par_left_, par_copy_[1] = &par_right_, par_step_of_##name(par_to_, par_copy_, 0, 0);       \
