@@ -155,9 +155,9 @@ template <int threads, int count, class Out, class Value, class Op, class Init, 
             }
             const int ends = int(cuts[cut + 1] - segment), n = int(steps) - ends;
             load(origin + step - segment, n, segment, ends);
-            if (threadIdx.x == 0 && step == from) inherits = tile.bound(0) < 0;
             if (threadIdx.x == 0 && !has_carry) tile.mark_head(0);
             tile.total_runs(n, op);
+            if (threadIdx.x == 0 && step == from) inherits = tile.bound(0) < 0;
             store_ended(segment, inherits, ends);
             if (inherits && ends) {
                 border.segment = segment;

@@ -10,6 +10,16 @@ typedef struct {
 static size_t count_of(extents e) { return e.width * e.length * e.depth; }
 static par_shape as_shape(extents e) { return par_shape(e.width, e.length, e.depth); }
 
+/* Halves the longest side until the grid is within the cap on sizes. */
+static extents fitted(extents e) {
+    while (fit(count_of(e)) < count_of(e)) {
+        size_t *longest = e.length > e.width ? &e.length : &e.width;
+        if (e.depth > *longest) longest = &e.depth;
+        *longest = (*longest + 1) / 2;
+    }
+    return e;
+}
+
 /* Each kind of tile, with and without vectors and gaps, and with one piece or many. */
 static const extents usual[] = {{1, 2, 20011}, {1, 31, 3001},  {1, 124, 1000}, {1, 1024, 77}, {1, 300000, 2},
                                 {1, 70001, 3}, {4, 4, 5000},   {4, 90000, 1},  {33, 9001, 2}, {64, 10000, 1},
@@ -78,15 +88,15 @@ KEYED(small_key, 4);
 KEYED(large_key, 384);
 // clang-format on
 
-GPU_TEST(two_bytes_join_in_order) { FOR_CASES(k, LENGTH(usual)) check_two_bytes(usual[k]); }
-GPU_TEST(four_bytes_join_in_order) { FOR_CASES(k, LENGTH(usual)) check_four_bytes(usual[k]); }
+GPU_TEST(two_bytes_join_in_order) { FOR_CASES(k, LENGTH(usual)) check_two_bytes(fitted(usual[k])); }
+GPU_TEST(four_bytes_join_in_order) { FOR_CASES(k, LENGTH(usual)) check_four_bytes(fitted(usual[k])); }
 
 GPU_TEST(large_accumulators_join_in_order) {
     const extents grids[] = {{1, 5, 3000}, {1, 20001, 2}, {100, 301, 1}};
-    FOR_CASES(k, LENGTH(grids)) check_twelve_bytes(grids[k]), check_largest(grids[k]);
+    FOR_CASES(k, LENGTH(grids)) check_twelve_bytes(fitted(grids[k])), check_largest(fitted(grids[k]));
 }
 
-GPU_TEST(huge_grids_join_in_order) { FOR_CASES(k, LENGTH(huge)) check_four_bytes(huge[k]); }
+GPU_TEST(huge_grids_join_in_order) { FOR_CASES(k, LENGTH(huge)) check_four_bytes(fitted(huge[k])); }
 
 /* Checks the positions of the first least keys, which are the top 12 bits of each element's first word. */
 static void check_minima(extents e, const uint32_t *x, size_t words, const int *twin) {
@@ -101,10 +111,11 @@ static void check_minima(extents e, const uint32_t *x, size_t words, const int *
     }
 }
 
-#define TRY_MINIMA(name, e)                                                            \
+#define TRY_MINIMA(name, grid)                                                         \
     do {                                                                               \
+        const extents e = fitted(grid);                                                \
         name *twin = take_block(count_of(e) * sizeof(name));                           \
-        int *places = take_block(count_of(e) / (e).length * sizeof(int));              \
+        int *places = take_block(count_of(e) / e.length * sizeof(int));                \
         const uint32_t *x = random_array(count_of(e) * sizeof(name), twin);            \
         OK(min_element_along_p(twin, as_shape(e), par_y, less_##name, places, queue)); \
         check_minima(e, x, sizeof(name) / sizeof *x, places);                          \
@@ -119,7 +130,7 @@ GPU_TEST(minima_are_the_first_of_their_ties) {
 
 GPU_TEST(bytes_add_up_in_wider_accumulators) {
     FOR_CASES(k, LENGTH(usual)) {
-        const extents e = usual[k];
+        const extents e = fitted(usual[k]);
         size_t n = count_of(e), lines = n / e.length;
         uint8_t *twin = take_block(n), *x = random_array(n, twin);
         uint64_t *results = take_block(lines * sizeof *results), *sums = SCRATCH(uint64_t, lines);
@@ -133,25 +144,25 @@ GPU_TEST(bytes_add_up_in_wider_accumulators) {
 }
 
 /* Numbers that have no NaN and no -0 among them go through networks, and long lines of bytes are counted. */
-#define SORTS(T)                                                                           \
-    static int rising_##T(const void *a, const void *b) {                                  \
-        return (*(const T *)a > *(const T *)b) - (*(const T *)a < *(const T *)b);          \
-    }                                                                                      \
-    static int falling_##T(const void *a, const void *b) { return rising_##T(b, a); }      \
-    GPU_TEST(lines_of_##T##_are_sorted) {                                                  \
-        const size_t lengths[] = {2, 16, 21, 1000, 8192, 30011};                           \
-        FOR_CASES(k, 2 * LENGTH(lengths)) {                                                \
-            const extents e = {1, lengths[k / 2], 1000000 / lengths[k / 2]};               \
-            size_t n = count_of(e);                                                        \
-            T *twin = take_block(n * sizeof(T)), *x = SCRATCH(T, n);                       \
-            for (size_t i = 0; i < n; i++) x[i] = (T)((int)random_below(2000) - 1000);     \
-            copy_bytes(twin, x, n * sizeof(T));                                            \
-            OK(k % 2 ? sort_along_p(twin, as_shape(e), par_y, par_greater, queue)          \
-                     : sort_along_p(twin, as_shape(e), par_y, queue));                     \
-            for (size_t i = 0; i < n; i += e.length)                                       \
-                qsort(x + i, e.length, sizeof(T), k % 2 ? falling_##T : rising_##T);       \
-            check_element("the sort", e, 0, fetch(twin, n * sizeof(T)), x, n * sizeof(T)); \
-        }                                                                                  \
+#define SORTS(T)                                                                              \
+    static int rising_##T(const void *a, const void *b) {                                     \
+        return (*(const T *)a > *(const T *)b) - (*(const T *)a < *(const T *)b);             \
+    }                                                                                         \
+    static int falling_##T(const void *a, const void *b) { return rising_##T(b, a); }         \
+    GPU_TEST(lines_of_##T##_are_sorted) {                                                     \
+        const size_t lengths[] = {2, 16, 21, 1000, 8192, 30011};                              \
+        FOR_CASES(k, 2 * LENGTH(lengths)) {                                                   \
+            const extents e = fitted((extents){1, lengths[k / 2], 1000000 / lengths[k / 2]}); \
+            size_t n = count_of(e);                                                           \
+            T *twin = take_block(n * sizeof(T)), *x = SCRATCH(T, n);                          \
+            for (size_t i = 0; i < n; i++) x[i] = (T)((int)random_below(2000) - 1000);        \
+            copy_bytes(twin, x, n * sizeof(T));                                               \
+            OK(k % 2 ? sort_along_p(twin, as_shape(e), par_y, par_greater, queue)             \
+                     : sort_along_p(twin, as_shape(e), par_y, queue));                        \
+            for (size_t i = 0; i < n; i += e.length)                                          \
+                qsort(x + i, e.length, sizeof(T), k % 2 ? falling_##T : rising_##T);          \
+            check_element("the sort", e, 0, fetch(twin, n * sizeof(T)), x, n * sizeof(T));    \
+        }                                                                                     \
     }
 SORTS(int8_t)
 SORTS(uint8_t)
@@ -160,7 +171,7 @@ SORTS(int64_t)
 
 /* So many tiles, in such long lines, that a kernel of its own finds their cuts. */
 GPU_TEST(huge_lines_are_sorted_stably) {
-    const extents e = {1, 3000001, 15};
+    const extents e = fitted((extents){1, 3000001, 15});
     size_t n = count_of(e), *counts = SCRATCH(size_t, 1 << 12);
     small_key *twin = take_block(n * sizeof *twin);
     uint32_t *x = random_array(n * sizeof *x, twin), *sorted = SCRATCH(uint32_t, n);

@@ -56,7 +56,7 @@ static void make_a_cycle_of_calls(int member) {
     (void)member;
     on_the_ledger = true;
     for (int step = 0; step < CYCLE; step++) {
-        int n = step ? 1 + step * step % 700 : MOST;
+        int n = step ? 1 + step * step % 700 : (int)fit(MOST);
         par_queue *own = NULL;
         if (step % 10 == 5) CALL(par_queue_create(&own, .backend = target.backend, .threads = 4, .async = true));
         int *fresh = step % 25 == 5 ? (calls++, par_alloc((size_t)n * sizeof *fresh, queue)) : NULL;

@@ -20,19 +20,18 @@
 PAR_FUNCTION(int, scale, (int x, int by), { return x * by; });
 PAR_FUNCTION(bool, above, (int a, int b), { return a > b; });
 
-enum { N = 60001 };
-
 /* Works on arrays of its own, with functions, scratch and several primitives. */
 static void check_a_pipeline(int member, par_queue *on) {
-    int *x = par_alloc(N * sizeof *x, on), *got = malloc(N * sizeof *got), factor = member + 1;
+    const int n = (int)fit(60001);
+    int *x = par_alloc((size_t)n * sizeof *x, on), *got = malloc((size_t)n * sizeof *got), factor = member + 1;
     int64_t sum;
     CHECK(x && got);
-    OK(generate_p(x, N, par_bind(scale, factor), on));
-    OK(member % 2 ? sort_p(x, N, above, on) : sort_p(x, N, par_greater, on));
-    OK(reduce_p(x, N, 0, par_plus, &sum, on));
-    OK(copy_p(x, N, got, on));
-    EQUAL(2 * sum, (int64_t)N * (N - 1) * factor);
-    for (int i = 0; i < N; i++) EQUAL(got[i], (N - 1 - i) * factor);
+    OK(generate_p(x, n, par_bind(scale, factor), on));
+    OK(member % 2 ? sort_p(x, n, above, on) : sort_p(x, n, par_greater, on));
+    OK(reduce_p(x, n, 0, par_plus, &sum, on));
+    OK(copy_p(x, n, got, on));
+    EQUAL(2 * sum, (int64_t)n * (n - 1) * factor);
+    for (int i = 0; i < n; i++) EQUAL(got[i], (n - 1 - i) * factor);
     par_free(x);
     free(got);
 }
