@@ -96,12 +96,11 @@ PAR_ALGORITHM(minmax_element) {
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
     par_extreme_job smallest = par_extreme_of(f, in, a.less, false), largest = par_extreme_of(f, in, a.less, true);
     par_expr *least = par_read_size_result(f, a.min_index), *most = par_read_size_result(f, a.max_index);
-    if (least) par_note_access(f, least, 1, true, "the first result"); /* it is stored before the second pass */
+    if (least) par_note_access(f, least, 1, true, "the first result"); /* it may be stored before a second pass */
     if (f->ranks) { /* a search there runs the steps so far, so neither result may be among them */
         int64_t first = par_extreme_on_ranks(f, smallest), second = par_extreme_on_ranks(f, largest);
         par_set_size(f, least, first), par_set_size(f, most, second);
         return;
     }
-    par_add_extreme(f, smallest, least);
-    par_add_extreme(f, largest, most);
+    par_add_two_extremes(f, (par_extreme_job[]){smallest, largest}, (par_expr *[]){least, most});
 }

@@ -39,7 +39,7 @@ static void map_element(void *context, int64_t index, int member) {
 
 /* The function was cheap last time. Elements are timed one by one until that is confirmed, or they prove worth a team
  * by the rule in estimate.c. */
-static par_status run_short_map(par_call *call, par_step *step) {
+static par_status run_tiny_map(par_call *call, par_step *step) {
     const par_map_job *job = ((par_short_step *)step)->job;
     bool last_was_slow = false;
     for (int64_t done = 1; done <= job->range.count; done++) {
@@ -62,8 +62,11 @@ static par_status run_short_map(par_call *call, par_step *step) {
 
 static par_status map(par_call *call, const par_map_job *job, par_step **step) {
     if (par_is_short_fill(job)) return par_prepare_short(call, job, par_run_short_fill, step);
-    if (par_is_short_map(job) && par_is_brief(par_known_cost(job->stores.store->value->function), job->range.count))
-        return par_prepare_short(call, job, run_short_map, step);
+    const par_definition *function = par_is_short_map(job) ? job->stores.store->value->function : NULL;
+    if (function && par_is_brief(par_known_cost(function), job->range.count)) {
+        if (par_is_straight(function)) return par_prepare_short(call, job, par_run_short_map, step);
+        if (job->range.count <= PAR_TINY_MAP) return par_prepare_short(call, job, run_tiny_map, step);
+    }
     return run_by(run_tasks, par_prepare_map_task(call, job, step), step);
 }
 

@@ -2,7 +2,7 @@
  *
  * A loaded tile waits at a gate until the one before it has been linked. If that takes long, an earlier tile's thread
  * has probably lost its processor. The waiting thread then sleeps, and leaves its link to the thread before it. So only
- * a thread that is at work can hold the chain up, and no thread keeps a processor from it. */
+ * a thread that is at work or about to start can hold the chain up, and no thread keeps a processor from it. */
 #include "backend_omp/cost.h"
 #include "backend_omp/sharing.h"
 

@@ -54,7 +54,7 @@ double par_estimate_cost(par_sharing *s) {
     bool each_part_is_large = par_takes(guess, count, (int64_t)PAR_OMP_TRIALS * PAR_OMP_TEAM_TICKS);
     bool needs_no_timing = known > 0 ? large_by_guess || large_by_memory : each_part_is_large;
     if (needs_no_timing) return known > guess ? known : guess;
-    if (par_is_brief(known, count) && is_still_cheap(s)) return 0;
+    if (par_is_brief(known, count) && (!plan->may_loop || is_still_cheap(s))) return 0;
 
     double cost = time_parts(s, known);
     bool may_have_stopped_early = s->may_stop && !par_elements_left(s);

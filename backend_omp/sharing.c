@@ -71,11 +71,29 @@ static bool do_piece(par_sharing *s, par_member *self, int64_t number) {
     return true;
 }
 
-/* Taking a piece orders a member after those that took earlier ones, so that it may reuse a gate of the chain. */
-static void do_share(par_sharing *s, par_member *self, par_member *owner) {
-    while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
-        int64_t number = atomic_fetch_add_explicit(&owner->next, 1, memory_order_acq_rel);
+/* Taking a piece orders a member after those that took earlier ones, so that it may reuse a gate of the chain. The
+ * share's first `dealt` pieces are not for taking. */
+static void do_share(par_sharing *s, par_member *self, par_member *owner, int dealt) {
+    while (atomic_load_explicit(&owner->next, memory_order_relaxed) + dealt < owner->end) {
+        int64_t number = atomic_fetch_add_explicit(&owner->next, 1, memory_order_acq_rel) + dealt;
         if (number >= owner->end || !do_piece(s, self, number)) return;
+    }
+}
+
+/* A member's first piece goes by its number, so that a short range is found where the last call left it in the caches.
+ */
+static void do_common_share(par_sharing *s, par_member *self, int member, int members) {
+    int64_t own = s->done / s->grain + member, start = par_ticks();
+    if (own * s->grain < s->task->range.count && do_piece(s, self, own)) do_share(s, self, &s->member[0], members);
+    self->ticks += par_ticks() - start;
+}
+
+/* Its own share first, and then what is left of the others'. */
+static void do_all_shares(par_sharing *s, par_member *self, int member) {
+    for (int k = 0; k < s->shares; k++) {
+        int64_t count = self->count, start = par_ticks();
+        do_share(s, self, &s->member[(member + k) % s->shares], 0);
+        if (self->count > count) self->ticks += par_ticks() - start;
     }
 }
 
@@ -112,12 +130,10 @@ static void take_part(void *context, int member, int members) {
         par_worker_init(&self->worker, &s->task->plan, s->worker_memory + (size_t)(member - 1) * worker_bytes(s));
     }
     self->count = self->ticks = 0;
-    if (!s->shares) do_dealt_share(s, self, member, members);
-    for (int k = 0; k < s->shares; k++) {
-        int64_t count = self->count, start = par_ticks();
-        do_share(s, self, &s->member[(member + k) % s->shares]);
-        if (self->count > count) self->ticks += par_ticks() - start;
-    }
+    if (s->shares > 1)
+        do_all_shares(s, self, member);
+    else
+        (s->shares ? do_common_share : do_dealt_share)(s, self, member, members);
     par_end_streaming();
     if (s->after_work) s->after_work(s, member, members);
 }

@@ -44,16 +44,23 @@ int par_omp_threads(const par_call *call) {
     return (int)par_min64(call->threads > 0 ? call->threads : par_default_threads(), omp_get_thread_limit());
 }
 
-/* Works in the caller's floating-point environment, and returns the exception flags that are then set. OpenMP's threads
- * are the program's too, so this one gets its own environment back. */
-static int work_in(const fenv_t *environment, par_team_work *work, void *context, int member, int members) {
-    fenv_t own;
-    fegetenv(&own);
-    fesetenv(environment);
+/* Works in the caller's floating-point mode, and returns the exception flags that this raised beyond `callers_flags`.
+ * OpenMP's threads are the program's too, so this one gets its own mode and flags back. Writing flags is slow, and is
+ * done only where they must change. */
+static int work_in(const femode_t *mode, int callers_flags, par_team_work *work, void *context, int member,
+                   int members) {
+    femode_t own_mode;
+    fexcept_t saved;
+    fegetmode(&own_mode);
+    fegetexceptflag(&saved, FE_ALL_EXCEPT);
+    const int own_flags = fetestexcept(FE_ALL_EXCEPT), in_the_way = own_flags & ~(callers_flags & FE_INEXACT);
+    if (in_the_way) feclearexcept(in_the_way);
+    fesetmode(mode);
     work(context, member, members);
-    int flags = fetestexcept(FE_ALL_EXCEPT);
-    fesetenv(&own);
-    return flags;
+    const int flags = fetestexcept(FE_ALL_EXCEPT);
+    if (flags != own_flags) fesetexceptflag(&saved, FE_ALL_EXCEPT);
+    fesetmode(&own_mode);
+    return flags & ~callers_flags;
 }
 
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context) {
@@ -67,8 +74,8 @@ void par_omp_run(par_call *call, int threads, par_team_work *work, void *context
         par_command_team(call->team, threads, work, context);
         return;
     }
-    fenv_t environment;
-    fegetenv(&environment);
+    femode_t mode;
+    fegetmode(&mode);
     const int set_before = fetestexcept(FE_ALL_EXCEPT);
     atomic_int raised = 0;
 #pragma omp parallel num_threads(threads)
@@ -78,7 +85,9 @@ void par_omp_run(par_call *call, int threads, par_team_work *work, void *context
             if (members > 1) call->spread = true;
             work(context, member, members);
         } else {
-            int flags = work_in(&environment, work, context, member, members) & ~set_before;
+            /* These lines are in the caller's cache, as the mode is, and should travel together. */
+            for (int64_t at = 0; at < PAR_OMP_CONTEXT_BYTES; at += PAR_LINE) __builtin_prefetch(par_moved(context, at));
+            int flags = work_in(&mode, set_before, work, context, member, members);
             if (flags) atomic_fetch_or_explicit(&raised, flags, memory_order_relaxed);
         }
     }

@@ -16,6 +16,7 @@ enum {
     PAR_OMP_FIND_PIECE = 16384,   /* the most elements in a piece of a search */
     PAR_OMP_SPIN_TICKS = 200000,  /* that a thread waits for its tile's turn, or for its team, before it sleeps */
     PAR_OMP_MASK_TICKS = 1000000, /* for which a thread trusts the affinity mask that it last read */
+    PAR_OMP_CONTEXT_BYTES = 192,  /* of its context that a member prefetches as it starts */
     PAR_OMP_JOB_BYTES = 768,      /* that a member prefetches before a task, enough for the trees of a saxpy... */
     PAR_OMP_TASK_BYTES = 2048,    /* ...and the most from its start on */
 

@@ -15,12 +15,11 @@ void par_outlet_init(par_outlet *outlet, par_cpu_plan *plan, par_store store, bo
 
 static bool is_streaming(const par_outlet *outlet) { return outlet->out && outlet->out->streaming; }
 
-/* Ends a block at the start of a cache line. Vector stores are fastest from there on, so an output that they write
- * gets there at once. */
+/* Ends a block at the start of a cache line. An output that vector stores write gets there at once. */
 static size_t until_aligned(const par_outlet *outlet, const char *out, size_t count, size_t left) {
-    size_t size = outlet->value->size, gap = -(uintptr_t)out % PAR_LINE;
-    if (count < PAR_ALIGNED_BLOCK || !gap || gap % size) return count;
-    if (!is_streaming(outlet)) return gap / size;
+    size_t size = outlet->value->size, before_line = par_count_before_line(out, size, count);
+    if (!before_line) return count;
+    if (!is_streaming(outlet)) return before_line;
     return count < left && PAR_LINE % size == 0 ? count - (uintptr_t)(out + count * size) % PAR_LINE / size : count;
 }
 

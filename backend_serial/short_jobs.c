@@ -42,6 +42,17 @@ static const par_expr *argument_of(const par_expr *call, int k) {
     return call->child[k]->kind == PAR_ADDRESS ? call->child[k]->child[0] : call->child[k];
 }
 
+/* Whether only the plain loop may work in place, or would not round as the vector loops do. A plan then does better. */
+static bool needs_plain_loop(const par_store *store) {
+    const par_expr *call = store->value;
+    uint32_t flags = call->function->source.flags;
+    for (int k = 0; flags & PAR_DEFINED_RESTRICT_ && store->out && k < call->children; k++) {
+        const par_expr *e = argument_of(call, k);
+        if (e->kind == PAR_ARRAY && e->layout.base == store->out->layout.base) return true;
+    }
+    return flags & PAR_DEFINED_VECTOR_MATH_;
+}
+
 bool par_is_short_map(const par_map_job *job) {
     const par_expr *out = job->stores.store->out, *value = job->stores.store->value;
     if (job->range.count > PAR_SHORT_MAP || job->stores.count > 1 || value->kind != PAR_CALL ||
@@ -51,55 +62,54 @@ bool par_is_short_map(const par_map_job *job) {
         const par_expr *e = argument_of(value, k);
         if (!par_is_dense(e) && e->kind != PAR_CONSTANT && e->kind != PAR_TABLE) return false;
     }
-    return true;
+    return job->range.count <= PAR_TINY_MAP || !needs_plain_loop(job->stores.store);
 }
 
-/* Copies of a constant of 4 or 8 bytes, so that it can walk in a vector loop. */
+/* Copies of constants, so that those can walk in a vector loop. */
 typedef struct {
-    uint64_t words[PAR_SHORT_MAP];
-} __attribute__((may_alias)) repeated;
+    alignas(PAR_LINE) char bytes[PAR_SHORT_MAP_REPEATS];
+} __attribute__((may_alias)) repeats;
 
-static void *repeat(repeated *r, const par_expr *constant, size_t count) {
-    uint64_t word;
-    if (constant->type.size == sizeof word) {
-        memcpy(&word, constant->value, sizeof word);
-    } else {
-        uint32_t half;
-        memcpy(&half, constant->value, sizeof half);
-        word = (uint64_t)half << 32 | half;
-        count = (count + 1) / 2;
+/* Points the arguments in `which` at copies. Returns for how many of `count` elements there are enough. */
+static size_t repeat(repeats *room, const par_expr *call, uint64_t which, size_t count, void **args) {
+    size_t bytes = sizeof *room / (size_t)par_ceil_power(__builtin_popcountll(which));
+    for (uint64_t rest = which; rest; rest &= rest - 1) {
+        size_t size = argument_of(call, __builtin_ctzll(rest))->type.size;
+        if (count * size > bytes) count = (size_t)par_floor_power((int64_t)(bytes / size));
     }
-    for (size_t i = 0; i < count; i += 4) r->words[i] = r->words[i + 1] = r->words[i + 2] = r->words[i + 3] = word;
-    return r;
+    for (char *copies = room->bytes; which; which &= which - 1, copies += bytes) {
+        int k = __builtin_ctzll(which);
+        PAR_ISA_BEST(par_move_kernels)->fill(count, argument_of(call, k)->type.size, copies, args[k]);
+        args[k] = copies;
+    }
+    return count;
 }
 
 void par_short_map_work(const par_map_job *job, int64_t done, int64_t count) {
-    const par_expr *array = job->stores.store->out, *value = job->stores.store->value;
-    const par_definition *function = value->function;
-    const int64_t first = job->range.first + done;
-    void *out = array ? element_of(array, first) : NULL, *args[PAR_SHORT_MAP_ARITY];
-    const bool exclusive = function->source.flags & PAR_DEFINED_RESTRICT_;
-    /* The narrowest vectors leave the least over. */
-    const bool varies = function->source.flags & PAR_DEFINED_VECTOR_MATH_;
-    par_loop *vector = count >= PAR_SHORT_VECTOR_MAP && !varies ? function->vector[0].by_isa[PAR_ISA_BASE_] : NULL;
-    repeated constants[PAR_SHORT_MAP_ARITY];
-    uint64_t walks = 0;
-    for (int k = 0; k < value->children; k++) {
-        const par_expr *e = argument_of(value, k);
-        if (e->kind == PAR_ARRAY) {
-            walks |= (uint64_t)1 << k;
-            args[k] = element_of(e, first);
-            if (exclusive && args[k] == out) vector = NULL;
-        } else if (vector && e->kind == PAR_CONSTANT && (e->type.size == 4 || e->type.size == 8) &&
-                   PAR_WALKS_(function->vector[0].walks, k)) {
-            args[k] = repeat(&constants[k], e, (size_t)count);
-        } else {
-            args[k] = e->kind == PAR_CONSTANT ? (void *)e->value : e->layout.base;
-            vector = NULL;
-        }
+    const par_expr *array = job->stores.store->out, *call = job->stores.store->value;
+    void *args[PAR_SHORT_MAP_ARITY];
+    par_demands d = {.in_order = count < PAR_TINY_VECTOR_MAP || needs_plain_loop(job->stores.store)};
+    for (int k = 0; k < call->children; k++) {
+        const par_expr *e = argument_of(call, k);
+        par_add_demand(&d, k, e);
+        args[k] = e->kind == PAR_CONSTANT ? (void *)e->value : e->layout.base;
     }
-    size_t end = vector ? vector(0, (size_t)count, out, args, walks) : 0;
-    if (end < (size_t)count) function->loop(end, (size_t)count, out, args, walks);
+    const par_vector_loops *loops = par_choose_loops(call->function, d);
+    const uint64_t walks = loops ? loops->walks : d.walking;
+    const int isa = count > PAR_TINY_MAP ? par_isa() : PAR_ISA_BASE_; /* the narrowest vectors leave the least over */
+    repeats room;
+    size_t left = (size_t)count, most = d.constant & walks ? repeat(&room, call, d.constant & walks, left, args) : left;
+
+    for (int64_t first = job->range.first + done; left;) {
+        char *out = array ? element_of(array, first) : NULL;
+        size_t before_line = par_count_before_line(out, call->type.size, left);
+        size_t n = before_line ? before_line : left;
+        if (n > most) n = most;
+        for (uint64_t rest = d.walking; rest; rest &= rest - 1)
+            args[__builtin_ctzll(rest)] = element_of(argument_of(call, __builtin_ctzll(rest)), first);
+        par_run_loops(call->function, loops, isa, walks, n, out, args);
+        first += (int64_t)n, left -= n;
+    }
 }
 
 par_status par_run_short_map(par_call *call, par_step *step) {

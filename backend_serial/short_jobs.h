@@ -1,4 +1,4 @@
-/* Common jobs on a few dense elements, which are over sooner than they could be planned. */
+/* Common jobs on short dense ranges, which need no plan and would spend much of their time on one. */
 #ifndef PAR_SHORT_JOBS_H
 #define PAR_SHORT_JOBS_H
 

@@ -111,12 +111,17 @@ void par_reduce_append(par_reduce_task *t, const void *total, int64_t width);
 /* Extreme: pieces may run in any order, side by side. Each worker keeps its own best. */
 
 typedef struct {
-    par_task task;
     const par_extreme_job *job;
     const par_term *value, *order;
     const par_number_kernels *kernels; /* NULL for a user's order */
     size_t place[2], best[2];          /* of the worker, and of its current piece */
     size_t rivals, repeated;           /* a strip of copies of a best element, and that one's place */
+} par_extreme_search;
+
+typedef struct {
+    par_task task;
+    int searches;
+    par_extreme_search search[2];
 } par_extreme_task;
 
 par_status par_prepare_extreme_task(par_call *call, const par_extreme_job *job, par_step **step);

@@ -7,9 +7,11 @@
  *     tiles of 16, 64, 128, 512 KiB    a scan of 2^26 takes 11.2, 6.8, 6.0, 5.7 ms; past 128, scratch is over 1%
  *     outputs of 16, 32, 64, 256 MiB   a map takes 0.09, 0.24, 0.50, 5.8 ms, and streamed 0.13, 0.25, 0.48, 4.0 ms */
 enum {
-    PAR_SHORT_MAP = 32,               /* elements that a scalar loop does in less time than a plan takes... */
-    PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments */
-    PAR_SHORT_VECTOR_MAP = 8,         /* elements from which such a map takes a vector loop */
+    PAR_SHORT_MAP = 8192,             /* elements of a map that is not planned... */
+    PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments... */
+    PAR_SHORT_MAP_REPEATS = 2048,     /* ...and this many bytes for copies of its constants */
+    PAR_TINY_MAP = 32,                /* elements that a scalar loop does in less time than a plan takes... */
+    PAR_TINY_VECTOR_MAP = 8,          /* ...and from which the narrowest vector loop does them sooner */
     PAR_SHORT_BUILT_IN = 1024,        /* elements of a fill or a fold that is neither planned nor shared */
     PAR_SMALL_WORKER_BYTES = 3072,    /* up to here, a worker lies in the call's arena and takes no scratch */
     PAR_BLOCK_BYTES = 16 << 10,       /* of all a worker's strips, half of the L1 cache... */

@@ -69,12 +69,13 @@ typedef struct {
 
 /* The first element that no other comes before in `order` (after, if `reversed`; that is never set with a
  * comparison). *index counts from element 0. */
-typedef struct {
+typedef struct par_extreme_job {
     par_range range;
     par_expr *value, *order;
     bool reversed;
     int64_t *index;
-    void *best; /* gets the element itself, unless NULL */
+    void *best;                         /* gets the element itself, unless NULL */
+    const struct par_extreme_job *also; /* on the CPU, a second search of this range in the same pass; or NULL */
 } par_extreme_job;
 
 /* *index = the first i at which the PAR_BOOL `test` holds, or the end of the range. */

@@ -2,6 +2,7 @@
 
 #include "core/vetting.h"
 
+#include <ctype.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -94,6 +95,28 @@ par_definition *par_define(par_definition **made, par_definition *(*describe)(vo
     return definition;
 }
 
+static bool is_in_word(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static bool ends_with_word(const char *last, const char *word) {
+    for (size_t k = strlen(word); k--; last--)
+        if (*last != word[k]) return false;
+    return !is_in_word(*last);
+}
+
+/* In C, every call and every loop but a goto's has a parenthesis after a word or a closing bracket. Other things that
+ * have one are taken for calls, which costs only speed. */
+static bool reads_straight(const par_source *source) {
+    const char *body = strchr(source->text, '{');
+    if (!body || source->flags & PAR_DEFINED_IN_CXX_ || strstr(body, "goto")) return false;
+    for (const char *open = body; (open = strchr(open + 1, '('));) {
+        const char *last = open - 1;
+        while (isspace((unsigned char)*last)) last--;
+        bool may_call = is_in_word(*last) || *last == ')' || *last == ']';
+        if (may_call && !ends_with_word(last, "if") && !ends_with_word(last, "return")) return false;
+    }
+    return true;
+}
+
 /* A function's loops are vetted before its first use, so that loading a program costs nothing. */
 static par_definition *search(void (*address)(void)) {
     par_lock_registry();
@@ -101,7 +124,7 @@ static par_definition *search(void (*address)(void)) {
     while (d && d->address != address) d = d->state.next_in_bucket;
     if (d && !d->state.vetted) {
         par_vet_loops(d);
-        d->state.vetted = true;
+        d->state.vetted = PAR_VETTED | (reads_straight(&d->source) ? PAR_STRAIGHT : 0);
     }
     par_unlock_registry();
     return d;

@@ -9,6 +9,12 @@
  * locked, since a constructor may be adding one. */
 par_definition *par_find_function(void (*address)(void));
 
+/* The bits of a function's state.vetted. */
+enum { PAR_VETTED = 1, PAR_STRAIGHT = 2 };
+
+/* Whether the function is known to neither loop nor call, so that it costs about the same whatever it is given. */
+static inline bool par_is_straight(const par_definition *function) { return function->state.vetted & PAR_STRAIGHT; }
+
 /* What a function object's definition was made from; NULL for any other definition. */
 static inline const par_object_text *par_object_of(const par_definition *definition) {
     return definition->source.version >= 2 ? definition->object : NULL;

@@ -91,7 +91,7 @@ static par_status run_final(par_call *call, par_step *step) {
 static int64_t *hold_tournament(par_frame *f, par_staging *s, par_extreme_job *job) {
     int64_t *indices = par_shared_cells(f, s->chunks + 1, par_number(PAR_I64));
     par_expr *best = par_temporary(f, job->value->type, s->chunks);
-    par_extreme_job among = {{0, s->chunks}, best, job->order, job->reversed, &indices[s->chunks], NULL};
+    par_extreme_job among = {{0, s->chunks}, best, job->order, job->reversed, .index = &indices[s->chunks]};
     tournament *t = PAR_NEW(f, (tournament){{run_final}, job, among, .indices = indices});
     t->choose = PAR_PREPARE(f, extreme, &t->among);
     job->index = indices, job->best = best->layout.base;
@@ -114,6 +114,21 @@ void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index) {
         s->chunks > 1 ? hold_tournament(f, s, job) : (job->index = par_landing(f, index, par_number(PAR_I64)));
     par_add_step(f, par_staged_step(s, PAR_PREPARE(f, extreme, job)), lands_with_caller(index, landing));
     par_deliver(f, index, landing);
+    par_release_since(f, start);
+}
+
+void par_add_two_extremes(par_frame *f, par_extreme_job given[2], par_expr *index[2]) {
+    if (!given->range.count || !par_all_on_host(f)) {
+        for (int k = 0; k < 2; k++) par_add_extreme(f, given[k], index[k]);
+        return;
+    }
+    par_checkpoint start = par_here(f);
+    par_extreme_job *job[2] = {PAR_NEW(f, given[0]), PAR_NEW(f, given[1])};
+    job[0]->also = job[1];
+    for (int k = 0; k < 2; k++) job[k]->index = par_landing(f, index[k], par_number(PAR_I64));
+    par_add_step(f, PAR_PREPARE(f, extreme, job[0]),
+                 lands_with_caller(index[0], job[0]->index) || lands_with_caller(index[1], job[1]->index));
+    for (int k = 0; k < 2; k++) par_deliver(f, index[k], job[k]->index);
     par_release_since(f, start);
 }
 

@@ -18,6 +18,8 @@ static inline par_stores par_new_stores(par_frame *f, int count, const par_store
 void par_add_map(par_frame *f, par_range range, par_stores stores);
 void par_add_reduce(par_frame *f, par_reduce_job job, par_expr *result);
 void par_add_extreme(par_frame *f, par_extreme_job given, par_expr *index);
+/* The same for two searches of one range, which the CPU reads once for both. */
+void par_add_two_extremes(par_frame *f, par_extreme_job given[2], par_expr *index[2]);
 /* The totals are within the backend's reach. With `checked`, a slot out of range raises the call's flag. */
 void par_add_scatter(par_frame *f, par_scatter_job given, bool checked);
 void par_add_scan(par_frame *f, par_scan_job given, par_expr *runs);

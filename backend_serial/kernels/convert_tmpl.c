@@ -61,6 +61,10 @@ TARGETS(KERNEL, PLAIN, u64, uint64_t)
 TARGETS(KERNEL, SATURATED, f32, float)
 TARGETS(KERNEL, SATURATED, f64, double)
 
+#define AS_SUMS(name)                                                                                                  \
+    static void name##_sum32(size_t n, const void *in, void *out) { *(uint32_t *)out = (uint32_t)sum_of_##name(n, in); } \
+    static void name##_sum64(size_t n, const void *in, void *out) { *(uint64_t *)out = sum_of_##name(n, in); }
+
 /* A group's sum fits a `Part`, which is narrow so that a vector holds many. */
 #define WIDENING_SUM(name, S, Part, group)                                                                             \
     static inline uint64_t sum_of_##name(size_t n, const S *in) {                                                      \
@@ -73,16 +77,29 @@ TARGETS(KERNEL, SATURATED, f64, double)
         }                                                                                                              \
         return total;                                                                                                  \
     }                                                                                                                  \
-    static void name##_sum32(size_t n, const void *in, void *out) { *(uint32_t *)out = (uint32_t)sum_of_##name(n, in); } \
-    static void name##_sum64(size_t n, const void *in, void *out) { *(uint64_t *)out = sum_of_##name(n, in); }
+    AS_SUMS(name)
 
-WIDENING_SUM(flag, uint8_t, uint16_t, 1 << 15)
 WIDENING_SUM(i8, int8_t, int32_t, 1 << 23)
 WIDENING_SUM(u8, uint8_t, uint32_t, 1 << 23)
 WIDENING_SUM(i16, int16_t, int32_t, 1 << 15)
 WIDENING_SUM(u16, uint16_t, uint32_t, 1 << 15)
 WIDENING_SUM(i32, int32_t, int64_t, 1 << 30)
 WIDENING_SUM(u32, uint32_t, uint64_t, 1 << 30)
+
+/* Flags are added as whole words, in groups too short for a byte to carry into the next. */
+static inline uint64_t sum_of_flag(size_t n, const uint8_t *in) {
+    typedef uint64_t __attribute__((may_alias, aligned(1))) word;
+    enum { WORDS = 128 };
+    const uint64_t even_bytes = UINT64_C(0x00ff00ff00ff00ff), each_quarter = UINT64_C(0x0001000100010001);
+    uint64_t total = 0;
+    for (; n >= WORDS * sizeof(word); n -= WORDS * sizeof(word), in += WORDS * sizeof(word)) {
+        uint64_t bytes = 0;
+        for (size_t i = 0; i < WORDS; i++) bytes += ((const word *)in)[i];
+        total += ((bytes & even_bytes) + (bytes >> 8 & even_bytes)) * each_quarter >> 48;
+    }
+    return total + sum_of_u8(n, in);
+}
+AS_SUMS(flag)
 
 #define SUMS(name) {name##_sum32, name##_sum64}
 #define ENTRY(to, T, rule, least, most, from) [to] = from##_to_##to,

@@ -1,33 +1,9 @@
-/* Calls of a user's function: which of its loops suits the arguments, and running it. */
+/* Calls of a user's function over whole batches. */
 #include "backend_serial/plan/calls.h"
-#include "core/registry.h"
-
-/* Bit k stands for parameter k. The constants may do either, since they can be repeated. */
-typedef struct {
-    uint64_t walking, standing, constant;
-    bool in_order;
-} demands;
-
-const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind) {
-    for (const par_tagged_loops *t = par_list_of(function); t && t->kind; t++)
-        if (t->kind == kind && t->vector.by_isa[PAR_ISA_BASE_]) return &t->vector;
-    return NULL;
-}
-
-static bool suits(const par_vector_loops *loops, demands d) {
-    return loops && loops->by_isa[PAR_ISA_BASE_] && !(d.walking & ~loops->walks) && !(d.standing & loops->walks);
-}
-
-static const par_vector_loops *choose_loops(const par_definition *function, demands d) {
-    if (d.in_order) return NULL;
-    if (suits(&function->vector[1], d)) return &function->vector[1];
-    const par_vector_loops *around = par_tagged_loops_of(function, PAR_LOOPS_AROUND_);
-    return suits(around, d) ? around : suits(&function->vector[0], d) ? &function->vector[0] : NULL;
-}
 
 static void plan_arguments(par_cpu_plan *plan, par_term *call, bool indexed) {
     const par_expr *e = call->expr;
-    demands d = {0};
+    par_demands d = {0};
     bool looks_around = false;
     for (int k = 0; k < e->children; k++) {
         const par_expr *c = e->child[k];
@@ -37,17 +13,11 @@ static void plan_arguments(par_cpu_plan *plan, par_term *call, bool indexed) {
         }
         call->child[k] = par_new_term(plan, c, indexed);
         if (!call->child[k]) return;
-        uint64_t bit = (uint64_t)1 << k;
         looks_around |= c->kind == PAR_AROUND;
-        if (c->kind == PAR_CONSTANT && c->type.size <= PAR_REPEATED_BYTES)
-            d.constant |= bit;
-        else if (c->kind == PAR_CONSTANT || c->kind == PAR_TABLE || c->kind == PAR_NEIGHBOUR_STEP)
-            d.standing |= bit, d.in_order |= c->writable;
-        else
-            d.walking |= bit;
+        par_add_demand(&d, k, c);
     }
     d.in_order |= par_needs_scalar_math(plan, e->function);
-    call->loops = choose_loops(e->function, d);
+    call->loops = par_choose_loops(e->function, d);
     call->walks = call->loops ? call->loops->walks : d.walking;
     call->exclusive = call->loops && e->function->source.flags & PAR_DEFINED_RESTRICT_;
     for (uint64_t rest = d.constant & call->walks; rest; rest &= rest - 1)
@@ -60,21 +30,13 @@ void par_plan_call(par_cpu_plan *plan, par_term *call, bool indexed) {
     call->isa = plan->isa;
     if (!par_plan_nest(plan, call)) plan_arguments(plan, call, indexed);
     call->spare = par_reserve_room(plan, 3 * (size_t)e->children * sizeof(int64_t), alignof(int64_t));
+    plan->may_loop |= !par_is_straight(e->function);
     if (plan->function_count < PAR_PLAN_FUNCTIONS) plan->functions[plan->function_count++] = e->function;
 }
 
-/* Each loop leaves what does not fill its vectors to the next. Returns the one that did everything, if any. */
 PAR_INLINE_ par_loop *run_loops(const par_term *call, const par_vector_loops *loops, size_t count, void *out,
                                 void *const *args) {
-    size_t done = 0;
-    for (int isa = loops ? call->isa : -1; isa >= 0; isa--) {
-        par_loop *loop = loops->by_isa[isa];
-        size_t first = done;
-        if (loop) done = loop(first, count, out, args, call->walks);
-        if (done == count) return first ? NULL : loop;
-    }
-    call->expr->function->loop(done, count, out, args, call->walks);
-    return done ? NULL : call->expr->function->loop;
+    return par_run_loops(call->expr->function, loops, call->isa, call->walks, count, out, args);
 }
 
 void par_call_on_rows(const par_term *call, const par_vector_loops *loops, const par_arguments *args, int64_t width,

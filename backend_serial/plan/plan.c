@@ -6,7 +6,7 @@
 
 void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range) {
     plan->call = call;
-    plan->failed = plan->may_vary = plan->stops_at_rows = plan->reads_far = false;
+    plan->failed = plan->may_vary = plan->stops_at_rows = plan->reads_far = plan->may_loop = false;
     plan->range = range;
     plan->windows = NULL;
     plan->strips = plan->idle_strips = plan->room = plan->state = 0;

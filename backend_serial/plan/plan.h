@@ -6,6 +6,7 @@
 #define PAR_PLAN_H
 
 #include "backend_serial/kernels/kernels.h"
+#include "backend_serial/plan/loops.h"
 #include "backend_serial/tuning.h"
 #include "core/backend.h"
 
@@ -66,7 +67,8 @@ typedef struct {
     int input_count;
     const par_layout *inputs[PAR_PLAN_INPUTS]; /* the first few that are read in runs */
 
-    int64_t cost; /* of an element, in 1/PAR_COST_SCALE cycles: a guess that leaves out the functions' bodies */
+    int64_t cost;  /* of an element, in 1/PAR_COST_SCALE cycles: a guess that leaves out the functions' bodies */
+    bool may_loop; /* one of those bodies, so that it may cost anything, and not the same as last time */
     int function_count;
     par_definition *functions[PAR_PLAN_FUNCTIONS]; /* the first few */
 } par_cpu_plan;
@@ -195,9 +197,6 @@ void par_join(const par_term *op, const par_worker *w, void *result, const void 
 
 /* The arguments for the `once` or `scan` of such an operator or order, if it is a call. The first two are unset. */
 void **par_bound_arguments(const par_term *op, const par_worker *w);
-
-/* A function's loops of one PAR_LOOPS_*_ kind, or NULL. */
-const par_vector_loops *par_tagged_loops_of(const par_definition *function, uint64_t kind);
 
 const par_number_kernels *par_kernels_of(const par_cpu_plan *plan, par_type type);
 par_apply_kernel *par_conversion_of(const par_cpu_plan *plan, par_type from, par_type to);

@@ -74,7 +74,7 @@ PAR_FUNCTION(uint32_t, stirred, (int64_t i, int rounds), {
 CPU_TEST(few_elements_spread_once_they_are_costly) {
     if (!par_backend_available(USING_MULTI_CORE) || getenv("PAR_BACKEND")) skip_test();
     par_queue *team = team_of(2);
-    static const size_t sizes[] = {8, PAR_SHORT_MAP + 1};
+    static const size_t sizes[] = {8, PAR_TINY_MAP + 1};
     FOR_CASES(k, LENGTH(sizes)) {
         size_t n = sizes[k];
         uint32_t *x = NEW(uint32_t, n);
@@ -87,6 +87,56 @@ CPU_TEST(few_elements_spread_once_they_are_costly) {
         EQUAL(par_last_backend(), USING_SERIAL);
     }
     par_queue_destroy(team);
+}
+
+PAR_FUNCTION(uint32_t, stirred_by_call, (int64_t i, int rounds), { return stirred(i, rounds); });
+PAR_FUNCTION(uint32_t, stirred_by_goto, (int64_t i, int rounds), {
+    uint32_t x = (uint32_t)i;
+again:
+    if (rounds-- == 0) return x;
+    x = (x ^ x >> 15) * 0x2c1b3c6dU + 1;
+    goto again;
+});
+
+/* Only a function that can neither loop nor call is trusted to stay cheap. */
+CPU_TEST(a_short_array_spreads_once_its_function_is_costly) {
+    if (!par_backend_available(USING_MULTI_CORE) || getenv("PAR_BACKEND")) skip_test();
+    enum { ROUNDS = 1000000 };
+    par_queue *team = team_of(2);
+    FOR_CASES(k, 6) {
+        size_t n = k % 2 ? 8 : PAR_TINY_MAP + 1;
+        int64_t *x = NEW(int64_t, n);
+        uint32_t *y = NEW(uint32_t, n);
+        for (size_t i = 0; i < n; i++) x[i] = (int64_t)i;
+        for (int call = 0; call < 5; call++) {
+            int rounds = call < 4 ? 0 : ROUNDS;
+            ON_TEAM(k < 2   ? transform_p(TWIN(x), n, TWIN(y), par_bind(stirred, rounds), team)
+                    : k < 4 ? transform_p(TWIN(x), n, TWIN(y), par_bind(stirred_by_call, rounds), team)
+                            : transform_p(TWIN(x), n, TWIN(y), par_bind(stirred_by_goto, rounds), team));
+        }
+        EQUAL(par_last_backend(), USING_MULTI_CORE);
+        for (size_t i = 0; i < n; i++) y[i] = stirred(x[i], ROUNDS);
+        VERIFY();
+    }
+    par_queue_destroy(team);
+}
+
+PAR_CODE(typedef struct { int part[15]; } fifteen;);
+PAR_FUNCTION(int, weighed, (int8_t a, fifteen b, int x, double c), { return a * x + b.part[x & 7] + (int)c; });
+PAR_FUNCTION(int, scaled, (int x, int by), { return x * by; });
+
+/* Each call is made again, since the multi-core backend plans one until its function is known to be cheap. */
+TEST(a_short_map_repeats_constants_of_any_size) {
+    const fifteen b = {{1, 20, 300, 4000, 5, 60, 700, 8000}};
+    FOR_SIZES_UP_TO(n, PAR_SHORT_MAP + 1) {
+        int *x = random_ints(n, 1000), *z = NEW(int, n);
+        for (int call = 0; call < 3; call++) {
+            RUN(copy_p(par_map(weighed, 3 + call, b, TWIN(x), 9.5), n, TWIN(z), queue));
+            OK(transform_p(TWIN(z), n, TWIN(z), par_bind(scaled, -2), queue));
+        }
+        for (size_t i = 0; i < n; i++) z[i] = -2 * weighed(5, b, x[i], 9.5);
+        VERIFY();
+    }
 }
 
 /* Every element is the furthest from 0 that its type has, and there are more than a narrow part could hold. */

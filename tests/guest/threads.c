@@ -274,6 +274,24 @@ CPU_TEST(workers_flush_subnormals_as_the_caller_does) {
 #endif
 }
 
+/* Whatever flags a worker has of its own, it neither passes them on nor loses them, and they hide no new one. */
+CPU_TEST(a_workers_own_flags_stay_its_own) {
+#if defined _OPENMP && !defined __clang__
+    use_four_threads();
+    static const int owned[] = {0, FE_INEXACT, FE_OVERFLOW, FE_DIVBYZERO | FE_INEXACT};
+    for (size_t k = 0; k < LENGTH(owned); k++) {
+#pragma omp parallel num_threads(4)
+        feclearexcept(FE_ALL_EXCEPT), feraiseexcept(omp_get_thread_num() ? owned[k] : 0);
+        CHECK(isinf(quotient_on_workers(1, 0)));
+        EQUAL(fetestexcept(FE_DIVBYZERO | FE_OVERFLOW), FE_DIVBYZERO);
+#pragma omp parallel num_threads(4)
+        if (omp_get_thread_num()) EQUAL(fetestexcept(FE_ALL_EXCEPT), owned[k]);
+    }
+#else
+    skip_test();
+#endif
+}
+
 static void pass_on_signal(int number) { (void)number, _exit(EXIT_SUCCESS); }
 
 CPU_TEST(a_workers_exceptions_reach_the_callers_flags_and_traps) {
