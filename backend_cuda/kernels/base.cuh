@@ -89,6 +89,15 @@ PAR_DEVICE_FN u32 in_one_register(u32 mask) {
     return mask;
 }
 
+// The same for a word that may be a double's bits. The compiler would store those as a double, and forget that the
+// address suits a vector.
+PAR_DEVICE_FN u64 as_plain_bits(u64 word) {
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(word));
+#endif
+    return word;
+}
+
 template <class T> struct maybe {
     T value;
     bool present;

@@ -145,7 +145,12 @@ template <class T, int count> struct run {
         run r;
 #pragma unroll
         for (int k = 0; k < count; k++) r.element[k] = values[k];
-        *global<vector>(address) = bit_cast<vector>(r);
+        vector bits = bit_cast<vector>(r);
+        if constexpr (align == 16 && alignof(T) == 8) {
+#pragma unroll
+            for (u64 &word : bits.words) word = as_plain_bits(word);
+        }
+        *global<vector>(address) = bits;
     }
 
     // Elements of less than 4 bytes are also loaded together from any address: as the words that hold them, shifted.

@@ -72,12 +72,12 @@ PAR_DEVICE_FN typename Value::type reduce_warp(const u64 *w, Items it, const Op 
     return reduce_lanes<groups>(total, warp_size * vector, lane_id() < groups ? left : 0, op);
 }
 
-// Bounds checks would cost narrow elements more than reading them does, so their whole rounds have none.
+// Bounds checks would cost narrow elements, or wide totals, more than reading does, so their whole rounds have none.
 template <class Shape, class Value, class Op>
 PAR_DEVICE_FN typename Value::type reduce_round(const u64 *w, i64 first, int left, const Op &op) {
     using Items = typename Shape::thread_items;
     first += lane_id() * Items::vector;
-    if constexpr (Items::vector > 4 && Items::groups > 1)
+    if constexpr ((Items::vector > 4 || sizeof(typename Value::type) > 8) && Items::groups > 1)
         if (left >= Shape::per_warp) return reduce_warp<Value>(w, Items{first, 2 * Shape::per_warp}, op);
     return reduce_warp<Value>(w, Items{first, lesser(left, Shape::per_warp + 1) - lane_id() * Items::vector}, op);
 }

@@ -8,15 +8,17 @@ namespace par {
 
 template <int size> using search_shape = vector_shape<PAR_SEARCH_THREADS, PAR_SEARCH_BYTES, size>;
 
-// The first match so far is kept as its complement, so that zero means none.
+// The first match so far is kept as its complement, so that zero means none. All blocks watch that one word, so each
+// does it with one thread.
 template <class Shape, class Test>
 __global__ void __launch_bounds__(Shape::threads) find(const __grid_constant__ arguments<par_gpu_search_job, Test> a) {
     using Items = typename Shape::thread_items;
     const auto &job = a.job;
     u64 *found = &job.counters->found;
+    const auto so_far = [&] { return ~*static_cast<volatile u64 *>(found); };
     for (i64 first = job.first + i64(blockIdx.x) * Shape::tile; first < job.end;
          first += i64(gridDim.x) * Shape::tile) {
-        const u64 so_far = ~*static_cast<volatile u64 *>(found);
+        const u64 seen = threadIdx.x ? ~0ull : so_far();
         const Items it = Shape::of_tile(first, job.end);
         values<Test, Items> test(a.words(), it);
         int match = Items::extent;
@@ -24,10 +26,9 @@ __global__ void __launch_bounds__(Shape::threads) find(const __grid_constant__ a
         for (int k = Items::size - 1; k >= 0; k--)
             if (test[k]) match = it.offset(k);
         const bool matched = match < lesser(it.limit, Items::extent);
-        if (matched && u64(it.first + match) < so_far) atomicMax(found, ~u64(it.first + match));
-        if (__any_sync(all_lanes, matched || so_far < u64(first))) break;
+        if (matched && u64(it.first + match) < so_far()) atomicMax(found, ~u64(it.first + match));
+        if (__syncthreads_or(matched || seen < u64(first))) break;
     }
-    __syncthreads();
     if (is_last_block(job.counters) && threadIdx.x == 0)
         *job.index = i64(lesser(~atomicExch(found, 0ull), u64(job.end)));
 }

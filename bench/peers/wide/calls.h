@@ -45,6 +45,7 @@ typedef par_status wide_call(const wide_arrays *);
     X(mismatch, int32_t, size_t, mismatch_p(x, n, y, out, on))                                                         \
     X(lower_bound, uint32_t, uint32_t, lower_bound_p(x, n, index, n, out, on))                                         \
     X(scan, int64_t, int64_t, inclusive_scan_p(x, n, out, par_plus, on))                                               \
+    X(scan_doubles, double, double, inclusive_scan_p(x, n, out, par_plus, on))                                         \
     X(scan_larger, int32_t, int32_t, inclusive_scan_p(x, n, out, larger_int, on))                                      \
     X(scan_composed, long_record, long_record, inclusive_scan_p(x, n, out, composed, on))                              \
     X(keep_small, float, float, copy_if_p(x, n, out, is_small, count, on))                                             \

@@ -61,6 +61,7 @@ template <class Side> std::vector<Case> cases() {
     ROWS("lower_bound", lower_bound, {20, 24}, INPUT(uint32_t, static_cast<uint32_t>(i & ~1)), EACH);
 
     ROWS("scan/int64", scan, {12, 16, 25}, digits<int64_t>(), EACH);
+    ROWS("scan/doubles", scan_doubles, {25}, digits<double>(), EACH);
     ROWS("scan/own_max", scan_larger, {26}, INPUT(int32_t, static_cast<int32_t>(i + bits % 50)), EACH);
     ROWS("scan/16_bytes", scan_composed, {24}, INPUT(long_record, {bits | 1, i}), EACH);
     ROWS("by_key/scan", scan_by_key, {25}, words.with(50, RUNS), EACH);

@@ -88,6 +88,7 @@ void add_reductions() {
 
 void add_scans_and_selections() {
     PEERS(scan, SCANS(std::plus<>()))
+    PEERS(scan_doubles, SCANS(std::plus<>()))
     PEERS(scan_larger, SCANS(larger_int))
     PEERS(scan_composed, SCANS(composed))
     PEERS(scan_by_key, OMP(in_whole_runs(index, n, [&](size_t i, size_t end, size_t) { for (uint32_t s = 0; i < end; i++) out[i] = s = (i && index[i] == index[i - 1] ? s : 0) + x[i]; }, false)))

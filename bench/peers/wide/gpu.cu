@@ -118,6 +118,7 @@ void add_reductions() {
 
 void add_scans_and_selections() {
     PEERS(scan, CUB(DeviceScan::InclusiveSum, x, out, n))
+    PEERS(scan_doubles, CUB(DeviceScan::InclusiveSum, x, out, n))
     PEERS(scan_larger, CUB(DeviceScan::InclusiveScan, x, out, larger_int{}, n))
     PEERS(scan_composed, CUB(DeviceScan::InclusiveScan, x, out, composed{}, n))
     PEERS(scan_by_key, CUB(DeviceScan::InclusiveSumByKey, index, x, out, n))
