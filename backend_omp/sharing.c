@@ -80,8 +80,7 @@ static void do_share(par_sharing *s, par_member *self, par_member *owner, int de
     }
 }
 
-/* A member's first piece goes by its number, so that a short range is found where the last call left it in the caches.
- */
+/* A member's first piece goes by its number, so that it finds its part of a short range in its own cache. */
 static void do_common_share(par_sharing *s, par_member *self, int member, int members) {
     int64_t own = s->done / s->grain + member, start = par_ticks();
     if (own * s->grain < s->task->range.count && do_piece(s, self, own)) do_share(s, self, &s->member[0], members);

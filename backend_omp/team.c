@@ -44,23 +44,30 @@ int par_omp_threads(const par_call *call) {
     return (int)par_min64(call->threads > 0 ? call->threads : par_default_threads(), omp_get_thread_limit());
 }
 
-/* Works in the caller's floating-point mode, and returns the exception flags that this raised beyond `callers_flags`.
- * OpenMP's threads are the program's too, so this one gets its own mode and flags back. Writing flags is slow, and is
- * done only where they must change. */
-static int work_in(const femode_t *mode, int callers_flags, par_team_work *work, void *context, int member,
-                   int members) {
+/* Works in the caller's floating-point mode, and returns the exception flags that this raised. OpenMP's threads are the
+ * program's too, so this one gets its own mode and flags back. */
+static int work_in(const femode_t *mode, par_team_work *work, void *context, int member, int members) {
     femode_t own_mode;
-    fexcept_t saved;
+    const int own_flags = fetestexcept(FE_ALL_EXCEPT);
     fegetmode(&own_mode);
-    fegetexceptflag(&saved, FE_ALL_EXCEPT);
-    const int own_flags = fetestexcept(FE_ALL_EXCEPT), in_the_way = own_flags & ~(callers_flags & FE_INEXACT);
-    if (in_the_way) feclearexcept(in_the_way);
     fesetmode(mode);
     work(context, member, members);
-    const int flags = fetestexcept(FE_ALL_EXCEPT);
-    if (flags != own_flags) fesetexceptflag(&saved, FE_ALL_EXCEPT);
+    const int raised = fetestexcept(FE_ALL_EXCEPT) & ~own_flags;
+    if (raised) feclearexcept(raised);
     fesetmode(&own_mode);
-    return flags & ~callers_flags;
+    return raised;
+}
+
+/* A flag that is set already would hide a new one, or spring a trap. Putting flags aside is slow, so the usual one
+ * stays if the caller has it too. */
+static int work_as_member(const femode_t *mode, int callers_flags, par_team_work *work, void *context, int member,
+                          int members) {
+    fenv_t own;
+    const bool is_in_the_way = fetestexcept(FE_ALL_EXCEPT) & ~(callers_flags & FE_INEXACT);
+    if (is_in_the_way) feholdexcept(&own);
+    const int raised = work_in(mode, work, context, member, members);
+    if (is_in_the_way) fesetenv(&own);
+    return raised & ~callers_flags;
 }
 
 void par_omp_run(par_call *call, int threads, par_team_work *work, void *context) {
@@ -87,7 +94,7 @@ void par_omp_run(par_call *call, int threads, par_team_work *work, void *context
         } else {
             /* These lines are in the caller's cache, as the mode is, and should travel together. */
             for (int64_t at = 0; at < PAR_OMP_CONTEXT_BYTES; at += PAR_LINE) __builtin_prefetch(par_moved(context, at));
-            int flags = work_in(&mode, set_before, work, context, member, members);
+            int flags = work_as_member(&mode, set_before, work, context, member, members);
             if (flags) atomic_fetch_or_explicit(&raised, flags, memory_order_relaxed);
         }
     }

@@ -274,7 +274,8 @@ CPU_TEST(workers_flush_subnormals_as_the_caller_does) {
 #endif
 }
 
-/* Whatever flags a worker has of its own, it neither passes them on nor loses them, and they hide no new one. */
+/* Whatever flags a worker has of its own, it neither passes them on nor loses them. They hide no new one, and spring no
+ * trap of the caller's. */
 CPU_TEST(a_workers_own_flags_stay_its_own) {
 #if defined _OPENMP && !defined __clang__
     use_four_threads();
@@ -282,7 +283,9 @@ CPU_TEST(a_workers_own_flags_stay_its_own) {
     for (size_t k = 0; k < LENGTH(owned); k++) {
 #pragma omp parallel num_threads(4)
         feclearexcept(FE_ALL_EXCEPT), feraiseexcept(omp_get_thread_num() ? owned[k] : 0);
+        feenableexcept(FE_OVERFLOW);
         CHECK(isinf(quotient_on_workers(1, 0)));
+        fedisableexcept(FE_OVERFLOW);
         EQUAL(fetestexcept(FE_DIVBYZERO | FE_OVERFLOW), FE_DIVBYZERO);
 #pragma omp parallel num_threads(4)
         if (omp_get_thread_num()) EQUAL(fetestexcept(FE_ALL_EXCEPT), owned[k]);
