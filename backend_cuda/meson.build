@@ -86,6 +86,7 @@ kernel_headers = files(
   'kernels/set.cuh',
   'kernels/sift.cuh',
   'kernels/sort.cuh',
+  'kernels/sort_lines.cuh',
   'kernels/stores.cuh',
   'kernels/tuning.h',
   'kernels/warp.cuh',

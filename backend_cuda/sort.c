@@ -63,13 +63,25 @@ static par_status run_merge_sort(par_call *call, par_step *step) {
 }
 
 /* Lines that fit in a tile need no passes. Each gets the fewest threads that can hold it, and they the fewest items. */
-static void fit_to_short_lines(merge_sort_step *s) {
+static void fit_to_short_lines(merge_sort_step *s, int64_t lines) {
     par_merger *m = &s->merger;
     int team = 1;
     while ((int64_t)team * m->items < m->plan.line) team *= 2;
     m->items = (int)par_ceil_div(m->plan.line, team) | 1;
     s->threads = (int)par_max64(team, par_min64(s->threads, PAR_SORT_LINES_THREADS));
-    s->blocks = par_ceil_div(m->plan.count / m->plan.line, s->threads / team);
+    s->blocks = par_ceil_div(lines, s->threads / team);
+}
+
+/* The room for each segment if they are alike enough to be sorted as lines, or 0. A thread's items are rounded up to
+ * one more than a multiple of 4, so that a longest segment which varies from call to call needs few kernels. */
+static int64_t room_as_lines(const par_sort_job *job, const par_merger *m) {
+    if (job->longest_segment < 2 || job->longest_segment > (int64_t)m->threads * m->items) return 0;
+    const int64_t team = par_ceil_power(par_ceil_div(job->longest_segment, m->items));
+    const int64_t room =
+        team * par_min64(4 * par_ceil_div(par_ceil_div(job->longest_segment, team) - 1, 4) + 1, m->items);
+    const bool by_network = job->order->kind == PAR_COMPARE && !m->value_size;
+    const int64_t percent = by_network ? PAR_NETWORK_ROOM_PERCENT : PAR_LINE_ROOM_PERCENT;
+    return room * job->segments <= job->count * percent / 100 ? room : 0;
 }
 
 static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bool segmented, par_step **step) {
@@ -93,15 +105,21 @@ static par_status prepare_merge_sort(par_call *call, const par_sort_job *job, bo
     const int64_t runs = par_ceil_div(length, tile); /* that the first kernel leaves in a line */
     s->passes = par_log2_above(runs);
     s->blocks = job->count / length * runs;
-    if (job->line && runs == 1) fit_to_short_lines(s);
-    if (segmented && job->longest_segment && job->longest_segment <= tile / 2) {
+    if (job->line && runs == 1) fit_to_short_lines(s, job->count / job->line);
+    if (segmented) m->plan.line = room_as_lines(job, m);
+    if (segmented && m->plan.line) {
+        s->threads = m->threads;
+        fit_to_short_lines(s, job->segments);
+        s->passes = 0;
+    } else if (segmented && job->longest_segment && job->longest_segment <= tile / 2) {
         m->plan.window = tile - job->longest_segment;
         s->blocks = par_ceil_div(job->count, m->plan.window);
         s->passes = 0;
     }
     PAR_OR_RETURN(par_check_blocks(call, s->blocks));
     if (s->passes) PAR_OR_RETURN(prepare_passes(call, m, &s->buffers));
-    return par_load_merging(call, m, &s->sort_tiles, job->line ? "sort_lines" : "sort_tiles", s->threads, "sort.cuh");
+    if (m->plan.line) return par_load_merging(call, m, &s->sort_tiles, "sort_lines", s->threads, "sort_lines.cuh");
+    return par_load_merging(call, m, &s->sort_tiles, "sort_tiles", s->threads, "sort.cuh");
 }
 
 par_status par_cuda_sort(par_call *call, const par_sort_job *job, par_step **step) {

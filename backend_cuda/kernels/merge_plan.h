@@ -25,7 +25,7 @@ typedef struct {
     const long long *offsets; /* NULL without segments */
     long long segments;
     long long window;       /* if set, a tile is the whole segments that start within so many elements */
-    long long line;         /* the length of each, or 0 without lines */
+    long long line;         /* the length of each, or 0 without lines; with segments, the room that each gets */
     par_cut *cuts;          /* one per tile, or NULL if each tile finds its own */
     unsigned char *settled; /* in a sort: whether a tile is the same in the source and the output */
     int *flag;              /* NULL if there is only one tile */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "merge_path.cuh"
-#include "network.cuh"
 
 namespace par {
 
@@ -149,73 +148,6 @@ __global__ void __launch_bounds__(Shape::threads)
         double_runs(tile, lesser(half, reach), Shape::segmented && half > reach, count, extents, less);
     __syncthreads();
     store_tile(tile, plan, own.start, count);
-}
-
-// What a block takes of the plan's lines: several whole ones, or a piece of one. Each has a team of threads, whose
-// number is a power of two, and starts at the first of their places in the tile. So it may be followed by a gap.
-template <class Shape> struct line_share {
-    int length, team_bits, gap; // of a whole line or piece
-    u32 reciprocal;             // of the length
-    i64 start;
-    int count;
-
-    PAR_DEVICE_FN explicit line_share(const par_merge_plan &plan)
-        : length(int(lesser<i64>(plan.line, Shape::size))), team_bits(32 - __clz((length - 1) / Shape::items)),
-          gap((Shape::items << team_bits) - length), reciprocal(~0u / length + 1) {
-        const int most = (Shape::threads >> team_bits) * length;
-        const u32 pieces = u32((plan.line + Shape::size - 1) / Shape::size), line = blockIdx.x / pieces;
-        start = pieces == 1 ? i64(blockIdx.x) * most : line * plan.line + i64(blockIdx.x % pieces) * Shape::size;
-        count = int(lesser<i64>((pieces == 1 ? plan.count : (line + 1) * plan.line) - start, most));
-    }
-
-    PAR_DEVICE_FN int place_of(int element) const { return element + int(__umulhi(element, reciprocal)) * gap; }
-
-    // A place that has no element is filled with some other one, and never looked at.
-    PAR_DEVICE_FN i64 source_of(u32 place) const {
-        return start + lesser(place - (place / Shape::items >> team_bits) * gap, u32(count - 1));
-    }
-
-    // The place after the last element of this thread's line.
-    PAR_DEVICE_FN int limit() const {
-        const int line = threadIdx.x >> team_bits;
-        return line * (length + gap) + clamp(count - line * length, 0, length);
-    }
-};
-
-// The same for a plan with lines. Only a line's own team merges it, so short lines take few doublings.
-template <class Shape, class Order, class Records>
-__global__ void __launch_bounds__(Shape::threads)
-    sort_lines(const __grid_constant__ arguments<par_merge_plan, Order, Records> a) {
-    const par_merge_plan &plan = a.job;
-    const key_order<Order, Records> less{a.words()};
-    using Key = typename Shape::Key;
-    using Value = typename Shape::Value;
-    __shared__ merge_tile<Shape> tile;
-    const line_share<Shape> share(plan);
-    if (plan.flag && blockIdx.x == 0 && threadIdx.x == 0) *plan.flag = PAR_INTACT;
-
-    Shape::Keys::template load<Shape>(tile.keys, Shape::size,
-                                      [&](int i) { return elements<const Key>(plan.keys[0]) + share.source_of(i); });
-    if constexpr (Shape::has_values)
-        copy_tile<Shape>(tile.values, Shape::size,
-                         [&](int i) { return elements<const Value>(plan.values[0])[share.source_of(i)]; });
-    __syncthreads();
-
-    const int limit = share.limit(), place = threadIdx.x * Shape::items, own = clamp(limit - place, 0, Shape::items);
-    bool sorted = false;
-    if constexpr (plain_order<Order>::exists && !Shape::has_values)
-        sorted = sort_by_network<plain_order<Order>, Shape::items>(tile.keys + place, own);
-    if (!sorted) sort_own(tile, ~0u << own, less);
-#pragma unroll 1
-    for (int half = 1; half < 1 << share.team_bits; half *= 2) double_runs(tile, half, false, limit, nullptr, less);
-    __syncthreads();
-
-    copy_words<Shape>(
-        share.count, [&](int i) { return elements<Key>(plan.keys_out) + share.start + i; },
-        [&](int i) { return tile.keys + share.place_of(i); });
-    if constexpr (Shape::has_values)
-        copy_tile<Shape>(elements<Value>(plan.values_out) + share.start, share.count,
-                         [&](int i) { return tile.values[share.place_of(i)]; });
 }
 
 } // namespace par

@@ -117,6 +117,11 @@ enum {
 
     PAR_SORT_LINES_THREADS = 256, /* in a block, unless one line needs more */
 
+    /* Segments are sorted as lines if that takes at most this much room for 100 elements. On an H200, 2^25 words in
+     * segments of 8 then take 181 us, against 321. With 1 to 15 in each they take 268, and with a comparator 361. */
+    PAR_LINE_ROOM_PERCENT = 140,
+    PAR_NETWORK_ROOM_PERCENT = 260, /* for keys alone, in a built-in order */
+
     PAR_SHORT_SEGMENTS_THREADS = 128, /* where the longest segment is at most a quarter of such a tile */
 
     PAR_CUT_THREADS = 128,

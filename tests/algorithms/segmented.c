@@ -207,8 +207,7 @@ GPU_TEST(an_async_queue_leaves_bad_offsets_to_its_wait) {
     par_queue_destroy(async);
 }
 
-static void check_sort(size_t n, int layout) {
-    segments s = lay_out(n, layout);
+static void check_sort_in(size_t n, segments s) {
     record *x = random_records(n, 50, 0);
     int *keys = NEW(int, n);
     for (size_t i = 0; i < n; i++) keys[i] = x[i].key;
@@ -219,9 +218,26 @@ static void check_sort(size_t n, int layout) {
     VERIFY();
 }
 
+static void check_sort(size_t n, int layout) { check_sort_in(n, lay_out(n, layout)); }
+
 TEST(sorts_stably_at_every_size) { FOR_SIZES_UP_TO(n, 70000) check_sort(n, (int)random_below(MIXES)); }
 
 TEST(sorts_segments_of_any_greatest_length) { FOR_CASES(k, 24) check_sort(fit(30011), BOUNDED); }
+
+/* The GPU sorts these as lines. Enough of the short ones are empty to leave a block with nothing. */
+TEST(sorts_segments_that_are_much_alike) {
+    static const int longest[] = {2, 5, 16, 21, 22, 100, 1000, 5000};
+    FOR_CASES(k, LENGTH(longest)) {
+        const int n = (int)fit(50001), empty = longest[k] < 100 ? 600 : 1;
+        int *cuts = SCRATCH(int, n + empty + 1), count = 0;
+        for (cuts[0] = 0; cuts[count] < n; count++) {
+            const int length = count >= 3 && count < 3 + empty ? 0 : longest[k] - !random_below(4);
+            cuts[count + 1] = length < n - cuts[count] ? cuts[count] + length : n;
+        }
+        const size_t offsets = (size_t)count + 1;
+        check_sort_in((size_t)n, (segments){memcpy(NEW(int, offsets), cuts, offsets * sizeof *cuts), (size_t)count});
+    }
+}
 
 TEST(sorts_every_layout) { FOR_CASES(layout, MIXES) check_sort(fit(100003), layout); }
 
