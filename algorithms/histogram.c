@@ -191,8 +191,10 @@ PAR_ALGORITHM(histogram) {
     par_type type = totals->type;
     par_scatter_column ones = {totals, par_integer(f, type.id, 1), par_combiner(f, &PAR_ARG_(par_plus), type),
                                par_integer(f, type.id, 0)};
-    par_assign(f, totals, ones.identity, bins);
-    if (grid->count) par_add_scatter(f, (par_scatter_job){{0, grid->count}, bin, bins, .columns = 1, &ones}, false);
+    par_scatter_job job = {{0, grid->count}, bin, bins, .columns = 1, &ones};
+    job.resets = grid->count && par_on_gpu(f) && par_fits_one_launch(&job) && !par_staged_bytes(f, bin);
+    if (!job.resets) par_assign(f, totals, ones.identity, bins);
+    if (grid->count) par_add_scatter(f, job, false);
     if (f->ranks) par_join_totals(f, totals, bins, ones.op);
     if (!direct) par_assign(f, counts, totals, bins);
 }

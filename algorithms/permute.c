@@ -72,12 +72,15 @@ static par_expr *winners(par_frame *f, par_expr *indices, int64_t n) {
     return par_choose(f, par_comparison(f, PAR_EQUAL, slot, name), indices, par_integer(f, PAR_I64, -1));
 }
 
+static bool rise_strictly(par_frame *f, par_expr *indices, int64_t n) {
+    par_expr *stalls = par_comparison(f, PAR_BELOW | PAR_EQUAL, indices, par_previous(f, indices));
+    return par_find_now(f, (par_range){1, n - 1}, stalls) == n;
+}
+
 /* Whether the indices are known to be distinct and in range. Setting a bit for each stays in the cache, and so costs
  * far less than finding winners. */
-static bool are_distinct(par_frame *f, par_expr *indices, int64_t n, int64_t length) {
-    if (f->recording || n < PAR_LEAST_MARKED || n > length || length / 32 >= UINT32_MAX || length / 64 > n ||
-        par_staged_bytes(f, indices))
-        return false;
+static bool mark_distinct_bits(par_frame *f, par_expr *indices, int64_t n, int64_t length) {
+    if (length / 32 >= UINT32_MAX || length / 64 > n) return false;
     const par_type word = par_number(PAR_U32);
     const int64_t words = par_ceil_div(length, 32);
     par_checkpoint start = par_here(f);
@@ -96,20 +99,26 @@ static bool are_distinct(par_frame *f, par_expr *indices, int64_t n, int64_t len
     return marked == n;
 }
 
+/* False also where finding out would not pay. `watched` is `given`, with a check of its range. */
+static bool are_distinct(par_frame *f, par_expr *given, par_expr *watched, int64_t n) {
+    if (f->recording || n < PAR_LEAST_MARKED || n > watched->length || par_staged_bytes(f, watched)) return false;
+    return rise_strictly(f, given, n) || mark_distinct_bits(f, watched, n, watched->length);
+}
+
 PAR_ALGORITHM(scatter) {
     par_report_range_at_once(f);
     par_sequence in = par_read_sequence(f, a.first, a.last, "the input");
     int64_t n = in.n, length = par_read_count(f, a.out_count, "the output's count");
-    par_expr *x = in.x, *indices = par_read_indices(f, a.indices, in.grid, 0);
+    par_expr *x = in.x, *given = par_read_indices(f, a.indices, in.grid, 0);
     par_expr *out = par_read_output(f, a.out, par_line(f, length), "the output");
     if (!n) return;
     if (out && length) x = par_convert(f, x, out->type, "the output");
-    indices = par_watched(f, indices, length);
+    par_expr *indices = par_watched(f, given, length);
     if (!out) {
         par_assign(f, NULL, indices, n);
         return;
     }
-    if (!stored_in_one_piece(out) && !are_distinct(f, indices, n, length)) indices = winners(f, indices, n);
+    if (!stored_in_one_piece(out) && !are_distinct(f, given, indices, n)) indices = winners(f, indices, n);
     par_assign(f, par_at(f, out, length, indices), x, n);
 }
 

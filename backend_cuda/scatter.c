@@ -64,10 +64,10 @@ static int64_t blocks_for(const scatter_step *s, int64_t count) {
 static par_status run_scatter(par_call *call, par_step *step) {
     const scatter_step *s = (scatter_step *)step;
     const par_scatter_job *job = s->job;
-    int64_t blocks = blocks_for(s, job->range.count);
+    int64_t blocks = job->resets ? 1 : blocks_for(s, job->range.count);
     par_gpu_scatter_job gpu = {
-        job->range.first, job->range.first + job->range.count, (uint64_t)job->slots, job->flag, s->partials,
-        s->present,       (unsigned)s->plan.hot_slots,         (unsigned)blocks};
+        job->range.first, job->range.first + job->range.count, (uint64_t)job->slots, job->flag,  s->partials,
+        s->present,       (unsigned)s->plan.hot_slots,         (unsigned)blocks,     job->resets};
     PAR_OR_RETURN(par_launch(call, &s->kernel, blocks, PAR_SCATTER_THREADS, &gpu, sizeof gpu));
     if (!s->partials) return PAR_OK;
     return par_launch(call, &s->join_blocks, par_ceil_div(job->slots, PAR_JOIN_BLOCKS_THREADS / WARP),

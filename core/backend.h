@@ -101,7 +101,7 @@ typedef struct {
  *
  * Either each column has an `identity`, and its op is a PAR_OPERATOR other than a product, on numbers of 4 or 8 bytes;
  * or there is one column, with any op and no identity. On CUDA, the second kind must pass par_fits_a_block. */
-enum { PAR_MAX_COLUMNS = 16, PAR_BLOCK_TOTALS_BYTES = 32 << 10 };
+enum { PAR_MAX_COLUMNS = 16, PAR_BLOCK_TOTALS_BYTES = 32 << 10, PAR_ONE_BLOCK_ELEMENTS = 16384 };
 
 typedef struct {
     par_expr *totals; /* a dense array of the value's type, which is never re-aimed */
@@ -116,6 +116,7 @@ typedef struct {
     int *flag; /* an element whose slot is not below `slots` is dropped, and sets this to PAR_BAD_INDEX unless NULL */
     int columns;
     par_scatter_column *column;
+    bool resets; /* the totals start as their identities; only on CUDA, and if par_fits_one_launch */
 } par_scatter_job;
 
 /* What a total of the second kind takes in a block of GPU threads: a multiple of 4 bytes, and 4 as its lock. */
@@ -123,6 +124,11 @@ static inline int par_locked_bytes(par_type type) { return (type.size + 3) / 4 *
 
 static inline bool par_fits_a_block(int64_t slots, par_type type) {
     return slots <= PAR_BLOCK_TOTALS_BYTES / par_locked_bytes(type);
+}
+
+/* Whether one block can do all of a job with one column that has an identity, and so may overwrite the totals. */
+static inline bool par_fits_one_launch(const par_scatter_job *job) {
+    return job->range.count <= PAR_ONE_BLOCK_ELEMENTS && par_fits_a_block(job->slots, job->column->value->type);
 }
 
 /* Runs start at element 0 and wherever the PAR_BOOL `heads` holds, if there is one. The running total is

@@ -107,15 +107,19 @@ template <int word, int byte, bool counts, class Totals, class Value, class Op, 
     PAR_DEVICE_FN maybe<T> read(u32 cell) const { return {cells[cell], !same_bits(cells[cell], identity())}; }
     PAR_DEVICE_FN void join(u32 cell, T value) const { join_in_shared<Operator>(cells + cell, value); }
 
+    PAR_DEVICE_FN Total as_total(T value) const {
+        return counts ? multiplies::of(Total(value), value_at<Value>(w + value_word, 0)) : Total(value);
+    }
     PAR_DEVICE_FN void join_total(u64 slot, T value) const {
-        const Total factor = counts ? value_at<Value>(w + value_word, 0) : Total();
-        join_in_device_memory<Operator>(Totals::address(w + word, i64(slot)),
-                                        counts ? multiplies::of(Total(value), factor) : Total(value));
+        join_in_device_memory<Operator>(Totals::address(w + word, i64(slot)), as_total(value));
     }
 
     // Takes all that the block has for a slot.
-    PAR_DEVICE_FN void finish(const par_gpu_scatter_job &, u32 slot, const maybe<T> &total) const {
-        if (total.present) join_total(slot, total.value);
+    PAR_DEVICE_FN void finish(const par_gpu_scatter_job &job, u32 slot, const maybe<T> &total) const {
+        if (job.resets)
+            *Totals::address(w + word, slot) = as_total(total.present ? total.value : identity());
+        else if (total.present)
+            join_total(slot, total.value);
     }
 };
 

@@ -26,6 +26,7 @@ typedef struct {
     void *partials;
     unsigned char *present;
     unsigned hot_slots, blocks;
+    int resets; /* there is one block, which overwrites the totals */
 } par_gpu_scatter_job;
 
 #endif

@@ -8,6 +8,16 @@ namespace par {
 
 template <int size> using search_shape = vector_shape<PAR_SEARCH_THREADS, PAR_SEARCH_BYTES, size>;
 
+// A search of one tile needs no device memory but for its answer. The whole block calls this, with ~0 for no match.
+PAR_DEVICE_FN void report_first(const par_gpu_search_job &job, u32 match) {
+    __shared__ u32 first;
+    if (threadIdx.x == 0) first = u32(job.end - job.first);
+    __syncthreads();
+    if (match != ~0u) atomicMin(&first, match);
+    __syncthreads();
+    if (threadIdx.x == 0) *job.index = job.first + first;
+}
+
 // The first match so far is kept as its complement, so that zero means none. All blocks watch that one word, so each
 // does it with one thread.
 template <class Shape, class Test>
@@ -16,9 +26,10 @@ __global__ void __launch_bounds__(Shape::threads) find(const __grid_constant__ a
     const auto &job = a.job;
     u64 *found = &job.counters->found;
     const auto so_far = [&] { return ~*static_cast<volatile u64 *>(found); };
+    const bool is_alone = job.end - job.first <= Shape::tile;
     for (i64 first = job.first + i64(blockIdx.x) * Shape::tile; first < job.end;
          first += i64(gridDim.x) * Shape::tile) {
-        const u64 seen = threadIdx.x ? ~0ull : so_far();
+        const u64 seen = threadIdx.x || is_alone ? ~0ull : so_far();
         const Items it = Shape::of_tile(first, job.end);
         values<Test, Items> test(a.words(), it);
         int match = Items::extent;
@@ -26,6 +37,7 @@ __global__ void __launch_bounds__(Shape::threads) find(const __grid_constant__ a
         for (int k = Items::size - 1; k >= 0; k--)
             if (test[k]) match = it.offset(k);
         const bool matched = match < lesser(it.limit, Items::extent);
+        if (is_alone) return report_first(job, matched ? u32(it.first + match - first) : ~0u);
         if (matched && u64(it.first + match) < so_far()) atomicMax(found, ~u64(it.first + match));
         if (__syncthreads_or(matched || seen < u64(first))) break;
     }

@@ -16,9 +16,9 @@ TEST(counts_bytes_at_every_size) {
 }
 
 TEST(takes_any_number_of_bins) {
-    static const size_t bin_counts[] = {1, 2, 255, 257, 4096, 12289, 50001};
-    FOR_CASES(k, LENGTH(bin_counts)) {
-        size_t n = MANY, bins = bin_counts[k], *counts = NEW(size_t, bins);
+    static const size_t bin_counts[] = {1, 2, 255, 257, 2730, 4096, 12289, 50001};
+    FOR_CASES(k, 2 * LENGTH(bin_counts)) {
+        size_t n = k % 2 ? MANY : fit(5001), bins = bin_counts[k / 2], *counts = NEW(size_t, bins);
         int *x = random_ints(n, 1000003);
         RUN(histogram_p(TWIN(x), n, 17, 999983, TWIN(counts), bins, queue));
         memset(counts, 0, bins * sizeof *counts);

@@ -65,24 +65,26 @@ TEST(one_duplicate_wins_whole) {
     VERIFY();
 }
 
-/* The indices are distinct, or one repeats another, or one is out of range. */
+/* The indices are shuffled or rise. They are distinct, or one repeats the one before, or one is out of range. */
 BACKEND_TEST(a_long_scatter_of_structs_sees_one_odd_index) {
-    FOR_CASES(k, 3) {
+    FOR_CASES(c, 6) {
+        const int k = c % 3;
         size_t n = fit(1100003), odd = 1 + random_below(n - 1);
         interval *x = NEW(interval, n), *out = NEW(interval, n);
         int *indices = shuffled_ints(n);
         for (int i = 0; i < (int)n; i++) x[i] = (interval){i, ~i, 3 * i};
-        if (k) indices[odd] = k == 1 ? indices[0] : (int)n;
+        for (int i = 0; c >= 3 && i < (int)n; i++) indices[i] = i;
+        if (k) indices[odd] = k == 1 ? indices[odd - 1] : (int)n;
         if (k == 2) {
             OUT_OF_RANGE(scatter_p(TWIN(x), n, TWIN(indices), TWIN(out), n, queue));
             FETCH(out, n), VERIFY();
             continue;
         }
         RUN(scatter_p(TWIN(x), n, TWIN(indices), TWIN(out), n, queue));
-        FETCH(out + indices[0], 1);
-        size_t winner = k && out[indices[0]].low ? odd : 0;
+        FETCH(out + indices[odd], 1);
+        size_t winner = k && out[indices[odd]].low != (int)odd ? odd - 1 : odd;
         for (size_t i = 0; i < n; i++) out[indices[i]] = x[i];
-        out[indices[0]] = x[winner];
+        out[indices[odd]] = x[winner];
         VERIFY();
     }
 }

@@ -3,6 +3,8 @@
 #include "staging/device.h"
 #include "staging/require.h"
 
+#include <string.h>
+
 static void require_reach(const par_expr *e) {
     if (!e) return;
     if (par_kinds[e->kind].in_memory) REQUIRE(par_reaches(true, e->place) || !e->layout.base);
@@ -55,13 +57,33 @@ static par_status checked_sort(par_call *call, const par_sort_job *j, par_step *
 PRIMITIVE(merge, none, j->order)
 PRIMITIVE(set, none, j->order)
 
+typedef struct {
+    par_step step;
+    const par_scatter_job *job;
+    par_step *scatter;
+} resetting;
+
+static par_status reset_and_scatter(par_call *call, par_step *step) {
+    const resetting *r = (resetting *)step;
+    const par_scatter_column *c = r->job->column;
+    for (int64_t slot = 0; slot < r->job->slots; slot++)
+        memcpy(par_address_of(&c->totals->layout, slot), c->identity->value, c->totals->type.size);
+    return r->scatter->run(call, r->scatter);
+}
+
 static par_status checked_scatter(par_call *call, const par_scatter_job *j, par_step **step) {
     require_reach(j->slot);
     for (const par_scatter_column *c = j->column; c < j->column + j->columns; c++) {
         require_reach(c->totals), require_reach(c->value), require_reach(c->op);
         REQUIRE(c->identity || par_fits_a_block(j->slots, c->value->type));
     }
-    return par_serial_backend.scatter(call, j, step);
+    if (!j->resets) return par_serial_backend.scatter(call, j, step);
+    REQUIRE(j->columns == 1 && par_fits_one_launch(j));
+    resetting *r = par_call_memory(call, sizeof *r, _Alignof(resetting));
+    if (!r) return PAR_ERROR_MEMORY;
+    *r = (resetting){{reset_and_scatter}, j, NULL};
+    *step = &r->step;
+    return par_serial_backend.scatter(call, j, &r->scatter);
 }
 
 static const char *absence(void) { return NULL; }
