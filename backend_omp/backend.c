@@ -1,10 +1,10 @@
 /* The multi-core backend: the serial backend's tasks, cut into pieces for a team. */
-#include "backend_omp/cost.h"
 #include "backend_omp/kept_team.h"
 #include "backend_omp/sharing.h"
+#include "backend_omp/short_maps.h"
 #include "backend_omp/sort/sort.h"
+#include "backend_omp/tuning.h"
 #include "backend_serial/scatter/scatter.h"
-#include "backend_serial/short_jobs.h"
 
 /* Gives a task that was prepared with that status another way to run. */
 static par_status run_by(par_status (*run)(par_call *, par_step *), par_status status, par_step **step) {
@@ -26,47 +26,10 @@ static par_status run_tasks(par_call *call, par_step *step) {
     return PAR_OK;
 }
 
-typedef struct {
-    const par_map_job *job;
-    int64_t done;
-} short_rest;
-
-static void map_element(void *context, int64_t index, int member) {
-    (void)member;
-    const short_rest *rest = context;
-    par_short_map_work(rest->job, rest->done + index, 1);
-}
-
-/* The function was cheap last time. Elements are timed one by one until that is confirmed, or they prove worth a team
- * by the rule in estimate.c. */
-static par_status run_tiny_map(par_call *call, par_step *step) {
-    const par_map_job *job = ((par_short_step *)step)->job;
-    bool last_was_slow = false;
-    for (int64_t done = 1; done <= job->range.count; done++) {
-        int64_t start = par_ticks();
-        par_short_map_work(job, done - 1, 1);
-        int64_t ticks = par_ticks() - start, left = job->range.count - done;
-        if (!par_promises_a_team(ticks, par_cost_of(ticks, 1), left)) {
-            par_short_map_work(job, done, left);
-            break;
-        }
-        if (last_was_slow || ticks >= PAR_OMP_SURE_TICKS) {
-            par_note_cost(job->stores.store->value->function, par_cost_of(ticks, 1));
-            par_omp_for(call, par_omp_threads(call), left, map_element, &(short_rest){job, done});
-            break;
-        }
-        last_was_slow = true;
-    }
-    return PAR_OK;
-}
-
 static par_status map(par_call *call, const par_map_job *job, par_step **step) {
     if (par_is_short_fill(job)) return par_prepare_short(call, job, par_run_short_fill, step);
-    const par_definition *function = par_is_short_map(job) ? job->stores.store->value->function : NULL;
-    if (function && par_is_brief(par_known_cost(function), job->range.count)) {
-        if (par_is_straight(function)) return par_prepare_short(call, job, par_run_short_map, step);
-        if (job->range.count <= PAR_TINY_MAP) return par_prepare_short(call, job, run_tiny_map, step);
-    }
+    par_short_run *run = par_choose_short_map(call, job);
+    if (run) return par_prepare_short(call, job, run, step);
     return run_by(run_tasks, par_prepare_map_task(call, job, step), step);
 }
 

@@ -14,6 +14,7 @@ library_sources += files(
   'kept_team.c',
   'quota.c',
   'sharing.c',
+  'short_maps.c',
   'sort/merge.c',
   'sort/set.c',
   'sort/sort.c',

@@ -104,17 +104,8 @@ static void do_dealt_share(par_sharing *s, par_member *self, int member, int mem
     self->ticks += par_ticks() - start;
 }
 
-/* The calling thread has just written the job, the task and its terms. Following their pointers would fetch them from
- * its cache one after the other, so a member asks for them all at once. */
-static void prefetch_task(const par_task *task, size_t bytes_after) {
-    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)bytes_after; at += PAR_LINE)
-        __builtin_prefetch(par_moved(task, at));
-}
-
-/* The next call will write those same lines, and would take them back from the members one after the other. */
 static void reclaim_task(const par_sharing *s) {
-    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)s->task_bytes; at += PAR_LINE)
-        __builtin_prefetch(par_moved(s->task, at), 1);
+    par_reclaim_job(s->task, s->task_bytes);
     for (size_t at = 0; at <= sizeof *s; at += PAR_LINE) __builtin_prefetch(par_moved(s, (int64_t)at), 1);
 }
 
@@ -125,7 +116,7 @@ static void take_part(void *context, int member, int members) {
         self->worker = s->task->worker;
         s->members = members;
     } else {
-        prefetch_task(s->task, s->task_bytes);
+        par_prefetch_job(s->task, s->task_bytes);
         par_worker_init(&self->worker, &s->task->plan, s->worker_memory + (size_t)(member - 1) * worker_bytes(s));
     }
     self->count = self->ticks = 0;

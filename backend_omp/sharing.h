@@ -6,6 +6,7 @@
 #define PAR_SHARING_H
 
 #include "backend_omp/team.h"
+#include "backend_omp/tuning.h"
 #include "backend_serial/tasks.h"
 
 #include <semaphore.h>
@@ -67,6 +68,18 @@ par_status par_sharing_end(par_sharing *s);
 void par_share_evenly(par_sharing *s);
 void par_share_in_order(par_sharing *s, int64_t longest);
 void par_share_as_chain(par_sharing *s, int64_t longest);
+
+/* The calling thread has just written a job, and after it a step of that many bytes. Following their pointers would
+ * fetch them from its cache one after the other, so a member asks for them all at once. */
+static inline void par_prefetch_job(const void *step, size_t bytes) {
+    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)bytes; at += PAR_LINE) __builtin_prefetch(par_moved(step, at));
+}
+
+/* The next call will write those same lines, and would take them back from the members one after the other. */
+static inline void par_reclaim_job(const void *step, size_t bytes) {
+    for (int64_t at = -PAR_OMP_JOB_BYTES; at < (int64_t)bytes; at += PAR_LINE)
+        __builtin_prefetch(par_moved(step, at), 1);
+}
 
 /* For the three files themselves. */
 

@@ -33,6 +33,7 @@ static void scan_range(const par_scan_task *t, const par_worker *w, par_range ra
     for (par_batch batch = {.first = range.first}; batch.first < par_end_of(range);
          batch.first += (int64_t)batch.count) {
         size_t n = batch.count = (size_t)par_min64(par_end_of(range) - batch.first, (int64_t)w->block);
+        par_prefetch_next(&t->task.plan, &batch, par_end_of(range));
         const char *in = par_evaluate(t->value, w, &batch, NULL);
         if (heads) mark_heads(t, w, &batch, heads);
         if (heads && t->job->init) {
@@ -195,7 +196,7 @@ static void plan_memory(par_scan_task *t, par_cpu_plan *plan, bool for_team) {
     const par_scan_job *job = t->job;
     par_type type = job->value->type;
     t->repeated = par_reserve_strip(plan, type);
-    par_choose_block(plan, job->range.count);
+    par_choose_prefetched_block(plan, job->range.count);
     t->tile = par_floor_power(PAR_TILE_BYTES / type.size);
     if (t->by_tiles) t->task.unit = t->tile;
     size_t most = for_team || t->by_tiles ? (size_t)par_min64(t->tile, job->range.count) : plan->block;

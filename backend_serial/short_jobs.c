@@ -53,16 +53,25 @@ static bool needs_plain_loop(const par_store *store) {
     return flags & PAR_DEFINED_VECTOR_MATH_;
 }
 
+int64_t par_short_map_bytes(const par_map_job *job) {
+    const par_expr *call = job->stores.store->value;
+    int64_t bytes = call->type.size;
+    for (int k = 0; k < call->children; k++)
+        if (argument_of(call, k)->kind == PAR_ARRAY) bytes += argument_of(call, k)->type.size;
+    return bytes;
+}
+
 bool par_is_short_map(const par_map_job *job) {
     const par_expr *out = job->stores.store->out, *value = job->stores.store->value;
-    if (job->range.count > PAR_SHORT_MAP || job->stores.count > 1 || value->kind != PAR_CALL ||
+    if (job->range.count > PAR_SHORT_MAP_BYTES || job->stores.count > 1 || value->kind != PAR_CALL ||
         value->children > PAR_SHORT_MAP_ARITY || (out ? !par_is_dense(out) : value->type.id != PAR_VOID))
         return false;
     for (int k = 0; k < value->children; k++) {
         const par_expr *e = argument_of(value, k);
         if (!par_is_dense(e) && e->kind != PAR_CONSTANT && e->kind != PAR_TABLE) return false;
     }
-    return job->range.count <= PAR_TINY_MAP || !needs_plain_loop(job->stores.store);
+    return job->range.count <= PAR_TINY_MAP ||
+           (job->range.count * par_short_map_bytes(job) <= PAR_SHORT_MAP_BYTES && !needs_plain_loop(job->stores.store));
 }
 
 /* Copies of constants, so that those can walk in a vector loop. */

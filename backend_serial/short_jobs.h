@@ -38,6 +38,9 @@ par_short_run par_run_short_fold;
 bool par_is_short_map(const par_map_job *job);
 par_short_run par_run_short_map;
 
+/* What such a map reads and writes for each element. */
+int64_t par_short_map_bytes(const par_map_job *job);
+
 /* Does `count` elements of such a map, after the range's first `done`. */
 void par_short_map_work(const par_map_job *job, int64_t done, int64_t count);
 

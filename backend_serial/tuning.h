@@ -7,7 +7,7 @@
  *     tiles of 16, 64, 128, 512 KiB    a scan of 2^26 takes 11.2, 6.8, 6.0, 5.7 ms; past 128, scratch is over 1%
  *     outputs of 16, 32, 64, 256 MiB   a map takes 0.09, 0.24, 0.50, 5.8 ms, and streamed 0.13, 0.25, 0.48, 4.0 ms */
 enum {
-    PAR_SHORT_MAP = 8192,             /* elements of a map that is not planned... */
+    PAR_SHORT_MAP_BYTES = 2 << 20,    /* in the arrays of a map that is not planned... */
     PAR_SHORT_MAP_ARITY = 8,          /* ...with up to this many arguments... */
     PAR_SHORT_MAP_REPEATS = 2048,     /* ...and this many bytes for copies of its constants */
     PAR_TINY_MAP = 32,                /* elements that a scalar loop does in less time than a plan takes... */
@@ -25,14 +25,15 @@ enum {
     PAR_FIRST_FIND_BLOCK = 64,        /* elements */
     PAR_TILE_BYTES = 128 << 10,       /* of a scan or a select; it stays in the L2 cache between its phases */
     PAR_STREAM_BYTES = 32 << 20,      /* of an output that is written past the caches */
+    PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
     PAR_PREFETCH_BYTES = 128,         /* of each page of a map's inputs; it gains saxpy on 2^26 floats 3% */
     PAR_FAR_INPUT_BYTES = 32 << 20,   /* from here, a block is prefetched whole... */
     PAR_FAR_BLOCK_BYTES = 4 << 10,    /* ...and has this much of the inputs: is_sorted_p gains 35%, and saxpy 10%... */
     PAR_SHORTEST_FAR_BLOCK = 128,     /* ...but at least so many elements */
     PAR_SUM_BYTES_AHEAD = 2048,       /* that a sum, or a fold of segments, prefetches */
     PAR_PLACES_AHEAD = 32,            /* that a scatter prefetches... */
-    PAR_FAR_SOURCE_BYTES = 4 << 20,   /* ...and a gather, from a source of more than this */
-    PAR_STREAM_ROW_BYTES = 1536,      /* the least for a row of one */
+    PAR_FAR_SOURCE_BYTES = 4 << 20,   /* ...and a gather, from a source of more than this... */
+    PAR_FAR_SPAN_BYTES = 256 << 10,   /* ...or whose batch spans more than this */
 };
 
 /* Scattering. The bytes are those of one worker. On a 16-core Xeon, 2^26 floats take 11 ms in copies of 256 KiB, and
@@ -96,11 +97,12 @@ enum {
     PAR_COST_SCALAR = 256, /* a step that is not vectorised */
 };
 
-/* The sample sort. On one core of an EPYC, 2^22 random records of 16 bytes take 39 ns each, and 49 ns by merges alone.
- * Leaves of 8 to 32, leaves sorted by insertion and chunks of 8192 all came within 5% of that. */
+/* The sample sort. Leaves of 8 to 32, runs of 16 to 64 and chunks of 8192 all come within 10% of these. Sorting each
+ * leaf by itself takes a fifth longer. */
 enum {
     PAR_SAMPLE_SORT_MIN = 1024, /* items */
-    PAR_SAMPLE_LEAF = 32,       /* items that the last round should leave in a bucket */
+    PAR_SAMPLE_LEAF = 16,       /* items that the last round should leave in a bucket */
+    PAR_SAMPLE_RUN = 32,        /* items that are then sorted together, whatever their buckets; a power of two */
     PAR_SAMPLE_CHUNK = 4096,    /* items that are grouped at once */
     PAR_SAMPLE_AHEAD = 4,       /* groups whose places at home are prefetched */
     PAR_SAMPLE_SHARE = 16,      /* a sample has one item in so many... */

@@ -92,9 +92,10 @@ static inline uint64_t sum_of_flag(size_t n, const uint8_t *in) {
     enum { WORDS = 128 };
     const uint64_t even_bytes = UINT64_C(0x00ff00ff00ff00ff), each_quarter = UINT64_C(0x0001000100010001);
     uint64_t total = 0;
-    for (; n >= WORDS * sizeof(word); n -= WORDS * sizeof(word), in += WORDS * sizeof(word)) {
+    for (size_t words; n >= sizeof(word); n -= words * sizeof(word), in += words * sizeof(word)) {
         uint64_t bytes = 0;
-        for (size_t i = 0; i < WORDS; i++) bytes += ((const word *)in)[i];
+        words = n / sizeof(word) < WORDS ? n / sizeof(word) : WORDS;
+        for (size_t i = 0; i < words; i++) bytes += ((const word *)in)[i];
         total += ((bytes & even_bytes) + (bytes >> 8 & even_bytes)) * each_quarter >> 48;
     }
     return total + sum_of_u8(n, in);

@@ -2,6 +2,7 @@
 #include "backend_serial/kernels/kernels.h"
 #include "backend_serial/tuning.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __x86_64__
@@ -79,8 +80,17 @@ static void gather(size_t n, size_t size, char *out, const char *in, int64_t ste
     copy_row(n, size, out, (int64_t)size, in, step);
 }
 
+/* Only indices that lie far apart are worth a prefetch. */
 PAR_INLINE_ void gather_at_as(shape s, size_t n, char *out, par_layout in, const int64_t *index) {
-    for (size_t i = 0; i < n; i++) copy(s, out + i * s.size, par_address_of(&in, index[i]));
+    size_t i = 0;
+    if (n > PAR_PLACES_AHEAD && (size_t)llabs(index[n - 1] - index[0]) > PAR_FAR_SPAN_BYTES / s.size) {
+        for (size_t k = 0; k < PAR_PLACES_AHEAD; k++) __builtin_prefetch(par_address_of(&in, index[k]), 0, 2);
+        for (; i + PAR_PLACES_AHEAD < n; i++) {
+            __builtin_prefetch(par_address_of(&in, index[i + PAR_PLACES_AHEAD]), 0, 2);
+            copy(s, out + i * s.size, par_address_of(&in, index[i]));
+        }
+    }
+    for (; i < n; i++) copy(s, out + i * s.size, par_address_of(&in, index[i]));
 }
 
 static void gather_at(size_t n, size_t size, char *out, const par_layout *in, const int64_t *index) {

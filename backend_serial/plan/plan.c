@@ -2,6 +2,8 @@
 #include "backend_serial/plan/parts.h"
 #include "backend_serial/plan/segment.h"
 
+#include <stdlib.h>
+
 #define KERNELS(plan, name) PAR_ISA_AT(name, (plan)->isa)
 
 void par_cpu_plan_init(par_cpu_plan *plan, par_call *call, const par_range *range) {
@@ -64,7 +66,8 @@ static void plan_result(par_cpu_plan *plan, par_term *term) {
 /* Fields of the same records count once. */
 static void note_input(par_cpu_plan *plan, const par_expr *array) {
     const par_layout *l = &array->layout;
-    if (l->step < array->type.size || (l->step > array->type.size && l->step > PAR_LINE)) return;
+    const int64_t step = llabs(l->step);
+    if (step < array->type.size || (step > array->type.size && step > PAR_LINE)) return;
     for (int k = 0; k < plan->input_count; k++)
         if ((uintptr_t)l->base - (uintptr_t)plan->inputs[k]->base + PAR_LINE < 2 * PAR_LINE) return;
     if (plan->input_count < PAR_PLAN_INPUTS) plan->inputs[plan->input_count++] = l;
@@ -179,7 +182,7 @@ void par_choose_block(par_cpu_plan *plan, int64_t count) {
 
 void par_choose_prefetched_block(par_cpu_plan *plan, int64_t count) {
     int64_t bytes = 0;
-    for (int k = 0; k < plan->input_count; k++) bytes += plan->inputs[k]->step;
+    for (int k = 0; k < plan->input_count; k++) bytes += llabs(plan->inputs[k]->step);
     plan->reads_far = !plan->windows && !plan->rows && bytes && count >= PAR_FAR_INPUT_BYTES / bytes;
     if (plan->reads_far) count = par_max64(par_floor_power(PAR_FAR_BLOCK_BYTES / bytes), PAR_SHORTEST_FAR_BLOCK);
     par_choose_block(plan, count);
@@ -194,8 +197,10 @@ void par_prefetch_pages(const par_cpu_plan *plan, int64_t first) {
     enum { PAGE = 4096 };
     for (int k = 0; k < plan->input_count; k++) {
         const par_layout *input = plan->inputs[k];
-        uintptr_t at = (uintptr_t)par_address_of(input, first), end = at + plan->block * (size_t)input->step;
-        for (; plan->reads_far && at < end; at += PAR_LINE) __builtin_prefetch((void *)at, 0, 2);
+        const int64_t bytes = (int64_t)plan->block * input->step;
+        uintptr_t at = (uintptr_t)par_moved(par_address_of(input, first), par_min64(bytes, 0));
+        const uintptr_t end = at + (uintptr_t)llabs(bytes);
+        for (; plan->reads_far && at < end; at += PAR_LINE) __builtin_prefetch((void *)at);
         for (; at < end; at += PAGE - at % PAGE)
             for (uintptr_t line = at; line < at + PAR_PREFETCH_BYTES; line += PAR_LINE)
                 __builtin_prefetch((void *)line, 0, 2);

@@ -94,6 +94,10 @@ void par_sort_segments(const par_sorter *sorter, const par_sort_job *job, size_t
 /* Sorts the items at `home`, and leaves them there or, if `to_spare`, at `spare`. */
 void par_merge_sort(const par_comparer *comparer, par_items home, par_items spare, size_t count, bool to_spare);
 
+/* The same for each `run` items by themselves. That is a power of two, unless it is all of them. */
+void par_sort_in_runs(const par_comparer *comparer, par_items home, par_items spare, size_t count, size_t run,
+                      bool to_spare);
+
 /* Sorts the items at `home` or, if `in_spare`, at `spare`, and leaves them at `home`. */
 void par_radix_sort(const par_sorter *sorter, par_items home, par_items spare, size_t count, bool in_spare);
 

@@ -45,10 +45,11 @@ static void merge_pass(const par_comparer *comparer, par_items from, size_t coun
     }
 }
 
-static void sort_block(const par_comparer *comparer, par_items home, par_items spare, size_t count, bool to_spare) {
+void par_sort_in_runs(const par_comparer *comparer, par_items home, par_items spare, size_t count, size_t run,
+                      bool to_spare) {
     par_items sides[2] = {home, spare};
     bool at = false;
-    for (size_t width = 1; width < count; width *= 2, at = !at)
+    for (size_t width = 1; width < run && width < count; width *= 2, at = !at)
         merge_pass(comparer, sides[at], count, width, sides[!at]);
     if (at != to_spare) par_copy_items(comparer->sizes, sides[at], count, sides[to_spare]);
 }
@@ -66,7 +67,7 @@ void par_merge_sort(const par_comparer *comparer, par_items home, par_items spar
         return;
     }
     if (count <= PAR_MERGE_SORT_BLOCK) {
-        sort_block(comparer, home, spare, count, to_spare);
+        par_sort_in_runs(comparer, home, spare, count, count, to_spare);
         return;
     }
     size_t half = par_round_up(count / 2, PAR_MERGE_SORT_BLOCK / 2);

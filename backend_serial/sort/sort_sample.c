@@ -83,9 +83,45 @@ static void classify(const par_comparer *comparer, const par_splitters *s, const
     if (rest) comparer->descend(&task, comparer->args);
 }
 
+/* Neighbours that go to one bucket would each wait for the last one's turn at its counter, so they go as a bunch. */
+enum { BUNCH = sizeof(uint64_t) };
+
+static bool are_a_bunch(const uint8_t *places) {
+    uint64_t word;
+    memcpy(&word, places, sizeof word);
+    return word == (word << 8 | word >> 56);
+}
+
+/* The bits of a place that are not in `mask` are cleared on the way. */
+static void count_places(uint8_t *places, size_t count, uint8_t mask, uint16_t *counts) {
+    size_t i = 0;
+    for (; i + BUNCH <= count; i += BUNCH) {
+        for (size_t k = 0; k < BUNCH; k++) places[i + k] &= mask;
+        if (are_a_bunch(places + i)) {
+            counts[places[i]] += BUNCH;
+        } else {
+            PAR_UNROLL_FULLY_ for (size_t k = 0; k < BUNCH; k++) counts[places[i + k]]++;
+        }
+    }
+    for (; i < count; i++) counts[places[i] &= mask]++;
+}
+
+/* It also prefetches the items that follow, which are the next to be grouped. */
 PAR_INLINE_ void scatter_as(size_t size, const char *from, size_t count, const uint8_t *places, uint16_t *next,
                             char *to) {
-    for (size_t i = 0; i < count; i++) memcpy(to + next[places[i]]++ * size, from + i * size, size);
+    size_t i = 0;
+    for (; i + BUNCH <= count; i += BUNCH) {
+        for (size_t at = 0; at < BUNCH * size; at += 64)
+            __builtin_prefetch((void *)((uintptr_t)from + (count + i) * size + at), 0, 2);
+        if (are_a_bunch(places + i)) {
+            memcpy(to + next[places[i]] * size, from + i * size, BUNCH * size);
+            next[places[i]] += BUNCH;
+        } else {
+            PAR_UNROLL_FULLY_ for (size_t k = i; k < i + BUNCH; k++)
+                memcpy(to + next[places[k]]++ * size, from + k * size, size);
+        }
+    }
+    for (; i < count; i++) memcpy(to + next[places[i]]++ * size, from + i * size, size);
 }
 
 /* One array of a chunk, given where each bucket starts in it. */
@@ -118,7 +154,7 @@ __attribute__((noinline)) void par_group_chunk(const par_comparer *comparer, con
     classify(comparer, s, from.keys, count, places);
     prefetch_items(comparer->sizes, to, count);
     *counts = (par_chunk_counts){0};
-    for (size_t i = 0, mask = s->buckets - 1; i < count; i++) counts->of[places[i] &= (uint8_t)mask]++;
+    count_places(places, count, (uint8_t)(s->buckets - 1), counts->of);
     for (size_t b = 0, start = 0; b < s->buckets; start += counts->of[b++]) starts.of[b] = (uint16_t)start;
     scatter(comparer->sizes.key, from.keys, count, places, starts, to.keys);
     scatter(comparer->sizes.value, from.values, count, places, starts, to.values);
@@ -155,19 +191,44 @@ par_sample_range par_bucket_of(const par_comparer *comparer, const par_sample_ra
                               range->counts + first / PAR_SAMPLE_CHUNK, count, range->rounds - 1};
 }
 
-/* A range of one chunk needs no second move: its buckets are sorted on their way home. */
+/* Merges the parts that [first, end) has of each sorted run. */
+static void merge_across_runs(const par_comparer *comparer, par_items home, par_items spare, size_t first, size_t end) {
+    const size_t low = first / PAR_SAMPLE_RUN, high = (end - 1) / PAR_SAMPLE_RUN;
+    if (low == high) return;
+    const par_item_sizes sizes = comparer->sizes;
+    const size_t middle = (low + high + 1) / 2 * PAR_SAMPLE_RUN;
+    merge_across_runs(comparer, home, spare, first, middle);
+    merge_across_runs(comparer, home, spare, middle, end);
+    par_copy_items(sizes, par_items_at(sizes, home, first), end - first, spare);
+    par_merge_runs(comparer, (par_stretch){spare, middle - first},
+                   (par_stretch){par_items_at(sizes, spare, middle - first), end - middle},
+                   par_items_at(sizes, home, first));
+}
+
+/* Sorts some neighbouring buckets on their way home. Loops whose lengths followed each bucket's would mispredict at
+ * every turn, so runs of one length are sorted, whatever buckets they span. No key leaves its bucket by that. */
+static void sort_buckets(const par_comparer *comparer, par_items home, par_items spare, const uint16_t *sizes,
+                         size_t buckets, size_t count) {
+    par_sort_in_runs(comparer, spare, home, count, PAR_SAMPLE_RUN, true);
+    for (size_t b = 0, at = 0; b < buckets; at += sizes[b++])
+        if (sizes[b]) merge_across_runs(comparer, home, spare, at, at + sizes[b]);
+}
+
+/* A range of one chunk needs no second move. A bucket of many ties is only copied. */
 __attribute__((noinline)) static void sort_chunk(const par_comparer *comparer, const par_sample_range *range) {
     par_item_sizes sizes = comparer->sizes;
     par_splitters s;
     par_chunk_counts counts;
     par_choose_splitters(comparer, range, par_sample_levels(range->count), &s);
     par_group_chunk(comparer, &s, range->home, range->count, range->spare, &counts);
-    for (size_t b = 0, at = 0; b < s.buckets; at += counts.of[b++]) {
-        par_items from = par_items_at(sizes, range->spare, at), to = par_items_at(sizes, range->home, at);
-        if (par_holds_ties(s.has_ties, s.buckets, b))
-            par_copy_items(sizes, from, counts.of[b], to);
-        else
-            par_merge_sort(comparer, from, to, counts.of[b], true);
+    for (size_t b = 0, end, at = 0, count; b < s.buckets; b = end, at += count) {
+        const par_items from = par_items_at(sizes, range->spare, at), to = par_items_at(sizes, range->home, at);
+        for (end = b, count = 0; end < s.buckets; count += counts.of[end++])
+            if (counts.of[end] >= PAR_SAMPLE_RUN && par_holds_ties(s.has_ties, s.buckets, end)) break;
+        if (count) sort_buckets(comparer, to, from, counts.of + b, end - b, count);
+        if (end == s.buckets) break;
+        par_copy_items(sizes, par_items_at(sizes, from, count), counts.of[end], par_items_at(sizes, to, count));
+        count += counts.of[end++];
     }
 }
 
@@ -193,8 +254,10 @@ void par_sample_sort(const par_comparer *comparer, par_sample_range range) {
         size_t ends[PAR_SAMPLE_BUCKETS];
         bool has_ties;
         size_t buckets = divide(comparer, &range, ends, &has_ties);
-        for (size_t b = 0, start = 0; b < buckets; start = ends[b++])
-            if (!par_holds_ties(has_ties, buckets, b))
-                par_sample_sort(comparer, par_bucket_of(comparer, &range, start, ends[b] - start));
+        for (size_t b = 0, start = 0; b < buckets; start = ends[b++]) {
+            par_sample_range bucket = par_bucket_of(comparer, &range, start, ends[b] - start);
+            bucket.spare = range.spare; /* one after another, they find it in the cache */
+            if (!par_holds_ties(has_ties, buckets, b)) par_sample_sort(comparer, bucket);
+        }
     }
 }

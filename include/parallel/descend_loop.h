@@ -2,8 +2,7 @@
 #ifndef PARALLEL_DESCEND_LOOP_H
 #define PARALLEL_DESCEND_LOOP_H
 
-#include "abi.h"
-#include "compiler.h"
+#include "merge_loop.h"
 
 enum { PAR_KEYS_ABREAST_ = 8 };
 
@@ -20,16 +19,12 @@ struct par_descend_task {
 
 PAR_BEGIN_USER_CODE_
 
-PAR_INLINE_ size_t par_is_less_(par_once *par_less_, void **par_args_, const char *par_x_, const char *par_y_) {
-    bool par_answer_ = false;
-    par_args_[0] = (void *)par_x_, par_args_[1] = (void *)par_y_;
-    par_less_(&par_answer_, par_args_);
-    return par_answer_;
-}
-
+/* The doubled place is hidden, so that the answer is added to it as a carry. It also serves as the index. */
 PAR_INLINE_ size_t par_one_down_(par_once *par_less_, size_t par_size_, void **par_args_, const char *par_splitters_,
                                  size_t par_at_, const char *par_key_) {
-    return 2 * par_at_ + par_is_less_(par_less_, par_args_, par_splitters_ + par_at_ * par_size_, par_key_);
+    const size_t par_left_ = par_hidden_(2 * par_at_);
+    const size_t par_offset_ = par_size_ % 2 ? par_at_ * par_size_ : par_left_ * (par_size_ / 2);
+    return par_left_ + par_is_less_(par_less_, par_args_, par_splitters_ + par_offset_, par_key_);
 }
 
 /* No step branches, and several keys go abreast so that theirs overlap. `par_less_`, `par_size_` and `par_arity_` are

@@ -20,12 +20,25 @@ struct par_merge_task {
 
 PAR_BEGIN_USER_CODE_
 
+PAR_INLINE_ size_t par_is_less_(par_once *par_less_, void **par_args_, const char *par_x_, const char *par_y_) {
+    bool par_answer_ = false;
+    par_args_[0] = (void *)par_x_, par_args_[1] = (void *)par_y_;
+    par_less_(&par_answer_, par_args_);
+    return par_answer_;
+}
+
+/* The same number, but the compiler does not learn where it came from. It would branch on a comparator's answer. */
+PAR_INLINE_ size_t par_hidden_(size_t par_x_) {
+    __asm__("" : "+r"(par_x_));
+    return par_x_;
+}
+
 /* Whether element j of the second run goes before element i of the first. Copies the one that goes first to place k,
  * or the one that goes last if `par_back_`. Only the keys are looked after if `par_plain_`. */
 PAR_INLINE_ size_t par_merge_step_(par_once *par_less_, size_t par_size_, void **par_args_, bool par_plain_,
                                    bool par_back_, const struct par_merge_task *par_task_, size_t par_i_, size_t par_j_,
                                    size_t par_k_) {
-    bool par_wide_ = par_task_->value_size == 8, par_indirect_ = !par_plain_ && par_task_->records, par_answer_ = false;
+    bool par_wide_ = par_task_->value_size == 8, par_indirect_ = !par_plain_ && par_task_->records;
     uint64_t par_u_ = 0, par_v_ = 0;
     if (!par_plain_ && par_wide_) {
         __builtin_memcpy(&par_u_, par_task_->from[0].values + par_i_ * 8, 8);
@@ -40,12 +53,7 @@ PAR_INLINE_ size_t par_merge_step_(par_once *par_less_, size_t par_size_, void *
         par_indirect_ ? par_task_->records + par_u_ * par_size_ : par_task_->from[0].keys + par_i_ * par_size_;
     const char *par_y_ =
         par_indirect_ ? par_task_->records + par_v_ * par_size_ : par_task_->from[1].keys + par_j_ * par_size_;
-    par_args_[0] = (void *)par_y_, par_args_[1] = (void *)par_x_;
-    par_less_(&par_answer_, par_args_);
-
-    /* The compiler must not learn where the answer came from, or it branches on it. */
-    size_t par_second_ = par_answer_;
-    __asm__("" : "+r"(par_second_));
+    size_t par_second_ = par_hidden_(par_is_less_(par_less_, par_args_, par_y_, par_x_));
     bool par_take_ = (par_second_ != 0) != par_back_;
     if (!par_indirect_)
         __builtin_memcpy(par_task_->to.keys + par_k_ * par_size_, par_take_ ? par_y_ : par_x_, par_size_);
@@ -103,6 +111,31 @@ PAR_INLINE_ void par_merge_runs_(par_once *par_less_, size_t par_size_, void **p
     }
 }
 
+/* Runs of keys that are equally long take just one such round, with so little around it that runs of one are quick. */
+PAR_INLINE_ void par_merge_twins_(par_once *par_less_, size_t par_size_, void **par_args_,
+                                  const struct par_merge_task *par_given_) {
+    const size_t par_bytes_ = par_given_->count[0] * par_size_;
+    const char *par_first_ = par_given_->from[0].keys, *par_second_ = par_given_->from[1].keys;
+    char *par_out_ = par_given_->to.keys, *const par_stop_ = par_out_ + par_given_->repeat * 2 * par_bytes_;
+    for (size_t par_at_ = 0; par_out_ + par_at_ != par_stop_; par_at_ += 2 * par_bytes_) {
+        const char *par_a_ = par_first_ + par_at_, *par_a_end_ = par_a_ + par_bytes_;
+        const char *par_b_ = par_second_ + par_at_, *par_b_end_ = par_b_ + par_bytes_;
+        char *par_front_ = par_out_ + par_at_, *par_back_ = par_front_ + 2 * par_bytes_;
+        do {
+            size_t par_step_ = par_hidden_(par_is_less_(par_less_, par_args_, par_b_, par_a_)) * par_size_;
+            __builtin_memcpy(par_front_, par_step_ ? par_b_ : par_a_, par_size_);
+            par_front_ += par_size_, par_a_ += par_size_ - par_step_, par_b_ += par_step_;
+            par_a_end_ -= par_size_, par_b_end_ -= par_size_, par_back_ -= par_size_;
+            par_step_ = par_hidden_(par_is_less_(par_less_, par_args_, par_b_end_, par_a_end_)) * par_size_;
+            __builtin_memcpy(par_back_, par_step_ ? par_a_end_ : par_b_end_, par_size_);
+            par_a_end_ += par_size_ - par_step_, par_b_end_ += par_step_;
+        } while (par_front_ != par_back_);
+        if (__builtin_expect(par_a_ == par_a_end_, 1)) continue;
+        __builtin_memcpy(par_out_ + par_at_, par_first_ + par_at_, par_bytes_);
+        __builtin_memcpy(par_out_ + par_at_ + par_bytes_, par_second_ + par_at_, par_bytes_);
+    }
+}
+
 /* `par_less_`, `par_size_` and `par_arity_` are constants once this is inlined. */
 PAR_INLINE_ void par_merge_with_(par_once *par_less_, size_t par_size_, size_t par_arity_,
                                  const struct par_merge_task *par_task_, void *const *par_bound_) {
@@ -110,6 +143,8 @@ PAR_INLINE_ void par_merge_with_(par_once *par_less_, size_t par_size_, size_t p
     __builtin_memcpy(par_args_, par_bound_, par_arity_ * sizeof(void *));
     if (par_task_->value_size)
         par_merge_runs_(par_less_, par_size_, par_args_, false, par_task_);
+    else if (par_task_->repeat > 1 && par_task_->count[0] == par_task_->count[1])
+        par_merge_twins_(par_less_, par_size_, par_args_, par_task_);
     else
         par_merge_runs_(par_less_, par_size_, par_args_, true, par_task_);
 }

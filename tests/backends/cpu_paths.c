@@ -128,7 +128,7 @@ PAR_FUNCTION(int, scaled, (int x, int by), { return x * by; });
 /* Each call is made again, since the multi-core backend plans one until its function is known to be cheap. */
 TEST(a_short_map_repeats_constants_of_any_size) {
     const fifteen b = {{1, 20, 300, 4000, 5, 60, 700, 8000}};
-    FOR_SIZES_UP_TO(n, PAR_SHORT_MAP + 1) {
+    FOR_SIZES_UP_TO(n, PAR_SHORT_MAP_BYTES / 8 + 1) {
         int *x = random_ints(n, 1000), *z = NEW(int, n);
         for (int call = 0; call < 3; call++) {
             RUN(copy_p(par_map(weighed, 3 + call, b, TWIN(x), 9.5), n, TWIN(z), queue));
@@ -137,6 +137,32 @@ TEST(a_short_map_repeats_constants_of_any_size) {
         for (size_t i = 0; i < n; i++) z[i] = -2 * weighed(5, b, x[i], 9.5);
         VERIFY();
     }
+}
+
+/* The map is in place, so an element that two members took would show. */
+CPU_TEST(any_team_shares_a_short_map_whole) {
+    if (!par_backend_available(USING_MULTI_CORE)) skip_test();
+    FOR_CASES(k, 6) {
+        const size_t n = 80000 + random_below(1000);
+        par_queue *team = team_of(2 + k);
+        int *x = random_ints(n, 1000);
+        upload_arrays();
+        for (int call = 0; call < 4; call++) OK(transform_p(TWIN(x), n, TWIN(x), par_bind(scaled, 3), team));
+        EQUAL(par_last_backend(), USING_MULTI_CORE);
+        for (size_t i = 0; i < n; i++) x[i] *= 81;
+        VERIFY();
+        par_queue_destroy(team);
+    }
+}
+
+/* An input that is too large for the caches is read in shorter blocks. */
+CPU_TEST(a_long_scan_of_floats_starts_as_a_short_one_does) {
+    const size_t n = PAR_FAR_INPUT_BYTES / sizeof(double), start = PAR_TILE_BYTES / 2;
+    double *x = SCRATCH(double, n), *expected = SCRATCH(double, start);
+    for (size_t i = 0; i < n; i++) x[i] = 1 / (double)(i % 997 + 1);
+    OK(inclusive_scan_p(x, start, expected, par_plus, queue));
+    OK(inclusive_scan_p(x, n, x, par_plus, queue));
+    for (size_t i = 0; i < start; i++) CHECK(x[i] == expected[i]);
 }
 
 /* Every element is the furthest from 0 that its type has, and there are more than a narrow part could hold. */

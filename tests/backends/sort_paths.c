@@ -392,6 +392,9 @@ TEST(a_fickle_order_leaves_a_permutation) {
         FETCH(keys, n);
         EQUAL(FINGERPRINT(keys, n), FINGERPRINT(values, n));
         memcpy(values, keys, n * sizeof *keys);
+        OK(sort_p(TWIN(keys), n, par_bind(fickle, fickle_odds[k / 2]), queue));
+        FETCH(keys, n);
+        EQUAL(FINGERPRINT(keys, n), FINGERPRINT(values, n));
         VERIFY();
     }
 }
