@@ -116,7 +116,8 @@ GPU_TEST(a_fault_is_reported_by_the_wait_and_the_cpu_goes_on) {
     par_free(data);
 
     int *x = SCRATCH(int, N);
-    OK(iota_p(x, N, 0, USING_MULTI_CORE));
+    /* A sanitizer's threads were running when this process was forked, and so leave it no OpenMP. */
+    OK(iota_p(x, N, 0, par_backend_available(USING_MULTI_CORE) ? USING_MULTI_CORE : USING_SERIAL));
     OK(sort_p(x, N, par_greater, USING_AUTO));
     CHECK(x[0] == N - 1 && x[N - 1] == 0);
 }

@@ -2,7 +2,8 @@
 #ifndef TESTS_GUEST_CROWD_H
 #define TESTS_GUEST_CROWD_H
 
-/* Runs work(0) to work(count - 1) on new threads, which set out together, and waits for them. */
+/* Runs work(0) to work(count - 1) on new threads, which set out together, and waits for them. If
+ * PAR_TEST_TURNS is set, for a tool that cannot follow several threads, each ends before the next starts. */
 void run_crowd(int count, void (*work)(int member));
 
 /* The entries of a folder such as /proc/self/task. */

@@ -2,7 +2,8 @@
  *
  *     test-soak [full]
  *
- * The full soak is a million calls on each CPU backend and 100,000 on the GPU; the default is a twentieth of that. */
+ * The full soak is a million calls on each CPU backend and 100,000 on the GPU; the default is a twentieth of that.
+ * Where PAR_TEST_LARGEST cuts its sizes, it makes only a few short cycles. */
 #include "crowd.h"
 #include "isolated.h"
 #include "ledger.h"
@@ -14,12 +15,14 @@
 PAR_FUNCTION(int, scramble, (int i, int n), { return (int)((int64_t)i * 65537 % n); });
 PAR_FUNCTION(bool, after, (int a, int b), { return a > b; });
 
-enum { MOST = 60000, CYCLE = 50, RESIDENT_SLACK = 4 << 20 };
+enum { MOST = 60000, CYCLE = 50, SHORT_CYCLE = 8, RESIDENT_SLACK = 4 << 20 };
 
 static int *device_x, *device_y, host_x[MOST], host_y[2 * MOST];
 static long calls;
 
 #define CALL(call) (calls++, OK(call))
+
+static bool is_cut_short(void) { return fit(MOST) < MOST; }
 
 static void make_calls(int *x, int *y, int n, par_queue *on) {
     size_t found;
@@ -55,7 +58,7 @@ static void make_calls(int *x, int *y, int n, par_queue *on) {
 static void make_a_cycle_of_calls(int member) {
     (void)member;
     on_the_ledger = true;
-    for (int step = 0; step < CYCLE; step++) {
+    for (int step = 0; step < (is_cut_short() ? SHORT_CYCLE : CYCLE); step++) {
         int n = step ? 1 + step * step % 700 : (int)fit(MOST);
         par_queue *own = NULL;
         if (step % 10 == 5) CALL(par_queue_create(&own, .backend = target.backend, .threads = 4, .async = true));
@@ -103,6 +106,7 @@ static usage measure_after_trim(void) {
 BACKEND_TEST(usage_stays_flat) {
     CHECK(!program_argument || strcmp(program_argument, "full") == 0);
     long total = (target.backend == USING_CUDA ? 100000 : 1000000) / (program_argument ? 1 : 20);
+    if (is_cut_short()) total = 10;
     start_target();
     watch_driver();
     device_x = par_alloc(sizeof host_x, queue), device_y = par_alloc(sizeof host_y, queue);

@@ -18,6 +18,7 @@
  * PAR_TEST_SEED      another seed than 1
  * PAR_TEST_LARGEST   a cap on the sizes, for slow tools
  * PAR_TEST_STEP      takes only every so many sizes of a sweep, likewise
+ * PAR_TEST_TURNS     if set, has the threads of guest/crowd.h run one after another, likewise
  * PAR_TEST_RECORDED  1 has RUN replay a recording of its call, wherever one can be made
  *
  * A program exits with 77 if all its tests were skipped. */
