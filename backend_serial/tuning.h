@@ -97,11 +97,11 @@ enum {
     PAR_COST_SCALAR = 256, /* a step that is not vectorised */
 };
 
-/* The sample sort. Leaves of 8 to 32, runs of 16 to 64 and chunks of 8192 all come within 10% of these. Sorting each
- * leaf by itself takes a fifth longer. */
+/* The sample sort. On an EPYC, leaves of 8 to 32 and runs of 16 to 64 come within about 10% of these, and sorting
+ * each leaf by itself takes up to a fifth longer. */
 enum {
     PAR_SAMPLE_SORT_MIN = 1024, /* items */
-    PAR_SAMPLE_LEAF = 16,       /* items that the last round should leave in a bucket */
+    PAR_SAMPLE_LEAF = 32,       /* items that the last round should leave in a bucket */
     PAR_SAMPLE_RUN = 32,        /* items that are then sorted together, whatever their buckets; a power of two */
     PAR_SAMPLE_CHUNK = 4096,    /* items that are grouped at once */
     PAR_SAMPLE_AHEAD = 4,       /* groups whose places at home are prefetched */
