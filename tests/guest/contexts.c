@@ -96,6 +96,11 @@ GPU_TEST(work_on_a_second_gpu_leaves_the_first_alone) {
     CHECK(current_context() == context);
 }
 
+/* Memcheck stops the kernel at its fault, and the driver then says that the launch failed. */
+static bool names_the_fault(void) {
+    return strstr(par_last_error(), "ILLEGAL_ADDRESS") || strstr(par_last_error(), "LAUNCH_FAILED");
+}
+
 GPU_TEST(a_fault_is_reported_by_the_wait_and_the_cpu_goes_on) {
     enum { N = 1 << 22, NOWHERE = 64, PATIENCE_MS = 4000 };
     par_queue *async;
@@ -109,9 +114,9 @@ GPU_TEST(a_fault_is_reported_by_the_wait_and_the_cpu_goes_on) {
     release_late_fill();
     par_trim(); /* it waits, but leaves the error to the queue */
     EQUAL(par_queue_wait(async), PAR_ERROR_DEVICE);
-    CHECK(strstr(par_last_error(), "par_queue_wait") && strstr(par_last_error(), "ILLEGAL_ADDRESS"));
+    CHECK(strstr(par_last_error(), "par_queue_wait") && names_the_fault());
     EQUAL(fill_p(data, 1, 0, USING_CUDA), PAR_ERROR_DEVICE);
-    CHECK(!par_alloc(1, USING_CUDA) && strstr(par_last_error(), "ILLEGAL_ADDRESS"));
+    CHECK(!par_alloc(1, USING_CUDA) && names_the_fault());
     EQUAL(par_queue_destroy(async), PAR_ERROR_DEVICE);
     par_free(data);
 
